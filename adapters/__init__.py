@@ -1,0 +1,1 @@
+"""Talks to forums: logs in, lists topics, reads posts into a neutral tree, and sends replies."""

@@ -1,0 +1,1 @@
+"""Runs tabletop combat in play-by-post forum threads."""

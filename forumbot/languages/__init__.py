@@ -1,0 +1,80 @@
+"""Everything that depends on the language is TOML in the folder of that language."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Language = Literal["fr", "en"]
+LANGUAGES: tuple[Language, ...] = ("fr", "en")
+
+Words = tuple[str, ...]
+"""Ways to type one thing. The first is the one that the bot shows."""
+
+
+@cache
+def load(language: Language, name: str) -> Mapping[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(f"{language}/{name}.toml").read_text("utf-8"))
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ActionWords(_Table):
+    words: Words  # as typed after `!action`
+    shown: str  # how the bot reads it back; `{target}` is the target
+    prose: Words = ()  # infinitives and phrases that show this action in a story, besides the common vocabulary
+
+
+class ParameterWords(_Table):
+    """An argument matches when, its value aside, it is one of `words`: `3 dK`, `dK 3`, `défense 1 dK`.
+
+    A choice may come without `words` (`en force`). In an action, any of these forms also counts in an HRP block.
+    """
+
+    words: Words = ()
+    choices: dict[str, Words] = {}
+    prose: dict[str, Words] = {}  # a choice, or `true` for a flag: the phrases that show it in a story
+    shown: str = ""  # how the bot reads it back; `{value}` is the value. By default: the first word, then the value
+
+
+class HelpWords(_Table):
+    """Examples for `!aide`. Tests run them, on a fight that holds the fighters of `sheets`."""
+
+    sheets: Words
+    weapons: Words
+    actions: Words
+    tests: Words
+    notes: Words = ()
+
+
+class SystemWords(_Table):
+    """A game system's vocabulary and sentences. `forumbot.messages.phrasing` gives the syntax of a sentence."""
+
+    title: str
+    help: HelpWords
+    traits: dict[str, Words]
+    actions: dict[str, ActionWords]
+    sheet_parameters: dict[str, ParameterWords] = {}
+    weapon_parameters: dict[str, ParameterWords] = {}
+    action_parameters: dict[str, ParameterWords] = {}
+    options: dict[str, ParameterWords] = {}
+    conditions: dict[str, Words] = {}
+    modifier_units: dict[str, Words] = {}
+    choices: dict[str, Words] = {}
+    gauges: dict[str, str]
+    pairings: dict[str, str]  # `{fighter}` acts, on `{other}`
+    purposes: dict[str, str] = {}  # a roll's caption; empty or absent for the main roll of an exchange
+    terms: dict[str, str] = {}
+    offers: dict[str, str] = {}
+    notes: dict[str, str] = {}
+    errors: dict[str, str] = {}
+
+
+@cache
+def system_words(language: Language, system: str) -> SystemWords:
+    return SystemWords.model_validate(load(language, f"systems/{system}"))

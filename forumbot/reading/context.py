@@ -1,0 +1,30 @@
+"""What the readers know about the fight and the author."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from forumbot.languages import Language
+from forumbot.reading.moves import Doubt
+from rules.dice import Dice
+from rules.scene import Scene
+from rules.system import System
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    language: Language
+    system: System  # the default one outside a fight
+    author: str
+    is_gm: bool = False
+    scene: Scene = field(default_factory=Scene)  # empty outside a fight; never changed by a reader
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by fighter
+    accounts: Mapping[str, str] = field(default_factory=dict)  # player character: the name of its account
+    own: tuple[str, ...] = ()  # whom the author speaks for: their characters first, then (for a GM) the NPCs
+    awaited: tuple[str, ...] = ()  # the fighters that the bot is waiting for
+    due: Mapping[str, Dice] = field(default_factory=dict)  # the rolls that the bot is waiting for
+    narrating: tuple[str, ...] = ()  # those of `own` who owe a narration
+    expects_intention: bool = False  # an intention from this author would be taken now
+    question: Doubt | None = None  # what the bot last asked this author, if still unanswered
+    choices: tuple[str, ...] = ()  # the options now on offer to this author
+    weapons: Mapping[str, str] = field(default_factory=dict)  # the house rules' catalogue: name, then its arguments
+    armour: Mapping[str, str] = field(default_factory=dict)  # the same, as a sheet's arguments

@@ -1,0 +1,86 @@
+"""What prose can mean. Fighters are always given by their exact name; traits by the system's name for them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.dice import Dice
+from rules.scene import Intention
+from rules.system import Trial
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """With no target if the text names none: the procedure then takes the current opponent, or asks."""
+
+    fighter: str
+    intention: Intention
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """The post tells something: it is the narration, if its author owes one."""
+
+
+@dataclass(frozen=True, slots=True)
+class RollRequest:
+    """`roll_now` asks the bot to roll; otherwise a GM is asking these fighters for a roll."""
+
+    fighters: tuple[str, ...]  # empty for an author with no character
+    trial: Trial
+    roll_now: bool
+    everyone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RollReport:
+    """A typed result, as it was written. `results.reconcile` fits it to the roll that is due."""
+
+    fighter: str
+    dice: Dice | None = None  # the formula that the player says they rolled
+    faces: tuple[int, ...] = ()
+    total: int | None = None
+    bonus: int | None = None  # what the player says they added, as in `5+4 = 9`
+    number: int | None = None  # a figure that may be the die or the total
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    option: str
+
+
+DoubtReason = Literal[
+    "which_target",  # `candidates` are the likely targets, and `draft` awaits one
+    "which_fighter",  # `candidates` are the author's characters
+    "no_attempt",
+    "die_or_total",  # `number`
+    "wrong_sum",
+    "impossible_result",
+    "wrong_dice",
+    "several_results",
+    "unreadable_result",
+    "die_needed",  # a total alone, when the bonus is secret
+    "not_your_fighter",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """The reader is unsure, so the bot asks. It is stored until its short reply comes."""
+
+    reason: DoubtReason
+    fighter: str | None = None
+    candidates: tuple[str, ...] = ()
+    number: int | None = None
+    draft: Intention | None = None
+
+
+Move = Declaration | Story | RollRequest | RollReport | Pick | Doubt
+
+
+@dataclass(frozen=True, slots=True)
+class BoardRoll:
+    """The forum's own dice, as its dice account posts them."""
+
+    roller: str  # an account's name
+    sides: int | None  # None if the die's label does not say
+    faces: tuple[int, ...]

@@ -1,0 +1,185 @@
+"""What commands can mean. `fighters` are exact names, groups expanded; empty when the command names nobody."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal
+
+from rules.scene import Intention, Modifier, Value, Weapon
+from rules.system import Trial
+
+Pace = Literal["strict", "fast"]
+DicePolicy = Literal["free", "forum", "bot"]
+
+
+class Refusal(Exception):
+    """A command that is not understood or not allowed. `key` is in a catalogue's `[refusals]`."""
+
+    def __init__(self, key: str, **values: int | str) -> None:
+        super().__init__(key, values)
+        self.key = key
+        self.values = values
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    traits: dict[str, int] = field(default_factory=dict)
+    maximums: dict[str, int] = field(default_factory=dict)  # the 10 of `Santé 5/10`
+    features: dict[str, Value] = field(default_factory=dict)
+    account: str | None = None  # a name, or `#12` for an id
+    camp: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Open:  # !combat
+    system: str
+    pace: Pace = "strict"
+    dice: DicePolicy = "free"
+    deadline: timedelta | None = None
+    gm_validates: bool = False
+    options: dict[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Enlist:  # !pj, !pnj
+    name: str
+    is_player: bool
+    sheet: Sheet
+    copies: int | None = None  # the 4 of `Voyou x4`
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:  # !arme
+    fighters: tuple[str, ...]
+    weapon: Weapon
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:  # !fiche; an empty sheet accepts a player's proposal, or brings the fighter back
+    fighters: tuple[str, ...]
+    sheet: Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Act:  # !action
+    fighters: tuple[str, ...]
+    intention: Intention
+
+
+@dataclass(frozen=True, slots=True)
+class StandingOrder:  # !ordre; None for `!ordre aucun`
+    fighters: tuple[str, ...]
+    intention: Intention | None
+
+
+@dataclass(frozen=True, slots=True)
+class RollNow:  # !jet
+    fighters: tuple[str, ...]
+    trial: Trial
+
+
+@dataclass(frozen=True, slots=True)
+class AutoRoll:  # !jet auto, !jet manuel
+    fighters: tuple[str, ...]
+    enabled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:  # !demande; `tous` gives every standing player character
+    fighters: tuple[str, ...]
+    trial: Trial
+    everyone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Modify:  # !modif
+    fighters: tuple[str, ...]
+    modifier: Modifier
+
+
+@dataclass(frozen=True, slots=True)
+class Affect:  # !effet; `fin` or `0 tour` lifts it
+    fighters: tuple[str, ...]
+    effect: str  # one of the system's conditions, or the GM's own words
+    rounds: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Surprise:  # !surprise
+    fighters: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Correct:  # !corrige; "narration" for `!corrige Marc : narration`
+    fighter: str
+    change: Modifier | Intention | Literal["narration"]
+    exchange: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:  # !annule
+    exchange: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:  # !choix
+    fighters: tuple[str, ...]
+    option: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:  # !hors
+    fighters: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:  # !alias
+    fighters: tuple[str, ...]
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Delegate:  # !délègue [who :] stand-in; None for `!délègue personne`
+    fighters: tuple[str, ...]
+    stand_in: str | None  # as typed: a character, an account's name, or `#12`
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:  # !absent; zero for `!absent fin`
+    fighters: tuple[str, ...]
+    duration: timedelta
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:  # !chances [who :] [action or target]
+    fighters: tuple[str, ...]
+    intention: Intention | None
+
+
+@dataclass(frozen=True, slots=True)
+class Bare:
+    name: Literal["suite", "pause", "reprise", "fin", "état", "journal", "aide"]
+
+
+Order = (
+    Open
+    | Enlist
+    | Arm
+    | Amend
+    | Act
+    | StandingOrder
+    | RollNow
+    | AutoRoll
+    | Demand
+    | Modify
+    | Affect
+    | Surprise
+    | Correct
+    | Undo
+    | Choose
+    | Remove
+    | Alias
+    | Delegate
+    | Leave
+    | Odds
+    | Bare
+)

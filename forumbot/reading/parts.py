@@ -1,0 +1,26 @@
+"""A post, cut into what the readers need. Quotes, code, signatures and struck text are already gone."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph of story, or an HRP block."""
+
+    text: str
+    is_hrp: bool = False
+    title: str = ""  # a spoiler's title, or a heading such as `Pour Éloïse`
+
+
+@dataclass(frozen=True, slots=True)
+class CommandText:
+    """From `!` to the end of its line. A sheet also takes the lines below it that hold traits, cells tab-separated."""
+
+    word: str  # as typed, without the `!`
+    rest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    commands: tuple[CommandText, ...] = ()
+    passages: tuple[Passage, ...] = ()  # in order, without the commands

@@ -1,0 +1,1 @@
+"""Dice and game systems: sheets and intentions in, structured outcomes out."""

@@ -1,0 +1,70 @@
+"""Runs a system's steps with the bookkeeping that all share. Each gives a new scene and leaves the old alone."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rules.scene import Fighter, Gauge, Pairing, Scene
+from rules.system import Outcome, System
+from rules.table import Table
+
+
+def begin_round(system: System, scene: Scene, table: Table) -> Scene:
+    scene = scene.copy()
+    for fighter in scene.standing():
+        fit_gauges(system, fighter)
+    system.begin_round(scene, table)
+    return scene
+
+
+def play(system: System, scene: Scene, pairing: Pairing, table: Table) -> tuple[Scene, Outcome | None]:
+    scene = scene.copy()
+    fighters = [scene.fighters[name] for name in pairing.fighters]
+    for fighter in fighters:
+        fighter.take_in_hand(scene.intention(fighter.name).weapon)
+    outcome = system.resolve(scene, pairing, table)
+    scene.played += (pairing,)
+    if outcome is None:
+        return scene, None
+    for fighter in fighters:
+        fighter.modifiers = ()
+        _remember_opponent(scene, fighter, pairing)
+    return scene, replace(outcome, damage={name: lost for name, lost in outcome.damage.items() if lost})
+
+
+def end_round(system: System, scene: Scene, table: Table) -> Scene:
+    scene = scene.copy()
+    system.end_round(scene, table)
+    for fighter in scene.fighters.values():
+        fighter.has_surprise = False
+        fighter.effects = {name: last for name, last in fighter.effects.items() if last is None or last > scene.round}
+    return replace(scene, round=scene.round + 1, intentions={}, played=())
+
+
+def fit_gauges(system: System, fighter: Fighter) -> None:
+    """Follows a change of sheet: maximums move, and what was lost stays lost."""
+    for key, maximum in system.gauge_maximums(fighter).items():
+        old = fighter.gauges.get(key, Gauge(maximum, maximum))
+        if key not in fighter.gauges or old.maximum != maximum:
+            fighter.gauges[key] = Gauge(max(maximum - (old.maximum - old.left), min(old.left, 1)), maximum)
+
+
+def assign_sides(fighters: Mapping[str, Fighter], camps: Mapping[str, str]) -> None:
+    """Player characters form one side and NPCs the other; with no NPC each is alone; a camp overrides both."""
+    has_npc = any(not fighter.is_player for fighter in fighters.values())
+    for name, fighter in fighters.items():
+        natural = "npcs" if not fighter.is_player else "players" if has_npc else f"alone:{name}"
+        fighter.side = camps.get(name, natural)
+
+
+def sides_standing(scene: Scene) -> set[str]:
+    return {fighter.side for fighter in scene.standing()}
+
+
+def _remember_opponent(scene: Scene, fighter: Fighter, pairing: Pairing) -> None:
+    """Being set upon by a second enemy does not turn a fighter away from their own target."""
+    others = [name for name in pairing.fighters if name != fighter.name]
+    target = scene.intention(fighter.name).target
+    if target in others:
+        fighter.opponent = target
+    elif others and (fighter.opponent is None or scene.fighters[fighter.opponent].out):
+        fighter.opponent = others[0]

@@ -1,0 +1,157 @@
+"""What a game system provides. Its words, in each language, are in `forumbot/languages/*/systems/<name>.toml`."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from rules.dice import Dice
+from rules.scene import ATTACK, HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Pairing, Scene, Value, Weapon
+from rules.table import Check, Rolled, Table, Term
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """An argument of a sheet, a weapon, an action or a fight. `texts` may be given several times."""
+
+    key: str
+    kind: Literal["flag", "number", "choice", "text", "texts"]
+    choices: tuple[str, ...] = ()
+    default: Value | None = None  # for options and house rules
+    minimum: int = -1000
+    maximum: int = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    name: str  # as the rulebook writes it
+    gauge: str | None = None  # `!fiche` on this trait sets what is left of that gauge
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """`opponent` defaults to the current one; `named` must be given, and may be out; `optional` may be left out."""
+
+    key: str
+    target: Literal["opponent", "named", "optional", "none"] = "opponent"
+    several_targets: bool = False
+
+
+COMMON_ACTIONS = (Action(ATTACK), Action(MANOEUVRE), Action(SHOOT), Action(PASS, "none"))
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A roll as a person asks for it: a formula, or traits, or neither for "the roll that is due"."""
+
+    dice: Dice | None = None
+    traits: tuple[str, ...] = ()
+    difficulty: int | None = None
+    bonus: int = 0
+    speciality: bool = False
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How an exchange ended. `damage` is the health lost after armour, not cut down to the health left."""
+
+    winner: str | None
+    totals: dict[str, int] = field(default_factory=dict)
+    needed: dict[str, int] = field(default_factory=dict)
+    damage: dict[str, int] = field(default_factory=dict)
+    foiled: bool = False  # the winner only stopped the other, and did not reach a goal of their own
+
+
+class System(ABC):
+    """A system holds no state. Its methods change the scene that they are given, which is always a copy."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    usual_dice: Dice  # gives `1D+4` its faces, and is what a player is expected to roll when nothing is due yet
+    traits: tuple[Trait, ...]  # a sheet may hold others
+    sheet_parameters: tuple[Parameter, ...] = ()
+    weapon_parameters: tuple[Parameter, ...] = ()
+    actions: tuple[Action, ...] = COMMON_ACTIONS
+    action_parameters: tuple[Parameter, ...] = ()
+    options: tuple[Parameter, ...] = ()  # set by `!combat`, or by the house rules
+    house_rules: tuple[Parameter, ...] = ()  # set by the house rules alone
+    table_names: tuple[str, ...] = ()  # the tables that the house rules may hold
+    conditions: tuple[str, ...] = ()  # the effects that change a rule; any other is only a reminder
+    modifier_units: tuple[str, ...] = ()
+    uses_surprise: bool = False
+
+    @abstractmethod
+    def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
+        """`HEALTH` first, then any other track or pool. May raise `MissingTrait`."""
+
+    @abstractmethod
+    def plan(self, scene: Scene) -> list[Pairing]:
+        """What is left of the round, in order. Called again after every step, since intentions and fighters change."""
+
+    @abstractmethod
+    def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
+        """Plays one pairing, damage included. None if it was no exchange: a move, first aid, a reload."""
+
+    @abstractmethod
+    def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
+        """A test of `trial.traits` outside an exchange, with `test` as its purpose."""
+
+    def passes(self, scene: Scene, rolled: Rolled) -> bool | None:
+        """Whether a test outside an exchange succeeded; None if there was nothing to reach."""
+        needed = rolled.check.needed
+        if needed is None:
+            return None
+        return rolled.total <= needed if rolled.check.roll_under else rolled.total >= needed
+
+    def replace_check(self, scene: Scene, due: Check, trial: Trial) -> Check:
+        """The check that the GM asks for instead of the one that is due."""
+        if trial.dice:
+            terms = (Term(trial.dice.modifier, "gm"),) if trial.dice.modifier else ()
+            asked = replace(due, dice=trial.dice.bare, terms=terms, basis=due.basis if due.needed is not None else ())
+            if trial.difficulty is None or due.needed is None:
+                return asked
+            return replace(asked, needed=trial.difficulty, basis=())
+        if not trial.traits:
+            return due
+        asked = self.check_for(scene, scene.fighters[due.fighter], trial)
+        if due.needed is None or asked.needed is None:
+            asked = replace(asked, needed=due.needed, basis=due.basis if due.needed is not None else ())
+        return replace(asked, purpose=due.purpose)
+
+    def declarers(self, scene: Scene) -> list[str]:
+        """Who must give an intention this round."""
+        return [fighter.name for fighter in scene.standing()]
+
+    def begin_round(self, scene: Scene, table: Table) -> None:  # noqa: B027 - most systems need none
+        """Runs once the intentions are in, and again if a fighter joins: roll only the initiative that is missing."""
+
+    def end_round(self, scene: Scene, table: Table) -> None:  # noqa: B027
+        """Upkeep, while the round's intentions are still there."""
+
+    def check_weapon(self, weapon: Weapon) -> None:  # noqa: B027
+        """Raises `RuleError` for properties that make no sense."""
+
+    def check_intention(self, scene: Scene, fighter: Fighter, intention: Intention) -> None:  # noqa: B027
+        """Raises `RuleError` for what this fighter cannot declare."""
+
+    def is_beaten(self, fighter: Fighter) -> bool:
+        """Whether the gauges alone put this fighter out. Asked after `!fiche`."""
+        return HEALTH in fighter.gauges and fighter.left() == 0
+
+    def bring_back(self, fighter: Fighter) -> None:
+        """The GM returns a fighter to the fight."""
+        fighter.out = False
+
+    def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
+        """What a fighter does when left to keep fighting. It must spend nothing."""
+        return Intention(SHOOT if last and last.action == SHOOT else ATTACK, (target,))
+
+    def action(self, key: str) -> Action:
+        return next(action for action in self.actions if action.key == key)
+
+    def default_options(self) -> dict[str, Value]:
+        return {rule.key: rule.default for rule in self.options + self.house_rules if rule.default is not None}
+
+
+def modifier_terms(fighter: Fighter, unit: str = "") -> tuple[Term, ...]:
+    return tuple(Term(given.value, "gm", given.reason) for given in fighter.modifiers if given.unit == unit)

@@ -30,6 +30,18 @@ class Sheet:
 
 
 @dataclass(frozen=True, slots=True)
+class SavedSheet:
+    """What `!pj` and `!pnj` take when they are given a name and no traits."""
+
+    system: str
+    name: str
+    is_player: bool
+    sheet: Sheet
+    weapons: tuple[Weapon, ...] = ()
+    is_secret: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Open:  # !combat
     system: str
     pace: Pace = "strict"

@@ -1,8 +1,9 @@
 """The neutral tree that posts are read into, and that the bot's messages are written in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 MAX_DEPTH = 50  # readers flatten what is nested deeper, so that walking a tree is always safe
 
@@ -57,6 +58,17 @@ def echo(content: str) -> Node:
 
 def wrap(kind: Kind, *children: Node, label: str = "") -> Node:
     return Node(kind, children=children, label=label)
+
+
+def merge_text(nodes: Iterable[Node]) -> tuple[Node, ...]:
+    """Joins neighbouring TEXT nodes and drops the empty ones."""
+    merged: list[Node] = []
+    for is_text, run in groupby(nodes, key=lambda node: node.kind is Kind.TEXT):
+        if not is_text:
+            merged.extend(run)
+        elif content := "".join(node.text for node in run):
+            merged.append(text(content))
+    return tuple(merged)
 
 
 def own_text(node: Node) -> str:

@@ -41,6 +41,8 @@ class RollReport:
     total: int | None = None
     bonus: int | None = None  # what the player says they added, as in `5+4 = 9`
     number: int | None = None  # a figure that may be the die or the total
+    terms: tuple[int, ...] = ()  # a sum that does not say which term is the die; `faces` then holds the first
+    hits: int | None = None  # `3 succès`
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,94 @@
+"""Reads the forum's own dice. Boards rename and translate every label, so only the shape counts:
+
+Le membre 'NAME' a effectué l'action suivante : Lancer de dés
+'D10' : 4, 7
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from adapters.tree import Kind, Node
+from forumbot.reading.moves import BoardRoll
+from rules.dice import MAX_FACES
+from rules.text import fold
+
+MAX_LINE = 2000
+
+_BOLD, _IMAGE = "\x01", "\x02"
+_HEADER = re.compile(r"""[^'"‘“«]{0,60}(?<!\w)['"‘“«] ?(?:\x01([^\x01]+)\x01|(.{1,80}?)) ?['"’”»] [^:]*\w[^:]*:""")
+_DIE = re.compile(r"""\s*(?:#\d+ ?)?['"‘“«](.{1,80}?)['"’”»] ?:(.*)""")
+_FACES = re.compile(r"\s*(?:[^\W\d]+ ?:)?((?:[\s,;]|\d|\x02[^\x02]*\x02)*)")
+_FACE = re.compile(r"\x02([^\x02]*)\x02|(\d+)")
+_SIDES = re.compile(
+    r"(?<![a-z])(?:d|des?|die|dice|dado)(?: de| a)? ?(\d{1,4}|%)(?!\d)|\b(\d{1,4})[ -](?:faces|sided|caras)"
+)
+
+
+@dataclass(slots=True)
+class _Throw:
+    roller: str
+    label: str
+    shown: list[tuple[str, str]] = field(default_factory=list)  # an image's address, or a figure
+
+
+def read_rolls(body: Node, images: Mapping[str, int]) -> tuple[BoardRoll, ...]:
+    """For a post of the dice account. A roll has no faces if one of them is an image that `images` lacks."""
+    return tuple(
+        BoardRoll(throw.roller, _sides(throw.label), _faces(throw, images)) for throw in _throws(body) if throw.roller
+    )
+
+
+def imitates(body: Node) -> bool:
+    """Whether a post of anyone else looks like the forum's dice."""
+    return any(throw.shown and (throw.roller or _sides(throw.label)) for throw in _throws(body))
+
+
+def _throws(body: Node) -> list[_Throw]:
+    throws: list[_Throw] = []
+    roller, awaits_faces = "", False
+    for marked in "".join(_pieces(body)).replace("\xa0", " ").split("\n"):
+        line = marked[:MAX_LINE].replace(_BOLD, "")
+        if (header := _HEADER.match(marked[:MAX_LINE]) or _HEADER.match(line)) and not _DIE.match(line):
+            roller, awaits_faces = (header[1] or header[2]).replace(_BOLD, "").strip(), False
+            line = re.sub(r"""^[^'"]*""", "", marked[header.end() : MAX_LINE].replace(_BOLD, ""))
+        if die := _DIE.match(line):
+            throws.append(_Throw(roller, die[1]))
+            line, awaits_faces = die[2], True
+        if awaits_faces and line.strip():
+            faces = _FACES.fullmatch(line)
+            shown = _FACE.findall(faces[1]) if faces else []
+            throws[-1].shown += shown
+            awaits_faces = bool(faces) and (not shown or line.rstrip().endswith((",", _IMAGE)))
+    return throws
+
+
+def _pieces(node: Node) -> Iterator[str]:
+    edge = "\n" if node.takes_own_line else _BOLD if node.kind is Kind.BOLD else ""
+    yield edge
+    if node.kind is Kind.IMAGE:
+        yield _IMAGE + node.label + _IMAGE
+    elif node.kind not in (Kind.QUOTE, Kind.CODE):
+        yield node.text
+        for child in node.children:
+            yield from _pieces(child)
+    yield edge
+
+
+def _sides(label: str) -> int | None:
+    found = _SIDES.search(fold(label))
+    if not found:
+        return None
+    sides = 100 if found[1] == "%" else int(found[1] or found[2])
+    return sides if 2 <= sides <= MAX_FACES else None
+
+
+def _faces(throw: _Throw, images: Mapping[str, int]) -> tuple[int, ...]:
+    faces = []
+    for address, figure in throw.shown:
+        face = int(figure) if figure else images.get(address, images.get(PurePosixPath(address.split("?")[0]).name))
+        if face is None:
+            return ()
+        faces.append(face)
+    return tuple(faces)

@@ -1,11 +1,12 @@
 """The game systems on offer. A new one is a module and a line here."""
 
+from rules.anarchy import Anarchy
 from rules.ethificat import Ethificat
 from rules.system import System
 from rules.text import fold
 
 DEFAULT_SYSTEM: System = Ethificat()
-SYSTEMS: dict[str, System] = {system.name: system for system in (DEFAULT_SYSTEM,)}
+SYSTEMS: dict[str, System] = {system.name: system for system in (DEFAULT_SYSTEM, Anarchy())}
 
 
 def find_system(name: str) -> System | None:

@@ -1,0 +1,123 @@
+"""What dK accepts on a sheet and in an action, and how its rounds run."""
+
+from rules.dk import initiative, pools
+from rules.dk.exchange import FREE_REACTIONS_USED, resolve_attack
+from rules.dk.sheet import (
+    ATTRIBUTES,
+    CLASS_DICE,
+    D20,
+    DK_TRAIT,
+    ENERGY,
+    ENERGY_TRAIT,
+    HEALTH_TRAIT,
+    INITIATIVE,
+    POOL,
+    PROTECTION,
+    weapon_damage,
+)
+from rules.dk.turns import DEFEND, FOLLOW_UPS, WAIT, turn_of
+from rules.errors import RuleError
+from rules.scene import HEALTH, Fighter, Intention, Pairing, Scene, Weapon
+from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
+from rules.table import Check, Table, Term, nonzero
+
+MAX_DK, MAX_EXTRA_DICE = 30, 10
+INITIATIVE_MODES = (initiative.BY_GROUP, initiative.INDIVIDUAL, initiative.JOINT)
+
+
+class DK(System):
+    name = "dk"
+    aliases = ("dk2", "dk system")
+    usual_dice = D20
+    traits = (
+        *map(Trait, (INITIATIVE, *ATTRIBUTES, PROTECTION)),
+        Trait(HEALTH_TRAIT, gauge=HEALTH),
+        Trait(ENERGY_TRAIT, gauge=ENERGY),
+        Trait(DK_TRAIT, gauge=POOL),
+    )
+    sheet_parameters = (
+        Parameter("large", "flag"),
+        Parameter("damage_dice", "number", minimum=0, maximum=MAX_EXTRA_DICE),
+    )
+    weapon_parameters = (
+        Parameter("damage", "text"),
+        Parameter("class", "choice", tuple(CLASS_DICE)),
+        Parameter("ranged", "flag"),
+        Parameter("bonus", "number"),
+    )
+    actions = (*COMMON_ACTIONS, Action(DEFEND, "none"), Action(WAIT, "optional"))
+    action_parameters = (
+        Parameter("dk", "number", minimum=0, maximum=MAX_DK),
+        Parameter("defence_dk", "number", minimum=0, maximum=MAX_DK),
+        Parameter("reaction", "choice", ("never", "always")),
+        Parameter("after", "text"),
+        Parameter("last", "flag"),
+        *(Parameter(key, "text") for key in FOLLOW_UPS),
+        Parameter("bare_hands", "flag"),
+        Parameter("atout", "number"),
+        Parameter("damage_dice", "number", minimum=0, maximum=MAX_EXTRA_DICE),
+    )
+    options = (Parameter("initiative", "choice", INITIATIVE_MODES, default=initiative.BY_GROUP),)
+    house_rules = (
+        Parameter("reacts_by_default", "flag", default=True),
+        Parameter("reacts_without_energy", "flag", default=False),
+        Parameter("unopposed_difficulty", "number", default=0, minimum=0),
+        Parameter("free_reactions", "number", default=1, minimum=0),
+        Parameter("passing_gives_up_action", "flag", default=False),
+        Parameter("ties_to_defender", "flag", default=True),
+        Parameter("minimum_damage", "number", default=0, minimum=0),
+        Parameter("out_at_zero", "flag", default=True),
+        Parameter("spent_dk_change_sides", "flag", default=True),
+        Parameter("joint_roller", "choice", ("best", "worst"), default="best"),
+        Parameter("cooperation_bonus", "number", default=0, minimum=0),
+        Parameter("ambush_lasts", "flag", default=False),
+    )
+    modifier_units = (initiative.INITIATIVE_UNIT,)
+    uses_surprise = True
+
+    def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
+        return {
+            HEALTH: fighter.attribute(HEALTH_TRAIT),
+            ENERGY: fighter.skill(ENERGY_TRAIT),
+            POOL: pools.capacity(fighter),
+        }
+
+    def begin_round(self, scene: Scene, table: Table) -> None:
+        initiative.roll_missing(scene, table)
+
+    def plan(self, scene: Scene) -> list[Pairing]:
+        acted = {pairing.fighters[0] for pairing in scene.played}
+        return [
+            Pairing((fighter.name, turn.target), turn.action)
+            for fighter, turn in initiative.turns_in_order(scene)
+            if not (fighter.out or scene.fighters[turn.target].out)
+            and not (fighter.name in acted or FREE_REACTIONS_USED in fighter.memory)
+        ]
+
+    def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome:
+        attacker, defender = (scene.fighters[name] for name in pairing.fighters)
+        return resolve_attack(scene, attacker, defender, pairing.kind, table)
+
+    def end_round(self, scene: Scene, table: Table) -> None:
+        initiative.forget(scene)
+        for fighter in scene.fighters.values():
+            fighter.memory.pop(FREE_REACTIONS_USED, None)
+
+    def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
+        scores = (
+            Term(fighter.attribute(key) if key in ATTRIBUTES else fighter.skill(key), key) for key in trial.traits
+        )
+        return Check(fighter.name, "test", D20, (*scores, *nonzero(Term(trial.bonus, "gm"))), trial.difficulty)
+
+    def check_weapon(self, weapon: Weapon) -> None:
+        weapon_damage(weapon)
+
+    def check_intention(self, scene: Scene, fighter: Fighter, intention: Intention) -> None:
+        if intention.action != WAIT and not FOLLOW_UPS.keys().isdisjoint(intention.arguments):
+            raise RuleError("one_action")
+        turn = turn_of(scene, fighter, intention)
+        if turn and fighter.name in (turn.target, turn.after):
+            raise RuleError("names_self", name=fighter.name)
+        wants_reaction = intention.action == DEFEND or intention.number("defence_dk")
+        if wants_reaction and intention.arguments.get("reaction") == "never":
+            raise RuleError("defends_and_not")

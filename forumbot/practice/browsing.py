@@ -1,9 +1,9 @@
 """The index, the sections and the topics."""
 
-from flask import Blueprint, jsonify, redirect, render_template
+from flask import Blueprint, jsonify, redirect, render_template, request
 from werkzeug import Response
 
-from forumbot.practice.addresses import Pager, address, permalink
+from forumbot.practice.addresses import Pager, address, page_start, permalink
 from forumbot.practice.records import Refusal
 from forumbot.practice.visit import board, number, open_section, open_topic, visitor
 
@@ -44,7 +44,10 @@ def find_page() -> Response:
     if number("p"):
         post = board().post(number("p"))
         return redirect(permalink(open_topic(post.topic_id), post, board().page_size))
-    return redirect(address(open_topic(number("t")), number("start")))
+    topic = open_topic(number("t"))
+    if request.args.get("view") == "newest":
+        return redirect(address(topic, page_start(topic, topic.posts[-1], board().page_size)))
+    return redirect(address(topic, number("start")))
 
 
 @routes.get("/live")

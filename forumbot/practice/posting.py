@@ -56,7 +56,11 @@ def receive_form() -> Response | str:
     )
     # One step, so that no post slips in after the check of `lt`, or between a post and its dice.
     with board().mutex:
-        target = _target(member)
+        try:
+            target = _target(member)
+        except Refusal as refusal:
+            # There is no form left to give back, so the page shows the text for its author to copy.
+            return render_template("notice.html", error=refusal.explain(board().language), unsent=draft.message)
         if target.mode == "delete" and target.topic and target.post:
             return _delete(target.section, target.topic, target.post)
         try:

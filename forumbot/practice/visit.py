@@ -25,9 +25,11 @@ def visitor() -> Member | None:
 
 
 def require_member() -> Member:
-    if member := visitor():
-        return member
-    abort(redirect(url_for("accounts.login_form", redirect=request.full_path if request.method == "GET" else "/")))
+    member = visitor()
+    if member is None:
+        back = request.full_path.rstrip("?") if request.method == "GET" else "/"
+        abort(redirect(url_for("accounts.login_form", redirect=back)))
+    return member
 
 
 def open_section(section_id: int) -> Section:

@@ -9,6 +9,7 @@ from rules.system import Trial
 
 Pace = Literal["strict", "fast"]
 DicePolicy = Literal["free", "forum", "bot"]
+BareName = Literal["suite", "pause", "reprise", "fin", "état", "journal", "aide"]
 
 
 class Refusal(Exception):
@@ -169,7 +170,7 @@ class Odds:  # !chances [who :] [action or target]
 
 @dataclass(frozen=True, slots=True)
 class Bare:
-    name: Literal["suite", "pause", "reprise", "fin", "état", "journal", "aide"]
+    name: BareName
 
 
 Order = (

@@ -1,13 +1,7 @@
 """Reads the commands of a thread. It checks their form and their names, never a permission or the fight's state."""
 
-from forumbot.languages import LANGUAGES, Language, load
-from rules.text import fold
+from forumbot.reading.commands.dispatch import canonical, read
+from forumbot.reading.commands.sheets import read_sheet
+from forumbot.reading.commands.weapons import read_weapon
 
-
-def canonical(word: str, language: Language) -> str | None:
-    """A command's French name, from any of its words in any language."""
-    for tongue in (language, *LANGUAGES):
-        for name, entry in load(tongue, "commands")["commands"].items():
-            if fold(word) in map(fold, entry["words"]):
-                return str(name)
-    return None
+__all__ = ["canonical", "read", "read_sheet", "read_weapon"]

@@ -1,0 +1,150 @@
+"""Reads the arguments that a system declares, from its catalogue's words for them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Literal
+
+from forumbot.languages import Language, ParameterWords
+from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
+from forumbot.reading.commands.limits import within
+from forumbot.reading.commands.text import FIGURE, cuts, figure, trim, unquote, words
+from forumbot.reading.orders import Refusal
+from rules.scene import Value, as_texts
+from rules.system import Parameter, System
+
+Argument = tuple[str, Value]
+Family = Literal["sheet_parameters", "weapon_parameters", "action_parameters", "options"]
+
+
+class Arguments:
+    def __init__(self, parameters: Sequence[Parameter], tables: Sequence[Mapping[str, ParameterWords]]) -> None:
+        self._parameters = {parameter.key: parameter for parameter in parameters}
+        self._said = [(self._parameters[key], said) for table in tables for key, said in table.items() if key in self]
+        self._flags = self._labels("flag")
+        self._numbers = self._labels("number")
+        self._texts = self._labels("text", "texts")
+        self.labels = self._labels("number", "choice", "text", "texts")  # the words that call for a value
+        choices = [
+            (said.words, phrase, (parameter.key, choice))
+            for parameter, said in self._said
+            for phrase, choice in entries([said.choices])
+        ]
+        self._choices: Lexicon[Argument] = Lexicon(
+            [
+                *(
+                    (form, meaning)
+                    for labels, phrase, meaning in choices
+                    for label in labels
+                    for form in (f"{label} {phrase}", f"{phrase} {label}")
+                ),
+                *((phrase, meaning) for _, phrase, meaning in choices),
+            ]
+        )
+        self.vocabulary = Lexicon(
+            [
+                *((label, parameter.key) for parameter, said in self._said for label in said.words),
+                *((phrase, key) for _, phrase, (key, _) in choices if len(phrase) > 2),
+            ]
+        )
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._parameters
+
+    def one(self, text: str) -> Argument | None:
+        """The argument that is all of this text."""
+        text = unquote(text)
+        return self._number(text) or self._flag(text) or self._choices.get(text) or self._text(text)
+
+    def run(self, text: str) -> list[Argument] | None:
+        """The arguments that make up all of this text, for when commas are left out."""
+        found = []
+        while text:
+            first = self.first(text) or self.first(without(text, "and", "with"))
+            if first is None:
+                return None
+            found.append(first[0])
+            text = first[1]
+        return found
+
+    def first(self, text: str) -> tuple[Argument, str] | None:
+        """The argument that starts the text, and what follows it."""
+        if (whole := self.one(text)) and not self._runs_on(whole):
+            return whole, ""
+        for head, rest in cuts(text):
+            if (argument := self.one(head)) and not self._runs_on(argument):
+                return argument, rest
+        return None
+
+    def gather(self, found: Iterable[Argument]) -> dict[str, Value]:
+        values: dict[str, Value] = {}
+        for key, value in found:
+            if isinstance(value, tuple):
+                values[key] = tuple(dict.fromkeys(as_texts(values.get(key)) + value))
+            elif values.setdefault(key, value) != value:
+                raise Refusal("given_twice", name=self._name(key))
+        return values
+
+    def refusal(self, text: str) -> Refusal:
+        """Says why this text is no argument."""
+        while first := self.first(text):
+            if not first[1] or FIGURE.match(first[1]):
+                break
+            text = first[1]
+        if labelled := self.labels.leading(text):
+            parameter = labelled[0]
+            name = self._name(parameter.key)
+            if parameter.kind != "choice":
+                return Refusal("figure_needed" if parameter.kind == "number" else "value_needed", name=name)
+            said = next(said for other, said in self._said if other is parameter)
+            return Refusal("unknown_value", text=text, values=", ".join(forms[0] for forms in said.choices.values()))
+        if nearest := self.vocabulary.nearest(FIGURE.sub(" ", text), 65) or self._choices.nearest(text, 75):
+            return Refusal("misspelt", text=text, nearest=nearest)
+        return Refusal("unknown_argument", text=text)
+
+    def _labels(self, *kinds: str) -> Lexicon[Parameter]:
+        return Lexicon((label, one) for one, said in self._said if one.kind in kinds for label in said.words)
+
+    def _name(self, key: str) -> str:
+        said = next(said for parameter, said in self._said if parameter.key == key)
+        return said.words[0] if said.words else " / ".join(forms[0] for forms in said.choices.values())
+
+    def _flag(self, text: str) -> Argument | None:
+        if parameter := self._flags.get(text):
+            return parameter.key, True
+        if (found := self._flags.leading(text)) and (answer := keyword("yes", "no").get(found[1])):
+            return found[0].key, answer == "yes"
+        if parameter := self._flags.get(after(text, "without") or ""):
+            return parameter.key, False
+        return None
+
+    def _number(self, text: str) -> Argument | None:
+        figures = FIGURE.findall(text)
+        if len(figures) != 1:
+            return None
+        label = FIGURE.sub(" ", text)
+        parameter = self._numbers.get(label) or self._numbers.get(without(label, "of"))
+        if parameter is None:
+            return None
+        return parameter.key, within(figure(figures[0]), text, parameter.minimum, parameter.maximum)
+
+    def _text(self, text: str) -> Argument | None:
+        found = self._texts.leading(text)
+        if found is None and text[:1].isdigit() and (found := self._texts.trailing(text)):
+            value = keyword("of").trailing(found[1])
+            found = found[0], value[1] if value else found[1]
+        if found is None or not words(found[1]):
+            return None
+        parameter, typed = found[0], unquote(found[1])
+        return parameter.key, (typed,) if parameter.kind == "texts" else typed
+
+    def _runs_on(self, argument: Argument) -> bool:
+        """Whether a free text has swallowed the next argument, as in `dégâts FOR+0 allonge B`."""
+        key, value = argument
+        if self._parameters[key].kind != "text":
+            return False
+        return any(rest and self.vocabulary.leading(trim(rest)) for _, rest in cuts(str(value)))
+
+
+@cache
+def arguments_of(language: Language, system: System, family: Family) -> Arguments:
+    return Arguments(getattr(system, family), catalogued(language, system, lambda said: getattr(said, family)))

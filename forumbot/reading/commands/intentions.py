@@ -1,0 +1,155 @@
+"""Reads an exact intention: an action, its targets, its arguments and its goal."""
+
+from dataclasses import replace
+
+from forumbot.reading.commands.arguments import Argument, arguments_of
+from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, split_goal, without
+from forumbot.reading.commands.limits import short
+from forumbot.reading.commands.names import Names, Roster, which_one
+from forumbot.reading.commands.text import cuts, pieces, trim, words
+from forumbot.reading.context import Context
+from forumbot.reading.orders import Refusal
+from rules.scene import Intention
+from rules.system import Action
+
+
+def starts_with_action(text: str, context: Context) -> bool:
+    return action_words(context.language, context.system).leading(without(text, "subject")) is not None
+
+
+def read_intention(text: str, actors: Names, context: Context) -> Intention:
+    text = without(text, "subject")
+    actions = action_words(context.language, context.system)
+    found = actions.leading(text)
+    if found is None:
+        if not words(text):
+            raise Refusal("action_needed")
+        raise Refusal("unknown_action", text=text.split()[0], nearest=actions.nearest(text.split()[0]) or "")
+    reader = _IntentionReader(context.system.action(found[0]), actors, context)
+    return reader.read(found[1], whole=text)
+
+
+def read_aim(action: str, text: str, actors: Names, context: Context) -> Intention:
+    """What follows an action that goes without saying."""
+    return _IntentionReader(context.system.action(action), actors, context).read(text, whole=text)
+
+
+class _IntentionReader:
+    def __init__(self, action: Action, actors: Names, context: Context) -> None:
+        self._action = action
+        self._actors = [
+            context.scene.fighters[name] for name in actors or context.own if name in context.scene.fighters
+        ]
+        enemies = context.scene.enemies(self._actors[0].name) if self._actors else []
+        self._roster = Roster(replace(context, own=actors or context.own), (enemy.name for enemy in enemies))
+        self._parameters = arguments_of(context.language, context.system, "action_parameters")
+        self._arguments: list[Argument] = []
+        self._targets: list[str] = []
+        self._weapon: str | None = None
+
+    def read(self, text: str, whole: str) -> Intention:
+        # In `défense 1 dK`, the action's word also starts its argument.
+        opening = next(iter(pieces(split_goal(whole)[0])), "")
+        if self._action.target == "none" and opening not in self._parameters.vocabulary:
+            argument = self._parameters.one(opening)
+            if argument and type(argument[1]) is int:
+                text = whole
+        text, goal = self._split_goal(text)
+        for at, piece in enumerate(pieces(text)):
+            if not (at == 0 and self._take_targets(piece)) and not self._take_details(piece):
+                self._take_last_resort(piece, is_first=at == 0)
+        arguments = {
+            key: value for key, value in self._parameters.gather(self._arguments).items() if value is not False
+        }
+        targets = tuple(dict.fromkeys(self._targets))
+        if targets and self._action.target == "none":
+            raise Refusal("no_target_wanted")
+        if len(targets) > 1 and not self._action.several_targets:
+            raise Refusal("one_target_only")
+        return Intention(self._action.key, targets, goal, self._weapon, arguments)
+
+    def _split_goal(self, text: str) -> tuple[str, str]:
+        """A goal runs to the end of the line, but an argument typed after it is not lost in it."""
+        before, goal = split_goal(text)
+        while goal:
+            start = max(text.rfind(",", 0, len(text) - len(goal)), -1) + 1
+            end = len(text) - len(goal) + len(goal.partition(",")[0])
+            if not self._parameters.run(trim(text[start:end])):  # an argument's own words may hold a `pour`
+                break
+            goal = split_goal(text[end:])[1]
+            before = text[: len(text) - len(goal)]
+        while "," in goal and self._details(trim(goal.rpartition(",")[2])):
+            goal, _, last = goal.rpartition(",")
+            before += f", {last}"
+        goal = (after(goal, "goal") or "").lstrip("'’")
+        return before, short(goal.removesuffix(")") if "(" not in goal else goal)
+
+    def _take_targets(self, text: str) -> bool:
+        for head, rest in cuts(text, most=40):
+            names = self._names(head)
+            if names and (not rest or self._take_details(rest)):
+                if len(names) > 1 and not self._action.several_targets and not _is_list(head):
+                    raise which_one(head, names)
+                self._targets += names
+                return True
+        return False
+
+    def _names(self, text: str) -> Names:
+        for form in (text, without(text, "preposition")):
+            try:
+                return self._roster.all_in(form)
+            except Refusal:
+                continue
+        return ()
+
+    def _take_details(self, text: str) -> bool:
+        details = self._details(text)
+        if details:
+            self._arguments += details[0]
+            self._weapon = details[1] or self._weapon
+        return details is not None
+
+    def _details(self, text: str) -> tuple[list[Argument], str | None] | None:
+        """The arguments and the weapon that make up all of this text."""
+        arguments, weapon = [], None
+        while text:
+            if first := self._parameters.first(text) or self._parameters.first(without(text, "and", "with")):
+                arguments.append(first[0])
+                text = first[1]
+            elif picked := next(((held, rest) for head, rest in cuts(text) if (held := self._held(head))), None):
+                weapon, text = picked
+            else:
+                return None
+        return arguments, weapon
+
+    def _weapons(self) -> list[str]:
+        return list(dict.fromkeys(weapon.name for actor in self._actors for weapon in actor.weapons))
+
+    def _held(self, text: str) -> str | None:
+        weapons = self._weapons()
+        typed = without(text, "with", "preposition", "article", "possessive")
+        if exact := Lexicon((without(name, "article"), name) for name in weapons).get(typed):
+            return exact
+        key = set(words(typed))
+        partial = [name for name in weapons if key and key <= set(words(name))]
+        return partial[0] if len(partial) == 1 and after(text, "with") is not None else None
+
+    def _take_last_resort(self, text: str, *, is_first: bool) -> None:
+        """Takes a further target or an empty phrase, or else finds the word at fault."""
+        if text in keyword("turn") or not without(text, "preposition", "article") or self._take_targets(text):
+            return
+        aimed = without(text, "preposition")
+        named = self._roster.leading(aimed)
+        fault = named[1] if named else text
+        if (weapon := after(fault, "with")) is not None:
+            weapons = ", ".join(self._weapons())
+            raise (
+                Refusal("unknown_weapon", name=weapon, weapons=weapons) if weapons else Refusal("unarmed", name=weapon)
+            )
+        if is_first and not named and self._action.target != "none" and not self._parameters.labels.leading(text):
+            self._roster.all_in(aimed)
+        raise self._parameters.refusal(fault)
+
+
+def _is_list(text: str) -> bool:
+    return any(word in keyword("and") for word in words(text))

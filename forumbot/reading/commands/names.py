@@ -1,0 +1,183 @@
+"""Finds the fighters that a command names. It never guesses: a doubtful name is refused, with the nearest."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from forumbot.reading.commands.arguments import arguments_of
+from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, trait_words, without
+from forumbot.reading.commands.limits import MAX_COPIES
+from forumbot.reading.commands.text import cuts, trim, unquote, words
+from forumbot.reading.context import Context
+from forumbot.reading.orders import Refusal
+from rules.text import fold
+
+Names = tuple[str, ...]
+
+_AND = re.compile(r"[,;&+]| (?:et|and) ", re.IGNORECASE)
+_NUMBER_SIGN = re.compile(r"\bn[°ºo] ?(?=[0-9])", re.IGNORECASE)
+_SPAN = re.compile(r"(.*?) ?([0-9]{1,3}) ?(?:-|à|a|to) ?([0-9]{1,3})", re.IGNORECASE)
+_STARTS_FORMULA = re.compile(r"[+-] ?[0-9]|[0-9]* ?d[0-9%]|[0-9]+d", re.IGNORECASE)
+
+
+class Roster:
+    """`everyone` is what `tous` stands for. With `whole_groups`, a group includes its members who are out."""
+
+    def __init__(self, context: Context, everyone: Iterable[str] | None = None, *, whole_groups: bool = False) -> None:
+        self._context = context
+        self._fighters = context.scene.fighters
+        self._everyone = tuple(self._fighters if everyone is None else everyone)
+        self._whole_groups = whole_groups
+        self._words = {name: words(name) for name in self._fighters}
+
+    def all_in(self, text: str) -> Names:
+        """Everyone in a list of names, each once."""
+        if found := self._find(text):
+            return found
+        names: list[str] = []
+        stem = ""
+        for part in filter(None, map(trim, _AND.split(text))):
+            for one in _spread(f"{stem} {part}" if stem and part[0].isdigit() else part):
+                found = self._find(one)
+                if not found:
+                    raise self.unknown(one)
+                names += found
+                stem = one.rstrip("0123456789") if one[-1].isdigit() else ""
+        return tuple(dict.fromkeys(names))
+
+    def leading(self, text: str) -> tuple[Names, str] | None:
+        """The names that start the text, and what follows them."""
+        for head, rest in cuts(text.partition("\n")[0].partition(":")[0]):
+            with suppress(Refusal):
+                names = self.all_in(head)
+                # In `Voyou 7` and `Marc et Eloiz`, the name goes on, and is wrong.
+                is_numbered = self._words[names[-1]][-1].isdigit() and not head[-1].isdigit() if names else False
+                if not names or (is_numbered and re.match(r"[0-9]+\b", rest)) or after(rest, "and") is not None:
+                    return None
+                return names, trim(text[len(head) :])
+        return None
+
+    def split(self, text: str) -> tuple[Names, str]:
+        """`who : rest`, where `who` or its colon may be missing."""
+        head, colon, _ = text.partition("\n")[0].partition(":")
+        if not colon:
+            return self.leading(text) or ((), text)
+        try:
+            return self.all_in(head), trim(text[len(head) + 1 :])
+        except Refusal:
+            names, rest = self.leading(text) or ((), text)
+            if self._starts_arguments(rest):  # the colon is an argument's own, as in `Santé : 5`
+                return names, rest
+            raise
+
+    def is_misspelt(self, text: str) -> bool:
+        return self._spellings().nearest(text, 70) is not None
+
+    def unknown(self, text: str) -> Refusal:
+        nearest = self._spellings().nearest(without(text, "article") or text)
+        return Refusal("unknown_name", name=text, nearest=nearest) if nearest else Refusal("nobody_here", name=text)
+
+    def _spellings(self) -> Lexicon[str]:
+        groups = [fighter.group for fighter in self._fighters.values()]
+        aliases = [alias for aliases in self._context.aliases.values() for alias in aliases]
+        return Lexicon((name, name) for name in (*self._fighters, *groups, *aliases))
+
+    def _find(self, text: str) -> Names:
+        text = _NUMBER_SIGN.sub("", unquote(text))
+        bare = without(text, "article")
+        if not words(text):
+            return ()
+        for look in (self._by_name, self._by_alias, self._by_group, self._by_role, self._by_account):
+            if found := look(text) or (look(bare) if bare and bare != text else ()):
+                return found
+        return self._by_part(bare)
+
+    def _by_name(self, text: str) -> Names:
+        key = words(text)
+        alike = [name for name, own in self._words.items() if own == key]
+        if not alike and key and key[-1].isdigit():  # `Voyous 1 et 2`
+            alike = [name for name, own in self._words.items() if _singular(own) == _singular(key)]
+        return _only(text, [name for name in alike if fold(name) == fold(text)] or alike)
+
+    def _by_alias(self, text: str) -> Names:
+        key = words(text)
+        return self._present(
+            name
+            for name, aliases in self._context.aliases.items()
+            if name in self._fighters and any(key in (words(one), words(without(one, "article"))) for one in aliases)
+        )
+
+    def _by_group(self, text: str) -> Names:
+        key = _singular(words(text))
+        return self._present(name for name, own in self._words.items() if key == _singular(self._group(name, own)))
+
+    def _group(self, name: str, own: tuple[str, ...]) -> tuple[str, ...]:
+        """Fighters numbered by hand form a group too."""
+        return words(self._fighters[name].group) or (own[:-1] if own and own[-1].isdigit() else ())
+
+    def _by_role(self, text: str) -> Names:
+        role = keyword("everyone", "players", "npcs", "oneself").get(text)
+        if role == "oneself":
+            return self._context.own[:1]
+        if role == "everyone":
+            return self._present(name for name in self._everyone if name in self._fighters)
+        if role:
+            return self._present(name for name, one in self._fighters.items() if one.is_player == (role == "players"))
+        rest = after(text, "everyone")
+        return self._find(rest) if rest and after(rest, "everyone") is None else ()
+
+    def _by_account(self, text: str) -> Names:
+        key, accounts = words(text), self._context.accounts
+        return _only(text, [name for name in self._fighters if words(accounts.get(name, "")) == key])
+
+    def _by_part(self, text: str) -> Names:
+        key = words(text)
+        if not any(len(word) > 2 and word.isalpha() for word in key) or self._is_game_word(text):
+            return ()
+        matching = (name for name, own in self._words.items() if f" {' '.join(key)} " in f" {' '.join(own)} ")
+        found = self._present(matching)
+        is_one_group = len({self._group(name, self._words[name]) or (name,) for name in found}) == 1
+        return found if is_one_group else _only(text, found)
+
+    def _present(self, names: Iterable[str]) -> Names:
+        names = tuple(names)
+        standing = tuple(name for name in names if not self._fighters[name].out)
+        return names if self._whole_groups or not standing else standing
+
+    def _is_game_word(self, text: str) -> bool:
+        """`attaque` is not short for `Chien d’attaque`."""
+        language, system = self._context.language, self._context.system
+        return text in action_words(language, system) or text in trait_words(language, system)
+
+    def _starts_arguments(self, text: str) -> bool:
+        language, system = self._context.language, self._context.system
+        lexicons = (
+            action_words(language, system),
+            trait_words(language, system),
+            arguments_of(language, system, "sheet_parameters").vocabulary,
+            keyword("account", "camp"),
+        )
+        return bool(_STARTS_FORMULA.match(text)) or any(lexicon.leading(text) for lexicon in lexicons)
+
+
+def _only(text: str, names: Iterable[str]) -> Names:
+    names = tuple(names)
+    if len(names) > 1:
+        raise which_one(text, names)
+    return names
+
+
+def which_one(text: str, names: Names) -> Refusal:
+    return Refusal("ambiguous_name", name=text, names=", ".join(names[:8]) + ("…" if len(names) > 8 else ""))
+
+
+def _singular(key: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word.rstrip("sx") for word in key)
+
+
+def _spread(text: str) -> list[str]:
+    """`Voyou 1 à 3` is three names."""
+    span = _SPAN.fullmatch(text)
+    if span is None or not int(span[2]) < int(span[3]) <= MAX_COPIES:
+        return [text]
+    return [f"{span[1]} {number}" for number in range(int(span[2]), int(span[3]) + 1)]

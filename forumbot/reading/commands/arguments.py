@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import Literal
 
 from forumbot.languages import Language, ParameterWords
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import within
-from forumbot.reading.commands.text import FIGURE, cuts, figure, trim, unquote, words
+from forumbot.reading.commands.text import FIGURE, cuts, figure, unquote, words
 from forumbot.reading.orders import Refusal
 from rules.scene import Value, as_texts
 from rules.system import Parameter, System
@@ -49,6 +50,9 @@ class Arguments:
 
     def __contains__(self, key: str) -> bool:
         return key in self._parameters
+
+    def is_text(self, key: str) -> bool:
+        return self._parameters[key].kind == "text"
 
     def one(self, text: str) -> Argument | None:
         """The argument that is all of this text."""
@@ -118,14 +122,11 @@ class Arguments:
         return None
 
     def _number(self, text: str) -> Argument | None:
-        figures = FIGURE.findall(text)
-        if len(figures) != 1:
-            return None
-        label = FIGURE.sub(" ", text)
-        parameter = self._numbers.get(label) or self._numbers.get(without(label, "of"))
-        if parameter is None:
-            return None
-        return parameter.key, within(figure(figures[0]), text, parameter.minimum, parameter.maximum)
+        for typed in islice(FIGURE.finditer(text), 2):  # a label may hold a figure too: `2 d6 de dégâts`
+            label = f"{text[: typed.start()]} {text[typed.end() :]}"
+            if parameter := self._numbers.get(label) or self._numbers.get(without(label, "of")):
+                return parameter.key, within(figure(typed[0]), text, parameter.minimum, parameter.maximum)
+        return None
 
     def _text(self, text: str) -> Argument | None:
         found = self._texts.leading(text)
@@ -140,9 +141,7 @@ class Arguments:
     def _runs_on(self, argument: Argument) -> bool:
         """Whether a free text has swallowed the next argument, as in `dégâts FOR+0 allonge B`."""
         key, value = argument
-        if self._parameters[key].kind != "text":
-            return False
-        return any(rest and self.vocabulary.leading(trim(rest)) for _, rest in cuts(str(value)))
+        return self.is_text(key) and any(rest and self.vocabulary.leading(rest) for _, rest in cuts(str(value)))
 
 
 @cache

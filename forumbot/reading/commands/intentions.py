@@ -105,15 +105,21 @@ class _IntentionReader:
     def _take_details(self, text: str) -> bool:
         details = self._details(text)
         if details:
-            self._arguments += details[0]
+            self._arguments += map(self._exact, details[0])
             self._weapon = details[1] or self._weapon
         return details is not None
+
+    def _exact(self, argument: Argument) -> Argument:
+        """A free text that names one fighter, as in `après l’orque`, takes the roster's spelling."""
+        key, value = argument
+        names = self._names(str(value)) if self._parameters.is_text(key) else ()
+        return (key, names[0]) if len(names) == 1 else argument
 
     def _details(self, text: str) -> tuple[list[Argument], str | None] | None:
         """The arguments and the weapon that make up all of this text."""
         arguments, weapon = [], None
         while text:
-            if first := self._parameters.first(text) or self._parameters.first(without(text, "and", "with")):
+            if first := self._parameters.first(text) or self._parameters.first(without(text, "and", "with", "at")):
                 arguments.append(first[0])
                 text = first[1]
             elif picked := next(((held, rest) for head, rest in cuts(text) if (held := self._held(head))), None):

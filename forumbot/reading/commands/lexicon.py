@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import islice
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -37,7 +38,7 @@ class Lexicon(Generic[T]):
 
     def leading(self, text: str) -> tuple[T, str] | None:
         """The longest phrase that starts the text, and what follows it."""
-        for word in reversed(list(WORD.finditer(text))[: self._longest]):
+        for word in reversed(list(islice(WORD.finditer(text), self._longest))):
             if (meaning := self.get(text[: word.end()])) is not None:
                 return meaning, trim(text[word.end() :])
         return None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 from forumbot.reading.commands.arguments import arguments_of
 from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, trait_words, without
@@ -15,6 +14,7 @@ from rules.text import fold
 Names = tuple[str, ...]
 
 _AND = re.compile(r"[,;&+]| (?:et|and) ", re.IGNORECASE)
+_NAMES_END = re.compile(r"[:\n]|(?:\+| -) ?[0-9]")
 _NUMBER_SIGN = re.compile(r"\bn[°ºo] ?(?=[0-9])", re.IGNORECASE)
 _SPAN = re.compile(r"(.*?) ?([0-9]{1,3}) ?(?:-|à|a|to) ?([0-9]{1,3})", re.IGNORECASE)
 _STARTS_FORMULA = re.compile(r"[+-] ?[0-9]|[0-9]* ?d[0-9%]|[0-9]+d", re.IGNORECASE)
@@ -47,14 +47,20 @@ class Roster:
 
     def leading(self, text: str) -> tuple[Names, str] | None:
         """The names that start the text, and what follows them."""
-        for head, rest in cuts(text.partition("\n")[0].partition(":")[0]):
-            with suppress(Refusal):
+        for head, _ in cuts(_NAMES_END.split(text, maxsplit=1)[0]):
+            try:
                 names = self.all_in(head)
-                # In `Voyou 7` and `Marc et Eloiz`, the name goes on, and is wrong.
-                is_numbered = self._words[names[-1]][-1].isdigit() and not head[-1].isdigit() if names else False
-                if not names or (is_numbered and re.match(r"[0-9]+\b", rest)) or after(rest, "and") is not None:
-                    return None
-                return names, trim(text[len(head) :])
+            except Refusal:
+                continue
+            if not names:
+                break
+            rest = trim(text[len(head) :])
+            # In `Voyou 7` and `Marc et Eloiz`, the names go on, and are wrong.
+            if names[-1][-1].isdigit() and not head[-1].isdigit() and (number := re.match(r"[0-9]+\b", rest)):
+                raise self.unknown(f"{head} {number[0]}")
+            if other := after(rest, "and"):
+                raise self.unknown(other.split()[0])
+            return names, rest
         return None
 
     def split(self, text: str) -> tuple[Names, str]:
@@ -132,7 +138,7 @@ class Roster:
 
     def _by_part(self, text: str) -> Names:
         key = words(text)
-        if not any(len(word) > 2 and word.isalpha() for word in key) or self._is_game_word(text):
+        if not any(len(word) > 2 and word.isalpha() for word in key) or self._is_game_word(without(text, "of")):
             return ()
         matching = (name for name, own in self._words.items() if f" {' '.join(key)} " in f" {' '.join(own)} ")
         found = self._present(matching)
@@ -157,7 +163,7 @@ class Roster:
             arguments_of(language, system, "sheet_parameters").vocabulary,
             keyword("account", "camp"),
         )
-        return bool(_STARTS_FORMULA.match(text)) or any(lexicon.leading(text) for lexicon in lexicons)
+        return bool(_STARTS_FORMULA.match(text)) or any(lexicon.leading(without(text, "of")) for lexicon in lexicons)
 
 
 def _only(text: str, names: Iterable[str]) -> Names:

@@ -64,8 +64,10 @@ def read_effect(fighters: Names, text: str, context: Context) -> Affect:
 
 
 def _split_rounds(text: str) -> tuple[str, int | None]:
-    if lifted := keyword("end").trailing(text) or keyword("end").leading(text):
-        return without(lifted[1].removesuffix("("), "of"), 0
+    if lifted := keyword("end").trailing(text):
+        return trim(lifted[1].removesuffix("(")), 0
+    if (effect := after(text, "end")) is not None:
+        return effect, 0
     counted = keyword("rounds").trailing(text)
     head = counted[1] if counted else text
     count = _LAST_FIGURE.search(head.replace(",", " "))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from forumbot.reading.commands.arguments import Argument, arguments_of
 from forumbot.reading.commands.layout import FULL_DOTS, SCORE, sheet_arguments
 from forumbot.reading.commands.lexicon import Lexicon, after, keyword, trait_words, without
-from forumbot.reading.commands.limits import MAX_COPIES, MAX_TRAITS, within
+from forumbot.reading.commands.limits import MAX_COPIES, MAX_NAME, MAX_TRAITS, within
 from forumbot.reading.commands.text import WORD, figure, has_figure, label, tidy, trim, unquote, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Enlist, Refusal, Sheet
@@ -16,7 +16,7 @@ _NAME_THEN_SCORE = re.compile(
     rf"(?P<name>[^0-9]*?[^\W\d_][)\"»” ]*?)(?: - |[ :=.…_→>]*)[(\[]?{SCORE}[)\]]?(?![0-9]|[.,/][0-9]|[^\W\d_])"
 )
 _SCORE_THEN_NAME = re.compile(rf"{SCORE} ?(?P<name>[^\W\d_][^0-9]+)")
-_COPIES = re.compile(r"(?:(?<![^ ,:(])[x*]|×) ?([0-9]+)\)?(?= ?(?:$|[,:\n\t]))", re.IGNORECASE)
+_COPIES = re.compile(r"(?:(?<![^ ,:(])[x*]|×) ?([0-9]+)\)?(?=$|[ ,:\n\t])", re.IGNORECASE)
 _COPIES_FIRST = re.compile(r"([0-9]+) ?[x×*] ", re.IGNORECASE)
 _STARTS_SCORE = re.compile(rf"[ :=]*{SCORE}")
 
@@ -27,7 +27,7 @@ def read_sheet(text: str, context: Context) -> Sheet:
 
 def enlist(text: str, context: Context, *, is_player: bool) -> Enlist:
     copies = None
-    if found := _COPIES_FIRST.match(text) or _COPIES.search(text.partition("\n")[0]):
+    if found := _COPIES_FIRST.match(text) or _COPIES.search(text.partition("\n")[0].partition(":")[0]):
         copies = within(int(found[1]), found[0], 1, MAX_COPIES)
         text = text[: found.start()].removesuffix("(") + ("," if found.start() else "") + text[found.end() :]
     name, sheet = _split_name(text, context)
@@ -48,7 +48,7 @@ def _split_name(text: str, context: Context) -> tuple[str, str]:
     rest = text[len(head) :]
     if not rest.startswith(":") or _STARTS_SCORE.match(rest):  # the name's own colon may be missing
         traits = trait_words(context.language, context.system)
-        for word in WORD.finditer(head):
+        for word in WORD.finditer(head[: 2 * MAX_NAME]):
             trait = traits.leading(text[word.start() :])
             if trait and _STARTS_SCORE.match(trait[1]) and (word.start() or rest):
                 return head[: word.start()].rstrip(" (-–—"), text[word.start() :]
@@ -133,6 +133,8 @@ class _SheetReader:
         if not is_quoted and (nearest := self._system_traits.misspelt(name) or self._parameters.labels.misspelt(name)):
             raise Refusal("misspelt_trait", name=name, nearest=nearest)
         # Two arguments run together would otherwise make one new trait, and the known one would be lost.
+        if (first := self._system_traits.leading(name)) and first[1] in self._system_traits:
+            raise Refusal("figure_needed", name=first[0])
         if ":" in name or len(name) < 2 or self._parameters.vocabulary.get(name):
             raise Refusal("unknown_argument", text=name)
         return next((other for other in self._sheet.traits if words(other) == words(name)), name)

@@ -13,7 +13,7 @@ _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "—": "-", "‑": "-", "�
 _TERM = re.compile(
     r"""\s*(?:
         (?P<count>[0-9]+)?\s*d\s*(?P<sides>[0-9]+|%|k(?![hl0-9]))?
-        (?P<explodes>\s*!)?
+        (?P<explodes>(?<!\s)!)?  # `1d10 !` is French punctuation
         (?:\s*(?P<keeps>kh|kl|k|g)(?P<keep>[0-9]+)?)?
         (?:\s*(?P<comparison>>=|>)\s*(?P<threshold>[0-9]+))?
       | (?P<number>[0-9]+)

@@ -1,6 +1,7 @@
 """Ethificat: opposed d10 rolls in melee, and simple tests for shots."""
 
 from dataclasses import replace
+from heapq import merge
 
 from rules.dice import Dice, parse
 from rules.scene import (
@@ -23,11 +24,15 @@ from rules.text import fold
 STRENGTH, DEXTERITY, RESOLVE, VIGOUR = "Force", "Dextérité", "Résolution", "Vigueur"
 BRAWL, BLADES, RANGED = "Bagarre", "Armes blanches", "Armes à distance"
 INITIATIVE, HEALTH_TRAIT = "Initiative", "Santé"
+ATTRIBUTES = (STRENGTH, DEXTERITY, RESOLVE, VIGOUR)
 SKILLS = (BRAWL, BLADES, RANGED)
 
 THRESHOLDS = {"point_blank": 6, "very_short": 8, "short": 10, "medium": 12, "long": 15, "extreme": 18}
 ONE_DIE, BEST_OF_TWO = parse("1d10"), parse("2d10kh1")
 MELEE, SHOT = "melee", "shot"
+HARMLESS, HARMFUL = "harmless", "harmful"
+DISARMED = "disarmed"
+FIGHTS_ON = "fights_on"
 NO_WEAPON = Weapon("")
 
 
@@ -35,7 +40,7 @@ class Ethificat(System):
     name = "ethificat"
     usual_dice = ONE_DIE
     traits = (
-        *map(Trait, (STRENGTH, DEXTERITY, RESOLVE, VIGOUR, *SKILLS, INITIATIVE)),
+        *map(Trait, (*ATTRIBUTES, *SKILLS, INITIATIVE)),
         Trait(HEALTH_TRAIT, gauge=HEALTH),
     )
     sheet_parameters = (Parameter("specialities", "texts"),)
@@ -47,7 +52,12 @@ class Ethificat(System):
         Parameter("ranged", "flag"),
         Parameter("speciality", "flag"),
     )
-    action_parameters = (Parameter("range", "choice", tuple(THRESHOLDS)), Parameter("difficulty", "number"))
+    action_parameters = (
+        Parameter("range", "choice", tuple(THRESHOLDS)),
+        Parameter("difficulty", "number"),
+        Parameter("unarmed", "flag"),
+    )
+    conditions = (DISARMED,)
     house_rules = (
         Parameter("wounds_any_attacker", "flag", default=True),
         Parameter("equalling_succeeds", "flag", default=True),
@@ -60,26 +70,32 @@ class Ethificat(System):
     def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
         return {HEALTH: fighter.attribute(HEALTH_TRAIT)}
 
+    def is_beaten(self, fighter: Fighter) -> bool:
+        return super().is_beaten(fighter) and not fighter.memory.get(FIGHTS_ON)
+
     def plan(self, scene: Scene) -> list[Pairing]:
-        pairings = [Pairing((shooter.name, target.name), SHOT) for shooter, target in scene.aimed(SHOOT)]
-        pairings = [shot for shot in pairings if not _has_shot(scene, shot.fighters[0])]
+        shots = [Pairing((shooter.name, target.name), SHOT) for shooter, target in scene.aimed(SHOOT)]
+        shots = [shot for shot in shots if not _has_shot(scene, shot.fighters[0])]
+        melees = []
         met = {frozenset(pairing.fighters) for pairing in scene.played if pairing.kind == MELEE}
         for attacker, target in scene.aimed(ATTACK, MANOEUVRE):
             pair = frozenset((attacker.name, target.name))
             if pair not in met:
                 met.add(pair)
-                pairings.append(Pairing((attacker.name, target.name), MELEE))
-        return sorted(pairings, key=lambda pairing: _rank(scene, pairing))
+                melees.append(Pairing((attacker.name, target.name), MELEE))
+        # A shot has no second fighter to settle a tie, so it is ranked apart and slotted in.
+        shots.sort(key=lambda shot: _leader_rank(scene, shot))
+        melees.sort(key=lambda melee: _melee_rank(scene, melee))
+        return list(merge(shots, melees, key=lambda pairing: _leader_rank(scene, pairing)))
 
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome:
         one, other = (scene.fighters[name] for name in pairing.fighters)
         return self._shoot(scene, one, other, table) if pairing.kind == SHOT else _melee(scene, one, other, table)
 
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
-        """The first trait that is not a skill is added to the die; the others lower the threshold."""
-        first, *others = sorted(trial.traits, key=lambda trait: trait in SKILLS)
-        known = first in (STRENGTH, DEXTERITY, RESOLVE, VIGOUR)
-        terms = [Term(fighter.attribute(first) if known else fighter.skill(first), first)]
+        """The first attribute is added to the die; the other traits lower the threshold."""
+        first, *others = sorted(trial.traits, key=lambda trait: (trait not in ATTRIBUTES, trait in SKILLS))
+        terms = [_score(fighter, first)]
         skills = nonzero(*(Term(fighter.skill(trait), trait) for trait in others))
         terms += nonzero(Term(trial.bonus, "gm"))
         dice = BEST_OF_TWO if trial.speciality or _is_specialist(fighter, *trial.traits) else ONE_DIE
@@ -94,18 +110,29 @@ class Ethificat(System):
         return super().passes(scene, rolled)
 
     def replace_check(self, scene: Scene, due: Check, trial: Trial) -> Check:
-        """The rulebook calls the usual rolls `Force+Bagarre` and the like, so traits only swap the attribute."""
+        """The rulebook calls the usual rolls `Force+Bagarre` and the like, so traits only swap their own part."""
         if trial.dice or not trial.traits:
             return super().replace_check(scene, due, trial)
         fighter = scene.fighters[due.fighter]
-        attribute, *others = due.terms
-        swapped = [Term(fighter.skill(trait), trait) for trait in trial.traits if trait not in SKILLS]
-        terms = (*(swapped or [attribute]), *others, *nonzero(Term(trial.bonus, "gm")))
-        asked = replace(due, terms=terms, dice=BEST_OF_TWO if trial.speciality else due.dice)
-        if due.needed is None or trial.difficulty is None:
-            return asked
-        basis = (Term(trial.difficulty, "threshold"), *nonzero(Term(-fighter.skill(RANGED), RANGED)))
-        return replace(asked, needed=total(basis), basis=basis)
+        scores = [_score(fighter, trait) for trait in trial.traits if trait not in SKILLS]
+        skill = next((trait for trait in trial.traits if trait in SKILLS), None)
+        others = [term for term in due.terms if term.key not in ATTRIBUTES]
+        basis = due.basis
+        if trial.difficulty is not None and due.needed is not None:
+            basis = (Term(trial.difficulty, "threshold"), *(term for term in basis if term.key in SKILLS))
+        if skill is None and len(scores) > 1:  # a test of another kind: fighting skill and weapon play no part
+            others = [term for term in others if term.key in ("outnumbering", "gm")]
+            basis = tuple(term for term in basis if term.key not in SKILLS)
+        elif skill in (BRAWL, BLADES) and due.purpose == MELEE:
+            others = _with_melee_skill(scene, fighter, others, skill)
+        scores = scores or [term for term in due.terms if term.key in ATTRIBUTES]
+        return replace(
+            due,
+            dice=BEST_OF_TWO if trial.speciality else due.dice,
+            terms=(*scores, *others, *nonzero(Term(trial.bonus, "gm"))),
+            needed=None if due.needed is None else total(basis),
+            basis=basis,
+        )
 
     def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
         intention = super().carry_on(scene, fighter, last, target)
@@ -113,8 +140,11 @@ class Ethificat(System):
 
     def _shoot(self, scene: Scene, shooter: Fighter, target: Fighter, table: Table) -> Outcome:
         intention = scene.intention(shooter.name)
-        weapon = next((weapon for weapon in shooter.weapons if _is_ranged(weapon)), NO_WEAPON)
-        distance = str(intention.arguments.get("range", scene.options["default_range"]))
+        weapon = _shooting_weapon(shooter, intention)
+        distance = str(
+            intention.arguments.get("range")
+            or table.choose("range", shooter.name, tuple(THRESHOLDS), str(scene.options["default_range"]), for_gm=True)
+        )
         basis = nonzero(
             Term(THRESHOLDS[distance], f"range_{distance}"),
             Term(intention.number("difficulty"), "difficulty"),
@@ -122,7 +152,7 @@ class Ethificat(System):
         )
         terms = (
             Term(shooter.attribute(DEXTERITY), DEXTERITY),
-            *nonzero(Term(weapon.number("aim"), "aim")),
+            *nonzero(Term(weapon.number("aim" if "aim" in weapon.properties else "bonus"), "aim")),
             *modifier_terms(shooter),
         )
         rolled = table.roll(Check(shooter.name, SHOT, _dice(shooter, weapon, RANGED), terms, total(basis), basis=basis))
@@ -143,28 +173,48 @@ def _melee(scene: Scene, one: Fighter, other: Fighter, table: Table) -> Outcome:
     margin = abs(first.total - second.total)
     if not margin:
         return Outcome(None, totals)
-    winner, loser = (one, other) if first.total > second.total else (other, one)
+    winner, loser, best = (one, other, first) if first.total > second.total else (other, one, second)
     intention = scene.intention(winner.name)
     is_target = intention.target == loser.name
-    if intention.action != ATTACK or not (is_target or scene.options["wounds_any_attacker"]):
-        return Outcome(winner.name, totals, foiled=not (is_target and intention.action == MANOEUVRE))
-    cap = winner.attribute(STRENGTH) + winner.skill(_melee_skill(winner)) + _melee_weapon(winner).number("bonus")
+    if intention.action == MANOEUVRE and is_target:
+        if table.choose("manoeuvre", winner.name, (HARMLESS, HARMFUL), HARMLESS, for_gm=True) == HARMLESS:
+            return Outcome(winner.name, totals)
+    elif intention.action != ATTACK or not (is_target or scene.options["wounds_any_attacker"]):
+        return Outcome(winner.name, totals, foiled=True)
+    cap = _damage_cap(scene, winner, best.check)
     if margin > cap:
-        table.note("capped", winner.name, margin=margin, cap=max(cap, 0))
+        table.note("capped", winner.name, margin=margin, cap=cap)
     return Outcome(winner.name, totals, damage=_wound(scene, loser, min(margin, cap)))
 
 
+def _damage_cap(scene: Scene, fighter: Fighter, check: Check) -> int:
+    """Attribute, skill and weapon bonus: those rolled, if the GM asked for others than the usual ones."""
+    attribute = next((term.key for term in check.terms if term.key in ATTRIBUTES), STRENGTH)
+    skill = next((term.key for term in check.terms if term.key in SKILLS), _melee_skill(scene, fighter))
+    bonus = _melee_weapon(scene, fighter).number("bonus") if skill == BLADES else 0
+    return max(fighter.attribute(attribute) + fighter.skill(skill) + bonus, 0)
+
+
 def _melee_check(scene: Scene, fighter: Fighter, opponent: Fighter) -> Check:
-    weapon, skill = _melee_weapon(fighter), _melee_skill(fighter)
-    has_reach = weapon.number("reach") > _melee_weapon(opponent).number("reach")
+    weapon, skill = _melee_weapon(scene, fighter), _melee_skill(scene, fighter)
+    has_reach = weapon.number("reach") > _melee_weapon(scene, opponent).number("reach")
     terms = nonzero(
-        Term(fighter.skill(skill) - opponent.skill(_melee_skill(opponent)), skill),
+        Term(fighter.skill(skill) - opponent.skill(_melee_skill(scene, opponent)), skill),
         Term(weapon.number("bonus"), "weapon", weapon.name),
         Term(as_number(scene.options["reach_bonus"]) if has_reach else 0, "reach"),
         Term(_outnumbering(scene, fighter, opponent), "outnumbering"),
     )
     strength = Term(fighter.attribute(STRENGTH), STRENGTH)
     return Check(fighter.name, MELEE, _dice(fighter, weapon, skill), (strength, *terms, *modifier_terms(fighter)))
+
+
+def _with_melee_skill(scene: Scene, fighter: Fighter, terms: list[Term], skill: str) -> list[Term]:
+    """The same roll on the skill that the GM names. Bagarre leaves the weapon out."""
+    usual = _melee_skill(scene, fighter)
+    if skill == usual:
+        return terms
+    lead = total([term for term in terms if term.key == usual]) + fighter.skill(skill) - fighter.skill(usual)
+    return [Term(lead, skill), *(term for term in terms if term.key not in (usual, "weapon", "reach"))]
 
 
 def _outnumbering(scene: Scene, fighter: Fighter, opponent: Fighter) -> int:
@@ -177,17 +227,27 @@ def _outnumbering(scene: Scene, fighter: Fighter, opponent: Fighter) -> int:
 def _wound(scene: Scene, fighter: Fighter, amount: int) -> dict[str, int]:
     amount = max(amount, 0)
     fighter.adjust(HEALTH, -amount)
-    fighter.out = fighter.left() == 0 and bool(scene.options["out_at_zero"])
+    if fighter.left() == 0:
+        fighter.out = bool(scene.options["out_at_zero"])
+        fighter.memory[FIGHTS_ON] = not fighter.out  # so that a later change of sheet does not put them out
     return {fighter.name: amount}
 
 
-def _rank(scene: Scene, pairing: Pairing) -> tuple[int, int, list[tuple[bool, int]]]:
+def _speed_rank(scene: Scene, name: str) -> tuple[int, bool, int]:
     default = as_number(scene.options["default_initiative"])
-    speed = {name: scene.fighters[name].traits.get(INITIATIVE, default) for name in pairing.fighters}
-    names = list(pairing.fighters)
-    if pairing.kind == MELEE:
-        names.sort(key=lambda name: (-speed[name], scene.tie_break(name)))
-    return -speed[names[0]], -speed[names[1]], [scene.tie_break(name) for name in names]
+    return -scene.fighters[name].traits.get(INITIATIVE, default), *scene.tie_break(name)
+
+
+def _leader_rank(scene: Scene, pairing: Pairing) -> tuple[int, bool, int]:
+    return min(
+        _speed_rank(scene, name) for name in (pairing.fighters if pairing.kind == MELEE else pairing.fighters[:1])
+    )
+
+
+def _melee_rank(scene: Scene, pairing: Pairing) -> list[tuple[int, int]]:
+    """Both Initiatives, then player characters first, then roster order; each time the faster fighter's first."""
+    faster, slower = sorted(_speed_rank(scene, name) for name in pairing.fighters)
+    return list(zip(faster, slower, strict=True))
 
 
 def _has_shot(scene: Scene, name: str) -> bool:
@@ -198,12 +258,24 @@ def _is_ranged(weapon: Weapon) -> bool:
     return any(key in weapon.properties for key in ("aim", "damage", "ranged"))
 
 
-def _melee_weapon(fighter: Fighter) -> Weapon:
+def _shooting_weapon(fighter: Fighter, intention: Intention) -> Weapon:
+    """The one named, which may be a thrown blade, else the first that shoots."""
+    named = [weapon for weapon in fighter.weapons if weapon.name == intention.weapon]
+    return next(iter(named or filter(_is_ranged, fighter.weapons)), NO_WEAPON)
+
+
+def _melee_weapon(scene: Scene, fighter: Fighter) -> Weapon:
+    if DISARMED in fighter.effects or scene.intention(fighter.name).arguments.get("unarmed"):
+        return NO_WEAPON
     return fighter.weapons[0] if fighter.weapons and not _is_ranged(fighter.weapons[0]) else NO_WEAPON
 
 
-def _melee_skill(fighter: Fighter) -> str:
-    return BRAWL if _melee_weapon(fighter) is NO_WEAPON else BLADES
+def _melee_skill(scene: Scene, fighter: Fighter) -> str:
+    return BRAWL if _melee_weapon(scene, fighter) is NO_WEAPON else BLADES
+
+
+def _score(fighter: Fighter, trait: str) -> Term:
+    return Term(fighter.attribute(trait) if trait in ATTRIBUTES else fighter.skill(trait), trait)
 
 
 def _is_specialist(fighter: Fighter, *names: str) -> bool:

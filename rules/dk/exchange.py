@@ -16,7 +16,7 @@ from rules.dk.sheet import (
     is_ranged,
     weapon_damage,
 )
-from rules.dk.turns import DEFEND
+from rules.dk.turns import DEFEND, STAND_OPEN
 from rules.scene import HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Scene, Weapon, as_number
 from rules.system import Outcome, modifier_terms
 from rules.table import Check, Rolled, Table, Term, nonzero
@@ -107,6 +107,8 @@ def _pay_for_reaction(scene: Scene, defender: Fighter, table: Table) -> bool:
 
 
 def _wants_to_react(scene: Scene, intention: Intention) -> bool:
+    if intention.action == STAND_OPEN:
+        return False
     if "reaction" in intention.arguments:
         return intention.arguments["reaction"] == "always"
     return bool(scene.options["reacts_by_default"] or intention.action == DEFEND or _reaction_dk(intention))

@@ -15,7 +15,7 @@ from rules.dk.sheet import (
     PROTECTION,
     weapon_damage,
 )
-from rules.dk.turns import DEFEND, FOLLOW_UPS, WAIT, turn_of
+from rules.dk.turns import DEFEND, FOLLOW_UPS, STAND_OPEN, WAIT, turn_of
 from rules.errors import RuleError
 from rules.scene import HEALTH, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
@@ -45,7 +45,7 @@ class DK(System):
         Parameter("ranged", "flag"),
         Parameter("bonus", "number"),
     )
-    actions = (*COMMON_ACTIONS, Action(DEFEND, "none"), Action(WAIT, "optional"))
+    actions = (*COMMON_ACTIONS, Action(DEFEND, "none"), Action(STAND_OPEN, "none"), Action(WAIT, "optional"))
     action_parameters = (
         Parameter("dk", "number", minimum=0, maximum=MAX_DK),
         Parameter("defence_dk", "number", minimum=0, maximum=MAX_DK),

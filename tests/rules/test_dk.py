@@ -104,9 +104,10 @@ class TestReactions:
         bout = duel(orc={"PE": 0}, reacts_without_energy=True)
         assert bout.round(STRIKE, {"Kora": [1], "Orque": [20]})[0].winner == "Orque"
 
-    def test_declining_to_react_saves_the_energy(self):
+    @pytest.mark.parametrize("intention", [act("stand_open"), act("pass", reaction="never")])
+    def test_declining_to_react_saves_the_energy(self, intention):
         bout = duel()
-        assert bout.round(STRIKE | OPEN_GUARD, {"Kora": [1, 2, 2]})[0].damage == {"Orque": 4}
+        assert bout.round(STRIKE | {"Orque": intention}, {"Kora": [1, 2, 2]})[0].damage == {"Orque": 4}
         assert bout["Orque"].left("energy") == 12
 
     def test_house_rule_reactions_must_be_declared(self):

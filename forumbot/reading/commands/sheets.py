@@ -25,6 +25,17 @@ def read_sheet(text: str, context: Context) -> Sheet:
     return _SheetReader(context).read(tidy(text))
 
 
+def read_changes(text: str, context: Context) -> dict[str, int]:
+    """What to add to traits, as in `COM -5, Vitalité -2`."""
+    return _SheetReader(context, are_changes=True).read(tidy(text)).traits
+
+
+def count_known_traits(text: str, context: Context) -> int:
+    """How well a sheet suits a system, even if it has a mistake."""
+    traits = trait_words(context.language, context.system)
+    return len({found[0] for word in WORD.finditer(text) if (found := traits.leading(text[word.start() :]))})
+
+
 def enlist(text: str, context: Context, *, is_player: bool) -> Enlist:
     copies = None
     if found := _COPIES_FIRST.match(text) or _COPIES.search(text.partition("\n")[0].partition(":")[0]):
@@ -56,13 +67,13 @@ def _split_name(text: str, context: Context) -> tuple[str, str]:
 
 
 class _SheetReader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, are_changes: bool = False) -> None:
         self._context = context
         self._parameters = arguments_of(context.language, context.system, "sheet_parameters")
         self._system_traits = trait_words(context.language, context.system)
         self._fight_traits = known_traits(context)
         self._armour = Lexicon(context.armour.items())
-        self._gauges = {trait.name for trait in context.system.traits if trait.gauge}
+        self._gauges = {trait.name for trait in context.system.traits if trait.gauge and not are_changes}
         self._sheet = Sheet()
         self._features: list[Argument] = []
         self._worn: list[str] = []

@@ -21,7 +21,7 @@ from rules.brigandyne.actions import (
     WOUND,
 )
 from rules.brigandyne.engagement import release, release_all
-from rules.brigandyne.percentile import Result
+from rules.brigandyne.percentile import Result, explosion
 from rules.brigandyne.sheet import (
     BLEEDING,
     DISARMED,
@@ -52,21 +52,18 @@ def strike(
     if is_critical_wound and may_double:
         second = _second_effect(scene, table, winner, loser, first, may_explode=True)
     explodes = is_critical_wound and (second == EXPLODE if may_double else bool(scene.options["critical_explodes"]))
-    damage = _apply(scene, table, winner, loser, first, result.units, explodes=explodes)
+    dice = [Term(result.units, "units"), *([explosion(table, result)] if explodes else [])]
+    damage = _apply(scene, table, winner, loser, first, dice)
     if loser.fighter.out:
         return damage
     if may_double and result.degree != "minor" and not is_critical_wound:
         second = _second_effect(scene, table, winner, loser, first, may_explode=False)
-    return damage | _apply(scene, table, winner, loser, second, result.units)
+    return damage | _apply(scene, table, winner, loser, second, dice)
 
 
-def wound(
-    scene: Scene, table: Table, winner: Stance, loser: Stance, units: int, *, explodes: bool = False
-) -> dict[str, int]:
+def wound(scene: Scene, table: Table, winner: Stance, loser: Stance, dice: list[Term]) -> dict[str, int]:
     fighter, victim = winner.fighter, loser.fighter
-    terms = [Term(units, "units")]
-    if explodes:
-        terms.append(wounds.explosion(table, fighter))
+    terms = list(dice)
     if winner.weapon:
         terms.append(weapons.damage_term(fighter, winner.weapon))
     else:
@@ -155,12 +152,10 @@ def _possible(scene: Scene, winner: Stance, loser: Stance) -> list[str]:
     return [effect for effect, is_allowed in allowed.items() if is_allowed and effect not in barred]
 
 
-def _apply(
-    scene: Scene, table: Table, winner: Stance, loser: Stance, effect: str, units: int, *, explodes: bool = False
-) -> dict[str, int]:
+def _apply(scene: Scene, table: Table, winner: Stance, loser: Stance, effect: str, dice: list[Term]) -> dict[str, int]:
     fighter, victim = winner.fighter, loser.fighter
     if effect == WOUND:
-        return wound(scene, table, winner, loser, units, explodes=explodes)
+        return wound(scene, table, winner, loser, dice)
     if effect == KNOCK_DOWN:
         knock_down(table, victim)
     elif effect in RECOVERIES:

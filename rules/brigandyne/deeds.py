@@ -39,7 +39,7 @@ def _shoot(scene: Scene, table: Table, shooter: Fighter, target: Fighter) -> Out
     basis = (*targets.simple(scene, shooter, TIR, advantages), *targets.weapon_bonuses(shooter, weapon))
     rolled = table.roll(percentile.check(shooter, "shot", basis))
     result = percentile.read(rolled)
-    percentile.announce(table, shooter, result)
+    percentile.announce(table, result)
     if not weapons.is_ranged(weapon):
         shooter.memory[weapons.DROPPED] = (*as_texts(shooter.memory.get(weapons.DROPPED)), weapon.name)
         table.note("thrown", shooter.name, weapon=weapon.name)
@@ -49,7 +49,7 @@ def _shoot(scene: Scene, table: Table, shooter: Fighter, target: Fighter) -> Out
         return Outcome(None, totals, needed)
     terms = [Term(result.units, "units")]
     if result.degree == "critical" and scene.options["critical_explodes"]:
-        terms.append(wounds.explosion(table, shooter))
+        terms.append(percentile.explosion(table, result))
     terms += (
         weapons.damage_term(shooter, weapon),
         *wounds.circumstances(shooter, ambushes=by_surprise),

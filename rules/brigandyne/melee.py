@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from rules.brigandyne import blows, percentile, targets, turns, weapons, wounds
-from rules.brigandyne.actions import ASSAULTS, CHARGE, DEFENSIVE, NEED_FREE_HANDS
+from rules.brigandyne.actions import CHARGE, DEFENSIVE, NEED_FREE_HANDS
 from rules.brigandyne.engagement import engaged_with, enter_guard, release
 from rules.brigandyne.percentile import Result
 from rules.brigandyne.sheet import FOR, MOU, MOUNT_STRENGTH, PRONE, has, is_mounted, tens
 from rules.brigandyne.stance import Stance, take_stance
 from rules.dice import parse
-from rules.scene import HEALTH, MANOEUVRE, Fighter, Pairing, Scene
+from rules.scene import ATTACK, HEALTH, Fighter, Pairing, Scene
 from rules.system import Outcome
 from rules.table import Check, Table, Term, nonzero
 
@@ -32,7 +32,7 @@ def resolve(scene: Scene, pairing: Pairing, table: Table) -> Outcome:
     roller, opposer = (first, second) if first_rolls else (second, first)
     rolled = table.roll(percentile.check(roller.fighter, turns.MELEE, targets.opposed(scene, roller, opposer)))
     result = percentile.read(rolled)
-    percentile.announce(table, roller.fighter, result)
+    percentile.announce(table, result)
     winner, loser = (roller, opposer) if result.succeeded else (opposer, roller)
 
     if pairing.kind == turns.MELEE:
@@ -62,7 +62,7 @@ def _break_off(
     has_won = winner.fighter is leaver
     opponent = loser.fighter if has_won else winner.fighter
     damage = {} if has_won else _strike(scene, table, winner, loser, result, may_double=False)
-    if leaver.out:
+    if opponent not in engaged_with(scene, leaver):  # the blow felled the leaver, or parted them
         return damage
     if has_won or result.degree == "minor":
         release(leaver, opponent)
@@ -129,7 +129,7 @@ def _mount_strength(table: Table, rider: Fighter) -> tuple[Term, ...]:
 def _backstab(scene: Scene, table: Table, attacker: Stance, victim: Stance) -> Outcome | None:
     """A player character who takes an extra from behind, by surprise, needs no test."""
     fighter, target, intention = attacker.fighter, victim.fighter, attacker.intention
-    means_to_wound = intention.action in ASSAULTS and intention.action != MANOEUVRE and attacker.tactic != DEFENSIVE
+    means_to_wound = intention.action in (ATTACK, CHARGE) and attacker.tactic != DEFENSIVE
     is_extra = not target.is_player and not has(target, "lead")
     if not (intention.arguments.get("from_behind") and attacker.ambushes and means_to_wound):
         return None
@@ -143,5 +143,5 @@ def _backstab(scene: Scene, table: Table, attacker: Stance, victim: Stance) -> O
         target.adjust(HEALTH, -target.left())
         wounds.defeat(scene, table, target)
         return outcome
-    units = table.roll(Check(fighter.name, "units", D10, automatic=True)).total
-    return replace(outcome, damage=blows.wound(scene, table, attacker, victim, units))
+    units = Term(table.roll(Check(fighter.name, "units", D10, automatic=True)).total, "units")
+    return replace(outcome, damage=blows.wound(scene, table, attacker, victim, [units]))

@@ -131,11 +131,10 @@ def _turn(scene: Scene, fighter: Fighter) -> Iterator[Pairing]:
     if SPENT_ON in fighter.memory:
         return
     foe = foe_of(scene, fighter)
+    seeks_contact = _declared_foe(scene, fighter) or intention.action in NEED_FREE_HANDS
     if foe is None:
-        yield from _deed(scene, fighter, intention)
-    elif (_declared_foe(scene, fighter) or intention.action in NEED_FREE_HANDS) and not _have_met(
-        scene, fighter.name, foe
-    ):
+        yield from (deed for deed in _deed(scene, fighter, intention) if deed not in scene.played)
+    elif seeks_contact and not _have_met(scene, fighter.name, foe):
         yield Pairing((fighter.name, foe), INTERCEPT if is_leaving(scene, scene.fighters[foe]) else MELEE)
 
 

@@ -20,7 +20,6 @@ from rules.brigandyne.sheet import (
     tens,
     vitality,
 )
-from rules.dice import parse
 from rules.scene import HEALTH, Fighter, Gauge, Scene, Weapon, as_number
 from rules.system import modifier_terms
 from rules.table import Check, Table, Term, nonzero, total
@@ -28,12 +27,7 @@ from rules.table import Check, Table, Term, nonzero, total
 DAMAGE = "damage"  # a unit of `!modif`
 SEQUELS = "sequelles"
 SURPRISE_DAMAGE = 2
-EXPLODING_D10 = parse("1d10!")
 AGONY, CAPTURE, DEATH = DEFEATS = ("agony", "capture", "death")
-
-
-def explosion(table: Table, attacker: Fighter) -> Term:
-    return Term(table.roll(Check(attacker.name, "explosion", EXPLODING_D10, automatic=True)).total, "explosion")
 
 
 def circumstances(attacker: Fighter, *, ambushes: bool) -> tuple[Term, ...]:

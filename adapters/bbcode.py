@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from adapters import tree
-from adapters.styles import colour, is_small, kind_of_style, safe_address
+from adapters.styles import HTML_KINDS, colour, is_small, kind_of_style, kinds_by_tag, safe_address
 from adapters.tree import MAX_DEPTH, Kind, Node
 
 # Every repeat is bounded, so that no text takes more than linear time.
 _TOKEN = re.compile(
-    r"""\[(?P<end>/?)(?P<name>[a-z][a-z0-9]{0,9}|\*)(?P<value>=\s?"[^"\n]{0,200}"[^\[\]\n]{0,200}|[= ][^\[\]\n]{0,2000})?\]
+    r"""\[(?P<end>/?)(?P<name>[a-z][a-z0-9]{0,9}|\*)
+          (?P<value>=\s?"[^"\n]{0,200}"[^\[\]\n]{0,200}|[= ][^\[\]\n]{0,2000})?\]
       | <(?P<html_end>/?)(?P<html_name>[a-z][a-z0-9]{0,9})(?P<attributes>[\s/][^<>]{0,2000})?>
       | (?<!\w)@"(?P<member>[^"\n]{1,60})"
     """,
@@ -21,11 +22,7 @@ _TOKEN = re.compile(
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});", re.IGNORECASE | re.ASCII)
 
 
-def _kinds(names: dict[Kind, str]) -> dict[str, Kind]:
-    return {name: kind for kind, group in names.items() for name in group.split()}
-
-
-_BBCODE = _kinds(
+_BBCODE = kinds_by_tag(
     {
         Kind.BOLD: "b",
         Kind.ITALIC: "i",
@@ -41,28 +38,6 @@ _BBCODE = _kinds(
         Kind.RULE: "hr",
         Kind.LIST: "list",
         Kind.ITEM: "*",
-        Kind.TABLE: "table",
-        Kind.ROW: "tr",
-        Kind.CELL: "td th",
-    }
-)
-_HTML = _kinds(
-    {
-        Kind.TEXT: "br",
-        Kind.BOLD: "b strong",
-        Kind.ITALIC: "i em",
-        Kind.STRIKE: "s strike del",
-        Kind.SMALL: "small",
-        Kind.SPAN: "span u font sub sup big cite tbody",
-        Kind.BLOCK: "div p center h1 h2 h3 h4 h5 h6 section",
-        Kind.QUOTE: "blockquote",
-        Kind.CODE: "code pre",
-        Kind.SPOILER: "details",
-        Kind.LINK: "a",
-        Kind.IMAGE: "img",
-        Kind.RULE: "hr",
-        Kind.LIST: "ul ol",
-        Kind.ITEM: "li",
         Kind.TABLE: "table",
         Kind.ROW: "tr",
         Kind.CELL: "td th",
@@ -141,7 +116,7 @@ def _token(match: re.Match[str]) -> Node | _Tag:
 
 def _html_token(match: re.Match[str]) -> Node | _Tag:
     name, attributes = match["html_name"].lower(), match["attributes"] or ""
-    kind = _HTML.get(name)
+    kind = HTML_KINDS.get(name)
     if kind is None:
         return _plain(match[0])
     if kind is Kind.TEXT:

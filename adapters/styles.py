@@ -1,8 +1,36 @@
-"""Makes sense of the colours, sizes, styles and addresses that users write."""
+"""Makes sense of the tags, colours, sizes, styles and addresses that users write."""
 
 import re
 
 from adapters.tree import Kind, Node
+
+
+def kinds_by_tag(names: dict[Kind, str]) -> dict[str, Kind]:
+    return {name: kind for kind, group in names.items() for name in group.split()}
+
+
+HTML_KINDS = kinds_by_tag(
+    {
+        Kind.TEXT: "br",
+        Kind.BOLD: "b strong",
+        Kind.ITALIC: "i em",
+        Kind.STRIKE: "s strike del",
+        Kind.SMALL: "small",
+        Kind.SPAN: "span u font sub sup big cite tbody",
+        Kind.BLOCK: "div p center h1 h2 h3 h4 h5 h6 section article header footer aside fieldset legend dl dt dd",
+        Kind.QUOTE: "blockquote",
+        Kind.CODE: "code pre",
+        Kind.SPOILER: "details",
+        Kind.LINK: "a",
+        Kind.IMAGE: "img",
+        Kind.RULE: "hr",
+        Kind.LIST: "ul ol",
+        Kind.ITEM: "li",
+        Kind.TABLE: "table",
+        Kind.ROW: "tr",
+        Kind.CELL: "td th",
+    }
+)
 
 
 def colour(value: str) -> str:

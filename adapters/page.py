@@ -1,0 +1,140 @@
+"""A document seen through a profile: what the board itself says on it, as opposed to its members."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from adapters.document import (
+    Document,
+    Element,
+    markup_of,
+    number_in,
+    says,
+    select,
+    text_of,
+    without_session_ids,
+)
+from adapters.profile import Profile
+
+_LONGEST_NOTICE = 400
+
+
+class Page:
+    def __init__(self, document: Document, profile: Profile) -> None:
+        self.document = document
+        self.profile = profile
+
+    @cached_property
+    def post_ids(self) -> dict[Element, int]:
+        """Everything that is marked up as a post, in page order, adverts and imitations included."""
+        topic = self.profile.topic
+        found = select(self.document.root, [", ".join(topic.post)] if topic.post else [])
+        numbers = ((element, _post_id(element, topic.post_id)) for element in found)
+        return {element: number for element, number in numbers if number is not None}
+
+    def find_all(self, selectors: Iterable[str]) -> Iterator[Element]:
+        """Leaves out what members wrote, since a post can imitate anything."""
+        for selector in selectors:
+            for element in select(self.document.root, [selector]):
+                if not self.is_user_written(element):
+                    yield element
+
+    def find(self, selectors: Iterable[str]) -> Element | None:
+        return next(self.find_all(selectors), None)
+
+    def has(self, selectors: Iterable[str]) -> bool:
+        return self.find(selectors) is not None
+
+    def text(self, selectors: Iterable[str]) -> str:
+        return next(filter(None, map(text_of, self.find_all(selectors))), "")
+
+    @cached_property
+    def is_from_board(self) -> bool:
+        """False for what a host or a proxy serves in its place."""
+        return self.has(self.profile.board.marker)
+
+    @cached_property
+    def is_logged_in(self) -> bool:
+        board = self.profile.board
+        marker = self.find(board.logged_in)
+        return marker is not None and (not board.logged_in_text or says(board.logged_in_text, markup_of(marker)))
+
+    @property
+    def account_id(self) -> int | None:
+        board = self.profile.board
+        numbers = (number_in(board.account_id, markup_of(element)) for element in self.find_all(board.account))
+        return next(filter(None, numbers), None)
+
+    @cached_property
+    def error(self) -> str:
+        return without_session_ids(self.text(self.profile.board.error))[:_LONGEST_NOTICE]
+
+    @cached_property
+    def notice(self) -> str:
+        """The board's complaint or announcement. It means something only where the expected content is missing."""
+        return self.error or without_session_ids(self.text(self.profile.board.notice))[:_LONGEST_NOTICE]
+
+    @property
+    def is_maintenance(self) -> bool:
+        return says(self.profile.wording.maintenance, self.notice)
+
+    @property
+    def onward_address(self) -> str:
+        """Where a redirect or a meta refresh leads."""
+        for meta in self.find_all(["meta[http-equiv][content]"]):
+            target = re.search(r"""url\s*=\s*['"]?([^'"]+)""", meta.get("content", ""), re.IGNORECASE)
+            if target and meta.get("http-equiv", "").lower() == "refresh" and not self.document.redirect:
+                return self.document.resolve(target[1])
+        return self.document.redirect
+
+    def linked_pages(self, owner_pattern: str, owner: int) -> set[int]:
+        """The offsets or page numbers under which this topic or section is linked."""
+        pages = set()
+        for link in self.document.root.iter("a"):
+            page = number_in(self.profile.links.page, link.get("href", ""))
+            if page is None or self.is_user_written(link):
+                continue
+            address = self.document.resolve(link.get("href", ""))
+            if number_in(owner_pattern, address) == owner and _host(address) == _host(self.document.url):
+                pages.add(page)
+        return pages
+
+    def is_user_written(self, element: Element) -> bool:
+        return not self._user_written.isdisjoint((element, *element.iterancestors()))
+
+    @cached_property
+    def bodies(self) -> dict[Element, Element]:
+        """Each post's body, if it has one."""
+        found = ((post, self._body_of(post)) for post in self.post_ids)
+        return {post: body for post, body in found if body is not None}
+
+    @cached_property
+    def _user_written(self) -> set[Element]:
+        """Not whole posts: after a tag that a member left open, the rest of the page lies inside that post."""
+        selectors = self.profile.topic.user_written
+        return {*self.bodies.values(), *(part for post in self.post_ids for part in select(post, selectors))}
+
+    def _body_of(self, post: Element) -> Element | None:
+        matches = (element for selector in self._body_selectors for element in select(post, [selector]))
+        return next((element for element in matches if self.owner_of(element) is post), None)
+
+    def owner_of(self, element: Element) -> Element | None:
+        return next((above for above in (element, *element.iterancestors()) if above in self.post_ids), None)
+
+    @cached_property
+    def _body_selectors(self) -> tuple[str, ...]:
+        """The one that fits every post comes first, so that a body cannot pass a part of itself for the whole."""
+        selectors = self.profile.topic.body
+        posts = {number: post for post, number in reversed(self.post_ids.items()) if number}.values()
+        return next(
+            ((each, *selectors) for each in selectors if all(select(post, [each]) for post in posts)), selectors
+        )
+
+
+def _post_id(element: Element, pattern: str) -> int | None:
+    number = number_in(pattern, element.get("id", ""))
+    return number_in(pattern, element.get("class", "")) if number is None else number
+
+
+def _host(address: str) -> str:
+    return address.partition("//")[2].partition("/")[0].lower()

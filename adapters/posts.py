@@ -1,0 +1,79 @@
+"""Finds the posts on a topic's page. Fingerprinting needs only lxml; a body is read when someone asks for it."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from adapters.body import read_body
+from adapters.document import Element, is_within, markup_of, number_in, select, text_of, without_session_ids
+from adapters.forum import Account, Post, Unreadable
+from adapters.page import Page
+
+
+@dataclass(frozen=True, slots=True)
+class FoundPost:
+    id: int
+    fingerprint: str
+    is_queued: bool
+    page: Page
+    element: Element
+
+    def read(self, url: str = "") -> Post:
+        markup = markup_of(self.page.bodies[self.element])
+        body = read_body(markup, self.page.profile.body, self.page.document.url)
+        return Post(self.id, _author(self.page, self.element), body, url, self.is_queued)
+
+
+def find_posts(page: Page) -> list[FoundPost | None]:
+    """None stands for a deleted post that still takes a place on the page."""
+    topic = page.profile.topic
+    found: dict[int, FoundPost | None] = {}
+    for element, number in page.post_ids.items():
+        parent = element.getparent()
+        is_advert_or_second_row = number == 0 or number in found
+        if is_advert_or_second_row or (parent is not None and page.is_user_written(parent)):
+            continue
+        if any(True for _ in _own_parts(page, element, topic.deleted)):
+            found[number] = None
+            continue
+        if element not in page.bodies:
+            raise Unreadable(_misfit("text", number, "body"))
+        is_queued = any(True for _ in _own_parts(page, element, topic.queued))
+        markup = without_session_ids(markup_of(page.bodies[element]))
+        fingerprint = hashlib.blake2b(f"{is_queued}{markup}".encode(), digest_size=12).hexdigest()
+        found[number] = FoundPost(number, fingerprint, is_queued, page, element)
+    return list(found.values())
+
+
+def is_locked(page: Page) -> bool:
+    topic = page.profile.topic
+    return page.has(topic.locked) or bool(topic.reply_link and page.is_logged_in and not page.has(topic.reply_link))
+
+
+def _own_parts(page: Page, post: Element, selectors: Iterable[str]) -> Iterator[Element]:
+    """Matches that the board wrote for this post: none from its body, or from a post that ended up inside it."""
+    body = [page.bodies[post]] if post in page.bodies else []
+    for selector in selectors:
+        for element in select(post, [selector]):
+            if page.owner_of(element) is post and not is_within(element, body):
+                yield element
+
+
+def _author(page: Page, post: Element) -> Account:
+    topic = page.profile.topic
+    holder = next((part for part in _own_parts(page, post, topic.author) if text_of(part)), None)
+    if holder is None:
+        raise Unreadable(_misfit("author", page.post_ids[post], "author"))
+    links = (*holder.iter("a"), *holder.iterancestors("a"), *_own_parts(page, post, topic.author_link))
+    numbers = (
+        number_in(page.profile.links.member, link.get("href", "")) or number_in(r"^(\d+)$", link.get("data-id", ""))
+        for link in links
+    )
+    return Account(text_of(holder), next(filter(None, numbers), None))
+
+
+def _misfit(part: str, post: int, key: str) -> str:
+    return (
+        f"The {part} of post {post} was not found in this theme. Save the page, then fit `topic.{key}` "
+        "under [forum.profile] with the help of `forumbot inspect`."
+    )

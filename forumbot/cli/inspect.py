@@ -1,0 +1,81 @@
+"""`forumbot inspect`: shows what an adapter reads on a saved page."""
+
+import json
+from pathlib import Path
+
+import click
+
+from adapters.detect import engine_of, theme_of
+from adapters.document import parse_document
+from adapters.forum import Post, Unreadable
+from adapters.page import Page
+from adapters.posts import find_posts
+from adapters.profile import ENGINES, Profile, load_profile
+from adapters.tree import own_text
+from forumbot.errors import UserError
+from forumbot.files import read_toml
+
+
+@click.command()
+@click.argument("page", type=click.Path(path_type=Path))
+@click.option("--engine", required=True, type=click.Choice(ENGINES, case_sensitive=False), help="The forum's software.")
+@click.option("--json", "as_json", is_flag=True, help="Print the posts as JSON.")
+@click.option("--config", type=click.Path(path_type=Path), help="Use the selectors under [forum.profile] in this file.")
+def command(page: Path, engine: str, as_json: bool, config: Path | None) -> None:
+    """Show what the bot reads on a saved topic page."""
+    saved = Page(parse_document(_read(page)), _profile(engine, config))
+    try:
+        posts = [found.read() for found in find_posts(saved) if found]
+    except Unreadable as error:
+        raise UserError(f"{page}: {error}") from error
+    if not posts:
+        raise UserError(f"{page}: no post was found. {_advice(saved, engine)}")
+    if as_json:
+        click.echo(json.dumps({"posts": [_as_json(post) for post in posts]}, ensure_ascii=False))
+    else:
+        _show(saved, posts)
+
+
+def _read(page: Path) -> bytes:
+    try:
+        return page.read_bytes()
+    except OSError as error:
+        raise UserError(f"{page}: cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _profile(engine: str, config: Path | None) -> Profile:
+    forum = read_toml(config).get("forum", {}) if config else {}
+    overrides = forum.get("profile", {}) if isinstance(forum, dict) else None
+    if not isinstance(overrides, dict):
+        raise UserError(f"{config}: `forum.profile` must be a table, such as [forum.profile.topic].")
+    try:
+        return load_profile(engine, overrides)
+    except ValueError as error:
+        raise UserError(f"{config}: {error}") from error
+
+
+def _advice(page: Page, engine: str) -> str:
+    actual = engine_of(page.document)
+    if actual not in (None, engine):
+        return f"It looks like a page of another engine: try --engine {actual}."
+    return "Save a topic's page as HTML. If this is one, set `topic.post` under [forum.profile] and pass --config."
+
+
+def _as_json(post: Post) -> dict[str, object]:
+    return {"id": post.id, "author": post.author.name, "author_id": post.author.id, "text": own_text(post.body)}
+
+
+def _show(page: Page, posts: list[Post]) -> None:
+    click.echo(_printable(f"Title: {page.text(page.profile.topic.title)}"))
+    click.echo(f"Theme: {theme_of(page)}\nPosts: {len(posts)}")
+    for post in posts:
+        account = "no account id" if post.author.id is None else f"account {post.author.id}"
+        queued = ", awaiting approval" if post.is_queued else ""
+        click.secho(_printable(f"\nPost {post.id} by {post.author.name} ({account}{queued})"), bold=True)
+        for line in own_text(post.body).splitlines() or ["(no text of its own)"]:
+            click.echo(_printable(f"  {line}").rstrip())
+
+
+def _printable(line: str) -> str:
+    """A post must not send control codes to the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)

@@ -28,13 +28,13 @@ STARTING_ANARCHY = 3
 
 def gauge_maximums(fighter: Fighter) -> dict[str, int]:
     stated = {gauge: max(fighter.traits[trait], 0) for gauge, trait in GAUGE_TRAITS.items() if trait in fighter.traits}
-    usual = {HEALTH: 0 if HEALTH in stated else BASE_BOXES + half(fighter.attribute(STRENGTH))}
-    if STUN not in stated and (WILL in fighter.traits or not is_drone(fighter)):
-        usual[STUN] = BASE_BOXES + half(fighter.attribute(WILL))
-    usual[ARMOUR] = 0
-    if fighter.is_player:
-        usual[ANARCHY] = STARTING_ANARCHY
-    maximums = usual | stated
+    maximums = ({ARMOUR: 0, ANARCHY: STARTING_ANARCHY} if fighter.is_player else {ARMOUR: 0}) | stated
+    for monitor, trait in ((HEALTH, STRENGTH), (STUN, WILL)):
+        if is_drone(fighter) and (monitor in stated or monitor == STUN):
+            continue
+        if trait in fighter.traits or monitor not in stated:
+            # A sheet that states fewer boxes is that of someone already wounded.
+            maximums[monitor] = max(BASE_BOXES + half(fighter.attribute(trait)), stated.get(monitor, 0))
     return {gauge: maximums[gauge] for gauge in GAUGE_TRAITS if gauge in maximums}
 
 

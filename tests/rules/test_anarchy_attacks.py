@@ -16,6 +16,11 @@ def test_monitors_come_from_strength_and_will_rounded_up():
     assert SYSTEM.gauge_maximums(ganger()) == {"health": 10, "stun": 9, "armour": 0}
 
 
+@pytest.mark.parametrize(("stated", "boxes"), [(7, 10), (12, 12)])
+def test_a_sheet_can_only_lengthen_a_monitor(stated, boxes):
+    assert SYSTEM.gauge_maximums(ganger(traits={"Physique": stated}))["health"] == boxes
+
+
 def test_a_drone_needs_only_its_boxes():
     drone = fighter("Guêpe", {"Physique": 6}, features={"drone": True})
     assert SYSTEM.gauge_maximums(drone) == {"health": 6, "armour": 0}

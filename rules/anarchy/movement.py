@@ -33,6 +33,10 @@ def record_distance(scene: Scene, fighter: Fighter, intention: Intention) -> Non
             scene.memory[_pair(fighter, scene.fighters[name])] = intention.number("distance")
 
 
+def record_contact(scene: Scene, fighter: Fighter, other: Fighter) -> None:
+    scene.memory[_pair(fighter, other)] = SHORT_METRES
+
+
 def move(scene: Scene, fighter: Fighter, other: Fighter | None, way: str, moves: int, table: Table) -> None:
     """Towards `other` or away from them; with nobody, from or to every enemy if a way was given."""
     metres = stride(fighter) * moves

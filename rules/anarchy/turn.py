@@ -12,6 +12,7 @@ from rules.anarchy.movement import (
     move,
     range_to,
     reaches,
+    record_contact,
     record_distance,
 )
 from rules.anarchy.sheet import EXTRA_ATTACKS, spend_anarchy
@@ -59,10 +60,10 @@ def take_step(scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
         _open_turn(scene, fighter, table)
     way = str(intention.arguments.get("movement", ""))
     if intention.action == MOVE:
-        move(scene, fighter, other, way if way not in ("", FREE) else CLOSER if other else FREE, 2, table)
+        move(scene, fighter, other, way or (CLOSER if other else FREE), 2, table)
         return None
-    if way in MOVES_BEFORE or (not way and pays_for_second_move(intention) and not others):
-        _use_moves(scene, fighter, other, way or FREE, table)
+    if way in MOVES_BEFORE:
+        _use_moves(scene, fighter, other, way, table)
     outcome = _act(scene, fighter, others, table)
     is_last = outcome is None or not [step for step in steps_left(scene, fighter) if step.repeat > pairing.repeat]
     if is_last and (way in MOVES_AFTER or pays_for_second_move(intention)):
@@ -124,6 +125,8 @@ def _get_in_range(scene: Scene, fighter: Fighter, targets: list[Fighter], table:
     if not reached():
         _use_moves(scene, fighter, targets[0], CLOSER, table)
     if reached():
+        if not is_ranged(weapon):
+            record_contact(scene, fighter, targets[0])
         return reached()
     table.note("out_of_range", fighter.name, other=targets[0].name)
     has_acted = any(pairing.fighters[0] == fighter.name for pairing in scene.played)

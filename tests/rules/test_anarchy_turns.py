@@ -143,6 +143,12 @@ def test_close_combat_closes_in_and_strikes_if_an_action_is_left(arguments, stri
     assert (told(bout, "moves_to")[-1]["metres"], bout["Vex"].left("anarchy")) == (metres, points)
 
 
+def test_close_combat_leaves_the_two_at_short_range():
+    bout = under_way(runner(BATON, RIFLE), ganger())
+    bout.round({"Vex": act("attack", "Rat")}, {"Vex": hits(0, 5), "Rat": hits(0, 4)})
+    assert shoot(bout, hits(4, 4), hits(0, 4)).totals["Vex"] == 4
+
+
 def test_a_weapon_does_not_shoot_past_its_longest_range():
     bout = under_way(runner(weapon("taser", skill="firearms", damage="6E", max_range="medium")), ganger())
     assert bout.round({"Vex": act("shoot", "Rat", distance=80)}) == []

@@ -1,7 +1,7 @@
 """The exact odds of an exchange, found by playing it once for each way that its dice can fall."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -106,10 +106,13 @@ class _Explorer:
         return tally
 
     def _branch(self, script: _Script, check: Check, after_highest: _Tally) -> _Tally:
-        totals = distribution(check.dice)
-        all_ways = sum(ways for _, ways in totals)
+        alike: dict[Hashable, int] = {}
+        totals: Counter[int] = Counter()
+        for natural, ways in distribution(check.dice):
+            totals[alike.setdefault(self._system.gist(check, natural), natural)] += ways
+        all_ways = totals.total()
         tally: _Tally = Counter()
-        for at, (natural, ways) in enumerate(totals):
+        for at, (natural, ways) in enumerate(totals.items()):
             for (result, out_of), count in (self.explore((*script, natural)) if at else after_highest).items():
                 tally[result, out_of * all_ways] += ways * count
         return tally

@@ -1,6 +1,7 @@
 """What a game system provides. Its words, in each language, are in `forumbot/languages/*/systems/<name>.toml`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -102,6 +103,10 @@ class System(ABC):
         if needed is None:
             return None
         return rolled.total <= needed if rolled.check.roll_under else rolled.total >= needed
+
+    def gist(self, check: Check, natural: int) -> Hashable:
+        """All that the rules read in these dice. Exact odds play once for all the results that share it."""
+        return natural
 
     def replace_check(self, scene: Scene, due: Check, trial: Trial) -> Check:
         """The check that the GM asks for instead of the one that is due."""

@@ -1,9 +1,11 @@
 """Brigandyne's sheets, actions and house rules, and what it refuses."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 from rules.brigandyne import actions, deeds, melee, percentile, sheet, targets, turns, weapons, wounds
 from rules.brigandyne.engagement import engaged_with
+from rules.dice import Roll
 from rules.errors import RuleError
 from rules.scene import ATTACK, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
@@ -117,6 +119,12 @@ class Brigandyne(System):
 
     def passes(self, scene: Scene, rolled: Rolled) -> bool | None:
         return None if rolled.check.needed is None else percentile.read(rolled).succeeded
+
+    def gist(self, check: Check, natural: int) -> Hashable:
+        if check.needed is None:
+            return natural
+        result = percentile.read(Rolled(check, Roll(check.dice, (), natural)))
+        return (result.succeeded, result.degree == "critical") if check.purpose == actions.CHARGE else result
 
     def replace_check(self, scene: Scene, due: Check, trial: Trial) -> Check:
         """`MOU/COM, diff -10` swaps the roller's own score and adds the difficulty; the rest of the target stays."""

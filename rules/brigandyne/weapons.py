@@ -72,7 +72,9 @@ def longest_range(weapon: Weapon) -> str:
 
 
 def is_specialist(fighter: Fighter, weapon: Weapon) -> bool:
-    return bool(weapon.properties.get("speciality")) or mentions(weapon.name, *specialities(fighter))
+    """`épée` covers an `épée longue`, and so does `épée et dague` an `épée`."""
+    is_named = any(mentions(weapon.name, known) or mentions(known, weapon.name) for known in specialities(fighter))
+    return is_named or bool(weapon.properties.get("speciality"))
 
 
 def is_two_weapon_specialist(fighter: Fighter) -> bool:

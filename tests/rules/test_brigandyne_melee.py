@@ -314,8 +314,9 @@ def test_two_weapons_give_a_point_of_damage_or_protection(use, dealt, taken):
     assert duel(fight, 75, ulric=intention).damage == {"Ulric": taken}
 
 
-def test_the_two_weapon_speciality_adds_to_another():
-    duellist = {"specialities": ("Épée", "Combat à deux armes")}
+@pytest.mark.parametrize("specialities", [("Épée", "Combat à deux armes"), ("épées et deux armes",)])
+def test_the_two_weapon_speciality_adds_to_another(specialities):
+    duellist = {"specialities": specialities}
     assert target(bout(hero(SWORD, DAGGER, features=duellist), bandit())) == 70
     assert target(bout(hero(SWORD, features=duellist), bandit())) == 65
 

@@ -16,7 +16,8 @@ from forumbot.reading.orders import Refusal
 from forumbot.reading.parts import CommandText
 from rules.errors import RuleError
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS
-from rules.scene import Fighter, Intention, Modifier, Scene
+from rules.scene import Fighter, Intention, Modifier, Scene, Weapon
+from rules.system import Trial
 
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 every_system = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
@@ -108,8 +109,22 @@ def test_a_fight_opens_under_each_name_of_its_system(system):
         ("dk", "attaque l'orque 1 avec 3dK", Intention("attack", ("Orque 1",), arguments={"dk": 3})),
         ("dk", "attaque Orque 1, défense 1 dK", Intention("attack", ("Orque 1",), arguments={"defence_dk": 1})),
         ("dk", "défense 1 dK", Intention("defend", arguments={"defence_dk": 1})),
+        ("dk", "attaque, après Kora pour aider", Intention("attack", goal="aider", arguments={"after": "Kora"})),
         ("dk", "attend orque 2", Intention("wait", ("Orque 2",))),
         ("dk", "attaque après l’orque 2", Intention("attack", arguments={"after": "Orque 2"})),
+        ("anarchy", "tire, 1 point de Chance", Intention("shoot", arguments={"edge": "before"})),
+        ("brigandyne", "désengagement avec MOU", Intention("disengage", arguments={"score": "mou"})),
+        ("brigandyne", "tire avec l’arbalète sur Bandit 2", Intention("shoot", ("Bandit 2",), weapon="arbalète")),
+        (
+            "brigandyne",
+            "attaque en force le bandit 1",
+            Intention("attack", ("Bandit 1",), arguments={"tactic": "forceful"}),
+        ),
+        (
+            "brigandyne",
+            "manœuvre Bandit 1 pour le mettre à terre",
+            Intention("manoeuvre", ("Bandit 1",), "le mettre à terre", arguments={"blow": "knock_down"}),
+        ),
         ("anarchy", "rafale sur Ganger 1 et Ganger 2", Intention("burst", ("Ganger 1", "Ganger 2"))),
         ("anarchy", "rafale Ganger 1, Ganger 2", Intention("burst", ("Ganger 1", "Ganger 2"))),
         ("anarchy", "rafale les gangers", Intention("burst", ("Ganger 1", "Ganger 2"))),
@@ -122,6 +137,31 @@ def test_a_fight_opens_under_each_name_of_its_system(system):
 )
 def test_arguments_of_other_systems(system, text, intention):
     assert order(f"!action {text}", fight(SYSTEMS[system])).intention == intention
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "name", "properties"),
+    [
+        ("anarchy", "épée courte, Corps à corps, 4P", "épée courte", {"skill": "close", "damage": "4P"}),
+        ("brigandyne", "épée dégâts FOR − 1 allonge B", "épée", {"damage": "FOR - 1", "reach": "b"}),
+        ("dk", "hache, 2d6 de dégâts", "hache", {"damage": "2d6"}),
+        ("simplifie", "revolver (arme à feu)", "revolver", {"class": "firearm"}),
+    ],
+)
+def test_weapons_of_other_systems(system, text, name, properties):
+    assert order(f"!arme {text}", fight(SYSTEMS[system])).weapon == Weapon(name, properties)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("!combat Brigandyne (2e édition)", orders.Open("brigandyne")),
+        ("!modif un avantage, en hauteur", orders.Modify((), Modifier(1, "advantage", "en hauteur"))),
+        ("!demande un test de MOU/COM, diff -10", orders.Demand((), Trial(traits=("MOU", "COM"), difficulty=-10))),
+    ],
+)
+def test_rulings_of_another_system(line, expected):
+    assert order(line, fight(SYSTEMS["brigandyne"])) == expected
 
 
 @every_language

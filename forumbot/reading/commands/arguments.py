@@ -8,7 +8,7 @@ from typing import Literal
 from forumbot.languages import Language, ParameterWords
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import within
-from forumbot.reading.commands.text import FIGURE, cuts, figure, unquote, words
+from forumbot.reading.commands.text import FIGURE, cuts, figure, has_figure, unquote, words
 from forumbot.reading.orders import Refusal
 from rules.scene import Value, as_texts
 from rules.system import Parameter, System
@@ -78,6 +78,12 @@ class Arguments:
             if (argument := self.one(head)) and not self._runs_on(argument):
                 return argument, rest
         return None
+
+    def unlabelled(self, text: str) -> list[Argument] | None:
+        """A lone formula, such as `2d6` or `FOR+1`, when only one parameter could take it."""
+        keys = [key for key in self._parameters if self.is_text(key)]
+        is_formula = " " not in text and has_figure(text) and not FIGURE.fullmatch(text)
+        return [(keys[0], text)] if len(keys) == 1 and is_formula else None
 
     def gather(self, found: Iterable[Argument]) -> dict[str, Value]:
         values: dict[str, Value] = {}

@@ -72,17 +72,26 @@ class _IntentionReader:
         """A goal runs to the end of the line, but an argument typed after it is not lost in it."""
         before, goal = split_goal(text)
         while goal:
-            start = max(text.rfind(",", 0, len(text) - len(goal)), -1) + 1
-            end = len(text) - len(goal) + len(goal.partition(",")[0])
-            if not self._parameters.run(trim(text[start:end])):  # an argument's own words may hold a `pour`
+            lead_in = trim(text.removesuffix(goal).rpartition(",")[2])
+            opening, _, rest = goal.partition(",")
+            argument = self._parameters.one(f"{lead_in} {opening}") if lead_in else None
+            if argument is None or self._parameters.is_text(argument[0]):
+                self._take_details(trim(opening))  # a goal may be an argument too: `pour le désarmer`
                 break
-            goal = split_goal(text[end:])[1]
-            before = text[: len(text) - len(goal)]
+            goal = split_goal(rest)[1]  # this `pour` was one of an argument's own words
+            before = text.removesuffix(goal)
         while "," in goal and self._details(trim(goal.rpartition(",")[2])):
             goal, _, last = goal.rpartition(",")
             before += f", {last}"
         goal = (after(goal, "goal") or "").lstrip("'’")
         return before, short(goal.removesuffix(")") if "(" not in goal else goal)
+
+    def _take_targets_after_details(self, text: str) -> bool:
+        """`tire avec l’arc sur X`, `attaque en force X`."""
+        for head, rest in cuts(text):
+            if rest and self._details(head) and self._take_targets(rest):
+                return self._take_details(head)
+        return False
 
     def _take_targets(self, text: str) -> bool:
         for head, rest in cuts(text, most=40):
@@ -119,7 +128,9 @@ class _IntentionReader:
         """The arguments and the weapon that make up all of this text."""
         arguments, weapon = [], None
         while text:
-            if first := self._parameters.first(text) or self._parameters.first(without(text, "and", "with", "at")):
+            if first := self._parameters.first(text) or self._parameters.first(
+                without(text, "and", "with", "at", "one").removeprefix("1 ")
+            ):
                 arguments.append(first[0])
                 text = first[1]
             elif picked := next(((held, rest) for head, rest in cuts(text) if (held := self._held(head))), None):
@@ -143,6 +154,8 @@ class _IntentionReader:
     def _take_last_resort(self, text: str, *, is_first: bool) -> None:
         """Takes a further target or an empty phrase, or else finds the word at fault."""
         if text in keyword("turn") or not without(text, "preposition", "article") or self._take_targets(text):
+            return
+        if self._take_targets_after_details(text):
             return
         aimed = without(text, "preposition")
         named = self._roster.leading(aimed)

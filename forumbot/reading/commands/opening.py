@@ -24,6 +24,7 @@ _COMMON = (
     Parameter(_VALIDATION, "flag"),
 )
 _MINUTES = {"minutes": 1, "hours": 60, "days": 24 * 60, "weeks": 7 * 24 * 60}
+_EDITION = re.compile(r"\(?\b[0-9](?:e|ème|re|nde?|st) [ée]d(?:ition|\.)?\)?", re.IGNORECASE)
 _AMOUNT = re.compile(r" ?([0-9]+) ?([^\W\d_]*)")
 
 
@@ -74,7 +75,7 @@ def read_duration(text: str) -> timedelta:
 def _split_system(typed: list[str], context: Context) -> tuple[System, list[str]]:
     systems = _systems(context.language)
     for at, piece in enumerate(typed):
-        if found := systems.leading(without(piece, "system")):
+        if found := systems.leading(_EDITION.sub("", without(piece, "system"))):
             return found[0], [*typed[:at], *pieces(found[1]), *typed[at + 1 :]]
     return context.system, typed
 

@@ -36,6 +36,7 @@ def _amount(text: str, units: Lexicon[str]) -> tuple[int, str, str] | None:
     kind, text = keyword("bonus", "penalty").leading(text) or ("bonus", text)
     text = without(text, "of") if not _AMOUNT.match(text) and _AMOUNT.match(after(text, "of") or "") else text
     amount = _AMOUNT.match(text)
+    text = text if amount else without(text, "one")
     rest = trim(text[amount.end() :]) if amount else text
     unit, rest = units.leading(rest) or ("", rest)
     if amount is None:

@@ -48,7 +48,7 @@ class _TrialReader:
         if has_dice(text) and text not in self._traits:
             self._take_formula(text)
         elif text:
-            self._take_traits(text)
+            self._take_traits(without(text, "test"))
 
     def take_aside(self, text: str, *, is_goal: bool) -> None:
         """A reason may hold any figure, but dice and settings typed after it still count."""

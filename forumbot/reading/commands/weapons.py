@@ -35,7 +35,8 @@ def _split_name(text: str, parameters: Arguments, catalogue: Lexicon[str]) -> tu
     if has_figure(name) and parameters.run(name):
         raise Refusal("name_needed")
     for head, rest in reversed(list(cuts(name))):  # the comma after the name may be missing
-        is_apart = head.endswith(":") or name[len(head) :].startswith(" :") or parameters.labels.leading(rest)
+        labelled = parameters.labels.leading(rest)  # a label with no value belongs to the name: `épée courte`
+        is_apart = head.endswith(":") or name[len(head) :].startswith(" :") or (labelled and labelled[1])
         if rest and is_apart and parameters.run(rest):
             return label(head), [rest, *typed]
     if ":" in name or _ENDS_IN_FIGURES.search(name):
@@ -46,7 +47,7 @@ def _split_name(text: str, parameters: Arguments, catalogue: Lexicon[str]) -> tu
 def _properties(typed: list[str], parameters: Arguments) -> dict[str, Value]:
     found = []
     for piece in typed:
-        arguments = parameters.run(piece)
+        arguments = parameters.run(piece) or parameters.unlabelled(piece)
         if arguments is None:
             raise parameters.refusal(piece)
         found += arguments

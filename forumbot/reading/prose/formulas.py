@@ -1,0 +1,85 @@
+"""Gathers dice formulas into single tokens: `4 + 1D10`, `1d10 − 2`, `un dé de 10 et ajoute 3`."""
+
+from forumbot.reading.prose.tokens import Token, Tokens, at, joined, skip
+from rules.dice import Dice, DiceError, parse
+
+MAX_TERMS = 12
+USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
+
+
+def with_formulas(tokens: Tokens, usual_sides: int) -> list[Token]:
+    """A formula is tagged `dice`; `counted` if it cannot be a road or a grid square, as `D10` can."""
+    tokens = _spelled_out(tokens, usual_sides)
+    found: list[Token] = []
+    place = 0
+    while place < len(tokens):
+        token = tokens[place]
+        if not token.has("term"):
+            found.append(token)
+            place += 1
+            continue
+        parts = [token]
+        while at(found, len(found) - 1).word == "+" and at(found, len(found) - 2).has("figure"):
+            parts[:0] = found[-2:]
+            del found[-2:]
+        place = _extend(tokens, place + 1, parts)
+        found.append(_formula(parts, usual_sides, at(tokens, place).has("plus")))
+    return found
+
+
+def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
+    """`dé de 10`, `deux dés à 6 faces` and `un dé 10` name a die, but `dé 7` gives a result."""
+    found: list[Token] = []
+    place = 0
+    while place < len(tokens):
+        token, count = tokens[place], at(found, len(found) - 1)
+        sides = place + 1 + at(tokens, place + 1).has("of", "to")
+        is_linked = sides > place + 1 or count.has("number") or at(tokens, sides + 1).has("sides", "colon", "equals")
+        if token.has("die") and at(tokens, sides).number in USUAL_SIDES and is_linked:
+            end = sides + 1 + at(tokens, sides + 1).has("sides")
+            word = f"{found.pop().number if count.has('number') else ''}d{tokens[sides].number}"
+            token = Token(word, token.raw, token.start, tokens[end - 1].end, frozenset({"term", "spelled"}))
+            place = end - 1
+        elif token.has("term") and token.word[0] == "d" and count.has("number") and _is_count(found):
+            token = Token(f"{found.pop().number}{token.word}", token.raw, count.start, token.end, token.tags)
+        elif token.has("die") and count.has("number") and count.number > 1 and _is_count(found):
+            token = Token(f"{found.pop().number}d{usual_sides}", token.raw, count.start, token.end, frozenset({"term"}))
+        found.append(token)
+        place += 1
+    return found
+
+
+def _is_count(before: Tokens) -> bool:
+    return not before[-1].has("figure") or not at(before, len(before) - 2).has("got", "equals", "total")
+
+
+def _extend(tokens: Tokens, place: int, parts: list[Token]) -> int:
+    while len(parts) < 2 * MAX_TERMS:
+        start = (
+            skip(tokens, place, 1, "and", "with") if parts[0].has("spelled") or at(tokens, place).has("and") else place
+        )
+        sign = at(tokens, start)
+        end = skip(tokens, start + 1, 1, "plus") if sign.has("plus") else start + 1
+        operand = at(tokens, end)
+        is_dash = sign.word == "-" and len(parts) > 1 and operand.start > sign.end and parts[-1].start == parts[-2].end
+        if not sign.has("plus", "minus") or not operand.has("number", "term") or is_dash:
+            break
+        if operand.has("determiner") and not at(tokens, end + 1).has("sign"):
+            break
+        parts += [Token("+" if sign.has("plus") else "-", start=sign.start, end=sign.end), operand]
+        place = end + 1
+    return place
+
+
+def _formula(parts: list[Token], usual_sides: int, is_open: bool) -> Token:
+    """`unfinished` if it goes on with something else than a figure, as in `1d10 + Force`."""
+    dice: Dice | None
+    try:
+        dice = parse("".join(str(part.number) if part.has("number") else part.word for part in parts), usual_sides)
+    except DiceError:
+        dice = None
+    is_counted = len(parts) > 1 or parts[0].word[0].isdigit()
+    tags = {"dice" if dice else "garbled", *(["counted"] if is_counted else []), *(["unfinished"] if is_open else [])}
+    token = joined(parts, frozenset(tags))
+    token.dice = dice
+    return token

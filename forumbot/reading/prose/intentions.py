@@ -1,0 +1,145 @@
+"""Chooses, among all that a post attempts, one intention for each of the author's fighters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from forumbot.reading.context import Context
+from forumbot.reading.moves import Declaration, Doubt
+from forumbot.reading.prose.antecedents import Aim, Antecedents
+from forumbot.reading.prose.attempts import Attempt, Follower, Strength
+from forumbot.reading.prose.details import intention_of
+from forumbot.reading.prose.forms import summary_lines
+from forumbot.reading.prose.post import Post
+from forumbot.reading.prose.tokens import holds, sentences
+from rules.scene import Intention
+
+
+def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
+    """Each comes with the place of its passage."""
+    context = post.context
+    by_actor: dict[str, list[Attempt]] = {}
+    for attempt in _attempts(post):
+        if attempt.actor_is_unsure:
+            if context.expects_intention and attempt.strength > Strength.FAINT:
+                yield attempt.passage, _which_fighter(post, attempt)
+                return
+            continue
+        for actor in attempt.actors:
+            if _counts(attempt, actor, post):
+                by_actor.setdefault(actor, []).append(attempt)
+    for actor, attempts in by_actor.items():
+        chosen, aim = _choose(attempts, actor, context)
+        intention = intention_of(post, actor, chosen, attempts)
+        if move := _move(actor, intention, aim, context):
+            yield chosen.passage, move
+
+
+def _attempts(post: Post) -> list[Attempt]:
+    told = [token for text in post.texts if not text.is_hrp for token in text.story]
+    is_first_person = holds(told, "first") and not any(set(token.names) & set(post.context.own) for token in told)
+    follower = Follower(post.context, is_first_person)
+    attempts: list[Attempt] = []
+    for place, text in enumerate(post.texts):
+        for number, sentence in enumerate(sentences(text.story)):
+            summary = summary_lines(post, text, sentence, attempts)
+            for attempt in summary or follower.attempts(sentence, text.text, text.is_hrp):
+                attempt.passage, attempt.sentence = place, number
+                attempts.append(attempt)
+    return attempts
+
+
+def _counts(attempt: Attempt, actor: str, post: Post) -> bool:
+    """A narration tells what is done, and so does most of a GM's prose: only a plain new attempt declares."""
+    context = post.context
+    if attempt.is_hrp or attempt.strength == Strength.LABELLED:
+        return True
+    is_plain = attempt.strength == Strength.PLAIN
+    if context.narrating:
+        story = [place for place, text in enumerate(post.texts) if not text.is_hrp]
+        if attempt.passage > story[0]:
+            is_new = attempt.strength == Strength.TOLD and bool(attempt.aim.names) and attempt.passage == story[-1]
+            return is_plain or (is_new and (context.expects_intention or bool(attempt.kinds & {"rush", "attempt"})))
+        is_alone = len(story) == 1 and len(list(sentences(post.texts[story[0]].story))) == 1
+        is_opening = attempt.sentence == 0 and actor in context.narrating
+        return context.expects_intention and is_plain and (is_alone or not is_opening)
+    if context.is_gm and not context.scene.fighters[actor].is_player:
+        is_told = attempt.strength == Strength.TOLD and bool(attempt.aim.names or attempt.kinds & {"flee", "pass"})
+        return is_plain or (context.expects_intention and (is_told or "rush" in attempt.kinds))
+    return True
+
+
+def _choose(attempts: list[Attempt], actor: str, context: Context) -> tuple[Attempt, Aim]:
+    """The story and its HRP summary must agree, unless the HRP says that it corrects the story."""
+    summary = [attempt for attempt in attempts if attempt.is_hrp or attempt.strength == Strength.LABELLED]
+    story = [attempt for attempt in attempts if not attempt.is_hrp and attempt.strength < Strength.LABELLED]
+    if not summary or not story:
+        return _best(attempts, actor, context)
+    (told, told_aim), (typed, typed_aim) = _best(story, actor, context), _best(summary, actor, context)
+    if not typed_aim.names or (typed_aim.is_unsure and told_aim.names and {*told_aim.names} <= {*typed_aim.names}):
+        return told, told_aim
+    is_firm = told_aim.names and not (told_aim.is_inferred or told_aim.is_unsure) and told.strength > Strength.FAINT
+    if is_firm and not set(typed_aim.names) <= set(told_aim.names) and not typed.is_correction:
+        return told, _either([told_aim, typed_aim])
+    return typed, typed_aim
+
+
+def _best(attempts: list[Attempt], actor: str, context: Context) -> tuple[Attempt, Aim]:
+    firm = [attempt for attempt in attempts if not attempt.is_conditional and attempt.aim.names]
+    aimed = firm or [attempt for attempt in attempts if attempt.aim.names]
+    if not aimed:
+        return max(reversed(attempts), key=lambda attempt: attempt.strength), Aim()
+    if not firm:
+        return aimed[0], _either([attempt.aim for attempt in aimed])
+    aimed = _contenders(aimed, actor, context)
+    last = aimed[-1]
+    if last.strength < Strength.PLAIN and any(_supersedes(attempt, last) for attempt in attempts):
+        return attempts[-1], Aim()
+    rivals = [attempt for attempt in aimed if attempt.aim.names != last.aim.names and not _outweighs(last, attempt)]
+    best = max(reversed([a for a in aimed if a.aim.names == last.aim.names]), key=lambda attempt: attempt.strength)
+    if rivals:
+        return best, _either([attempt.aim for attempt in (*rivals, last)])
+    return best, replace(last.aim, is_inferred=all(a.aim.is_inferred for a in aimed if a.aim.names == last.aim.names))
+
+
+def _contenders(aimed: list[Attempt], actor: str, context: Context) -> list[Attempt]:
+    """Faint attempts give way to others, and shoving an ally aside to a blow at an enemy."""
+    antecedents = Antecedents(context.scene)
+    aimed = [attempt for attempt in aimed if attempt.strength > Strength.FAINT] or aimed
+    hostile = [attempt for attempt in aimed if not antecedents.are_allies(attempt.aim, (actor,))]
+    if not hostile:
+        return aimed
+    return [a for a in aimed if a in hostile or "wound" in a.kinds or a.strength > max(h.strength for h in hostile)]
+
+
+def _supersedes(later: Attempt, earlier: Attempt) -> bool:
+    """A flight after a blow leaves no target."""
+    return later.passage > earlier.passage and "flee" in later.kinds and not later.aim.names
+
+
+def _outweighs(later: Attempt, earlier: Attempt) -> bool:
+    if later.is_correction or later.strength > earlier.strength:
+        return True
+    if later.aim.is_inferred or later.aim.is_unsure:
+        return False
+    return earlier.aim.is_inferred or (later.passage > earlier.passage and later.strength == earlier.strength)
+
+
+def _either(aims: Sequence[Aim]) -> Aim:
+    return Aim(tuple(dict.fromkeys(name for aim in aims for name in aim.names)), is_unsure=True)
+
+
+def _move(actor: str, intention: Intention, aim: Aim, context: Context) -> Declaration | Doubt | None:
+    action = context.system.action(intention.action)
+    if action.target == "none":
+        return Declaration(actor, intention)
+    if aim.is_unsure or (len(aim.names) > 1 and not action.several_targets):
+        if len(aim.names) == 1 and aim.names[0] == context.scene.fighters[actor].opponent:
+            return Declaration(actor, replace(intention, targets=aim.names))
+        return Doubt("which_target", actor, aim.names, draft=intention) if context.expects_intention else None
+    return Declaration(actor, replace(intention, targets=aim.names))
+
+
+def _which_fighter(post: Post, attempt: Attempt) -> Doubt:
+    draft = intention_of(post, attempt.actors[0], attempt, [attempt])
+    targets = () if attempt.aim.is_unsure else attempt.aim.names[:1]
+    return Doubt("which_fighter", candidates=attempt.actors, draft=replace(draft, targets=targets, weapon=None))

@@ -1,0 +1,68 @@
+"""A post's passages, with their words tagged once for all the readers."""
+
+from dataclasses import dataclass, replace
+
+from forumbot.reading.context import Context
+from forumbot.reading.parts import Parts, Passage
+from forumbot.reading.prose.formulas import with_formulas
+from forumbot.reading.prose.lexicon import Lexicon, Vocabulary, vocabulary
+from forumbot.reading.prose.names import Roster
+from forumbot.reading.prose.speech import without_speech
+from forumbot.reading.prose.tokens import Token, holds, scan, words_of
+from rules.dice import Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    is_hrp: bool
+    words: list[Token]  # only the names are found
+    story: list[Token]  # tagged for deeds
+    rolls: list[Token]  # tagged for dice
+    title: list[Token]
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    context: Context
+    vocabulary: Vocabulary
+    texts: tuple[Text, ...]
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        """The author's player characters, those whose roll is due first."""
+        fighters = self.context.scene.fighters
+        own = [name for name in self.context.own if name in fighters and fighters[name].is_player]
+        return tuple(sorted(own, key=lambda name: name not in self.context.due))
+
+    def expected(self, fighter: str) -> Dice:
+        return self.context.due.get(fighter, self.context.system.usual_dice)
+
+
+def tagged(parts: Parts, context: Context) -> Post:
+    words = vocabulary(context.language, context.system.name)
+    roster = Roster(context, words)
+    speakers = frozenset(name.split()[0].lower() for name in context.own if name.strip())
+    sheet_traits = Lexicon()
+    for trait in {trait for fighter in context.scene.fighters.values() for trait in fighter.traits}:
+        if not words.rolls.longest(scan(trait), 0)[1] & {f"trait:{trait}"}:
+            sheet_traits.add(words_of(trait), "trait", f"trait:{trait}")
+
+    def text_of(passage: Passage) -> Text:
+        found = roster.find(scan(passage.text if passage.is_hrp else without_speech(passage.text, speakers)))
+        story = words.story.tag(found)
+        rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
+        if holds(rolls, "term", "die"):
+            rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
+        if passage.is_hrp:
+            story = [_as_typed_action(token) for token in story]
+        title = words.story.tag(roster.find(scan(passage.title)))
+        return Text(passage.text, passage.is_hrp, found, story, rolls, title)
+
+    return Post(context, words, tuple(map(text_of, parts.passages)))
+
+
+def _as_typed_action(token: Token) -> Token:
+    """In HRP, the word that `!action` takes for one of the system's own actions also names it."""
+    keys = token.values("typed")
+    return replace(token, tags=token.tags | {"special", f"action:{keys[0]}"}) if keys else token

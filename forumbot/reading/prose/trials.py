@@ -1,0 +1,95 @@
+"""What a request asks to roll: its formula, traits, difficulty and bonus."""
+
+from forumbot.reading.prose.tokens import Tokens, at, holds, skip
+from rules.system import Trial
+
+MAX_REASON = 120
+
+
+def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
+    start = purpose_start(tokens)
+    end = next(
+        (end for end in range(start, len(tokens)) if tokens[end].has("pause", "stop", "difficulty")), len(tokens)
+    )
+    purpose = tokens[start:end]
+    if any(token.has("dice", "throw") for token in purpose):
+        purpose = []
+    words = [*tokens[:start], *tokens[start + len(purpose) :]]
+    dice = next((token.dice for token in words if token.dice), None)
+    traits = [
+        next(iter(token.values("trait")), token.raw)
+        for place, token in enumerate(words)
+        if is_trait(words, place, is_hrp)
+    ]
+    bonus = _bonus(words)
+    return Trial(
+        dice.plus(bonus) if dice else None,
+        tuple(dict.fromkeys(traits)),
+        difficulty_in(words),
+        0 if dice else bonus,
+        holds(words, "speciality"),
+        " ".join(text[purpose[0].start : purpose[-1].end].split())[:MAX_REASON] if purpose else "",
+    )
+
+
+def purpose_start(tokens: Tokens) -> int:
+    """Where `pour garder ton arme` starts; `pour Marc` and `pour moi` are no purpose."""
+    for place, token in enumerate(tokens):
+        following = at(tokens, skip(tokens, place + 1, 1, "determiner", "you", "my", "your", "me"))
+        is_verb = following.is_unknown and not at(tokens, place - 1).has("throw") * token.has("to")
+        if token.has("wherefore") or (token.has("for") and is_verb):
+            return place
+    return len(tokens)
+
+
+def is_trait(tokens: Tokens, place: int, is_hrp: bool) -> bool:
+    """`Force : 3` is a score and `la force` a common noun, while `un jet de Flair` names a trait that no sheet has."""
+    token, before, after = tokens[place], at(tokens, place - 1), at(tokens, place + 1)
+    follows_throw = at(tokens, skip(tokens, place - 1, -1, "of", "colon", "open", "opposed", "your")).has("throw")
+    if token.is_unknown:
+        is_added = (before.has("plus") and at(tokens, place - 2).has("trait")) or (
+            after.has("plus") and at(tokens, place + 2).has("trait")
+        )
+        is_tested = (follows_throw and before.has("of")) or (after.has("throw") and place > 0)
+        return is_added or (is_tested and (token.is_capitalised or (is_hrp and holds(tokens, "difficulty"))))
+    if not token.has("trait"):
+        return False
+    if follows_throw or before.has("plus", "slash") or after.has("plus", "slash", "difficulty", "throw"):
+        return True
+    if at(tokens, skip(tokens, place + 1, 1, "colon", "equals")).has("figure") or before.has("figure", "unit", "bonus"):
+        return False
+    if (
+        at(tokens, place - 2).has("figure", "unit", "bonus")
+        and before.has("of")
+        or token.tags & {"for", "you", "filler"}
+    ):
+        return False
+    return token.is_capitalised or (is_hrp and not before.has("definite", "your", "my", "of", "to", "filler"))
+
+
+def difficulty_in(tokens: Tokens) -> int | None:
+    for place, token in enumerate(tokens):
+        is_against = token.has("against", "to") and at(tokens, place - 1).has("trait", "dice", "close")
+        if token.has("difficulty") or is_against:
+            end = skip(tokens, place + 1, 1, "colon", "equals", "of", "to", "is", "filler", "orders")
+            figure = at(tokens, end)
+            if figure.has("number") and not figure.has("determiner") and not at(tokens, end + 1).has("unit"):
+                return figure.number
+    return None
+
+
+def _bonus(tokens: Tokens) -> int:
+    total = 0
+    for place, token in enumerate(tokens):
+        if not token.has("figure") or at(tokens, place + 1).has("unit"):
+            continue
+        sign = at(tokens, place - 1)
+        label = at(tokens, skip(tokens, place - 1, -1, "of", "colon", "plus", "minus"))
+        following = at(tokens, skip(tokens, place + 1, 1, "of"))
+        if label.has("difficulty"):
+            continue
+        if label.has("penalty") or following.has("penalty") or (sign.has("minus") and sign.end == token.start):
+            total -= token.number
+        elif label.has("bonus") or following.has("bonus") or sign.has("plus"):
+            total += token.number
+    return total

@@ -1,0 +1,106 @@
+"""Makes one reply of all that a poll brought in a topic."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from adapters.tree import Node
+from forumbot.languages import Language
+from forumbot.messages import asides, exchanges, fighters, prompts, refusals
+from forumbot.messages.message import Message
+from forumbot.messages.phrasing import Voice
+from forumbot.messages.styles import lines
+from forumbot.procedure import events
+from forumbot.procedure.events import Consulted, DieCast, Event, Refused, Roster, Settled
+from forumbot.procedure.prompt import prompt_of
+from forumbot.procedure.state import Fight
+from forumbot.secrecy import public
+
+JOURNAL_LENGTH = 60
+MAX_REFUSALS = 10
+
+_SECTIONS: dict[type, Callable[[Voice, Any], Node | None]] = {
+    events.Opened: asides.opened,
+    events.Roster: fighters.roster,
+    events.Planned: exchanges.planned,
+    events.Settled: exchanges.settled,
+    events.Closed: asides.closed,
+    events.Chances: asides.chances,
+}
+_LINES: dict[type, Callable[[Voice, Any], Node]] = {
+    events.Notice: asides.notice,
+    events.Noted: asides.noted,
+    events.Refused: refusals.refused,
+    events.Asked: asides.asked,
+    events.Rewound: asides.rewound,
+    events.Demanded: asides.demanded,
+    events.Tested: asides.tested,
+}
+
+Told = tuple[str, Event]
+"""An event, with the system of its fight."""
+
+
+def is_told(event: Event) -> bool:
+    if isinstance(event, Settled):
+        return bool(event.pairing or event.lines or event.changes or event.fallen)
+    return type(event) in _SECTIONS or type(event) in _LINES or isinstance(event, Consulted)
+
+
+def compose(language: Language, told: Sequence[Told], fight: Fight, rolls: Sequence[tuple[DieCast, bool]]) -> Message:
+    """`rolls` are the last ones that `!journal` may show, each with whether it is void."""
+    sections: list[Node] = []
+    short: list[Node] = []
+    for system, event in _tidied(told):
+        voice = Voice(language, getattr(event, "system", system))
+        if type(event) in _LINES:
+            short.append(_LINES[type(event)](voice, event))
+        elif section := _section(voice, event, rolls):
+            sections += [*([lines(short)] if short else []), section]
+            short = []
+    sections += [lines(short)] if short else []
+    asked = prompt_of(fight)
+    shown = public(asked) if asked else None
+    voice = Voice(language, fight.settings.system)
+    is_new = fight.clock.prompt_post is None
+    return Message(tuple(sections), prompts.prompt(voice, shown, is_new=is_new) if shown else None)
+
+
+def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]]) -> Node | None:
+    if not isinstance(event, Consulted):
+        return _SECTIONS[type(event)](voice, event)
+    if event.what == "help":
+        return asides.help_(voice, for_gm=event.by_gm)
+    return asides.journal(voice, [(shown, is_void) for cast, is_void in rolls if (shown := public(cast))])
+
+
+def _tidied(told: Sequence[Told]) -> Iterator[Told]:
+    """Nothing is said twice, a wall of refusals is cut short, and the sheets of one post are shown together."""
+    kept: list[Told] = []
+    for system, raw in told:
+        event = public(raw)
+        is_repeat = not isinstance(event, Settled | events.Rewound) and any(event == other for _, other in kept)
+        is_one_too_many = (
+            isinstance(event, Refused) and sum(isinstance(one, Refused) for _, one in kept) >= MAX_REFUSALS
+        )
+        if event is not None and not is_repeat and not is_one_too_many and not _joins_roster(kept, event):
+            kept.append((system, event))
+    return iter(kept)
+
+
+def _joins_roster(kept: list[Told], event: Event) -> bool:
+    if not isinstance(event, Roster) or event.occasion not in ("joined", "changed", "saved"):
+        return False
+    for at in reversed(range(len(kept))):
+        system, earlier = kept[at]
+        if isinstance(earlier, Settled | events.Opened):
+            return False
+        if not isinstance(earlier, Roster):
+            continue
+        cards = {card.fighter.name: card for card in earlier.cards}
+        newer = {card.fighter.name: card for card in event.cards}
+        is_fitting_out = (earlier.occasion, event.occasion) == ("joined", "changed") and newer.keys() <= cards.keys()
+        if earlier.occasion == event.occasion or is_fitting_out:
+            kept[at] = system, replace(earlier, cards=tuple((cards | newer).values()))
+            return True
+    return False

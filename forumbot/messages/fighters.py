@@ -1,0 +1,143 @@
+"""Reads fighters back: their sheets, their health and their intentions."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from math import ceil
+
+from adapters.tree import Node, text
+from forumbot.languages import ParameterWords
+from forumbot.messages.phrasing import Voice, echoed, figure
+from forumbot.messages.styles import (
+    AMBER,
+    GREEN,
+    GREY,
+    RED,
+    bold,
+    bracketed,
+    coloured,
+    heading,
+    joined,
+    lines,
+    muted,
+    span,
+    spoiler,
+)
+from forumbot.procedure.events import Card, Roster
+from rules.scene import HEALTH, Fighter, Gauge, Intention, Value
+
+BAR_LENGTH = 10
+MAX_LINES_UNFOLDED = 12
+
+
+def roster(voice: Voice, event: Roster) -> Node | None:
+    if not event.cards:
+        return None
+    cards = event.cards
+    if event.occasion in ("round", "state", "restored"):
+        title = heading(voice.say(f"roster.{event.occasion}", round=event.round))
+        shown = lines(_status(voice, card) for card in cards)
+        folded = spoiler(voice.text("roster.fighters"), shown) if len(cards) > MAX_LINES_UNFOLDED else shown
+        return lines([title, folded, _sheets(voice, cards) if event.occasion == "state" else None])
+    if event.occasion == "joined":
+        shown = lines(_status(voice, alike[0], _names(voice, alike)) for alike in _grouped(cards))
+        return lines([shown, _sheets(voice, cards)])
+    title = voice.say(f"roster.{event.occasion}")
+    return lines([title, *(_sheet(voice, alike, with_health=event.occasion == "changed") for alike in _grouped(cards))])
+
+
+def health(voice: Voice, gauge: Gauge, *, is_secret: bool) -> Node:
+    if is_secret:
+        return coloured(_colour(gauge), voice.say(f"health.rough_{gauge.left}"))
+    filled = min(ceil(gauge.left * BAR_LENGTH / max(gauge.maximum, 1)), BAR_LENGTH - (gauge.left < gauge.maximum))
+    bar = span(coloured(_colour(gauge), "■" * filled), coloured(GREY, "□" * (BAR_LENGTH - filled)))
+    return span(bar, f"\u00a0{gauge.left}/{gauge.maximum}")
+
+
+def intention(voice: Voice, name: str, meant: Intention) -> Node:
+    """`Marc attaque Voyou 1 (épée), « pour le sonner »`"""
+    shown = voice.words.actions[meant.action].shown
+    action = voice.fill(shown, {"target": voice.names(meant.targets) if meant.targets else voice.say("words.opponent")})
+    details = [voice.names(meant.targets)] if meant.targets and "{target" not in shown else []
+    details += [echoed(meant.weapon)] if meant.weapon else []
+    details += arguments(voice, meant.arguments, voice.words.action_parameters)
+    told = span(echoed(name), " ", action, bracketed(details))
+    return voice.say("words.with_goal", action=told, goal=meant.goal) if meant.goal else told
+
+
+def arguments(voice: Voice, values: Mapping[str, Value], words: Mapping[str, ParameterWords]) -> list[Node]:
+    return [_argument(voice, value, words[key]) for key, value in values.items() if key in words and value is not False]
+
+
+def _argument(voice: Voice, value: Value, words: ParameterWords) -> Node:
+    shown: Node | int
+    if isinstance(value, str):
+        shown = text(words.choices[value][0]) if value in words.choices else echoed(value)
+    else:
+        shown = voice.names(value) if isinstance(value, tuple) else value
+    if words.shown:
+        return voice.fill(words.shown, {"value": shown})
+    label = [text(words.words[0])] if words.words else []
+    return joined(label + ([] if value is True else [text(figure(shown)) if isinstance(shown, int) else shown]), " ")
+
+
+def _status(voice: Voice, card: Card, name: Node | None = None) -> Node:
+    fighter = card.fighter
+    parts = _condition(voice, card)
+    if card.intention and not fighter.out:
+        parts.append(muted(voice.say("roster.declared")))
+    return span(bold(name or echoed(fighter.name)), " " if parts else "", joined(parts, " · "))
+
+
+def _condition(voice: Voice, card: Card) -> list[Node]:
+    fighter = card.fighter
+    parts = [health(voice, fighter.gauges[HEALTH], is_secret=card.is_secret)] if HEALTH in fighter.gauges else []
+    parts += [
+        span(voice.word(key), f"\u00a0{gauge.left}")
+        for key, gauge in fighter.gauges.items()
+        if key != HEALTH and gauge.maximum
+    ]
+    for effect, last in fighter.effects.items():
+        parts.append(voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last))
+    parts += [voice.say("roster.modifier", value=one.value, unit=one.unit) for one in fighter.modifiers]
+    return parts + ([coloured(RED, voice.say("roster.out"))] if fighter.out else [])
+
+
+def _sheets(voice: Voice, cards: tuple[Card, ...]) -> Node | None:
+    shown = [_sheet(voice, alike, with_health=False) for alike in _grouped(cards) if not alike[0].is_secret]
+    return spoiler(voice.text("roster.sheets"), lines(shown)) if shown else None
+
+
+def _sheet(voice: Voice, alike: list[Card], *, with_health: bool) -> Node:
+    card = alike[0]
+    fighter, words = card.fighter, voice.words
+    parts = [span(_trait(voice, trait), "\u00a0", figure(value)) for trait, value in fighter.traits.items()]
+    parts += arguments(voice, fighter.features, words.sheet_parameters)
+    parts += [voice.say("roster.account", account=card.account)] if card.account else []
+    for weapon in fighter.weapons:
+        properties = arguments(voice, weapon.properties, words.weapon_parameters)
+        parts.append(span(echoed(weapon.name), bracketed(properties)))
+    content = [joined(parts, ", ") if parts else voice.say("roster.secret")]
+    content = (_condition(voice, card) if with_health else []) + content
+    return voice.labelled(bold(_names(voice, alike)), joined(content, " · "))
+
+
+def _trait(voice: Voice, trait: str) -> Node:
+    return text(voice.words.traits[trait][0]) if trait in voice.words.traits else echoed(trait)
+
+
+def _grouped(cards: tuple[Card, ...]) -> list[list[Card]]:
+    """A group's members take one line while they are alike."""
+    return [list(alike) for _, alike in groupby(cards, key=lambda card: _likeness(card.fighter))]
+
+
+def _likeness(fighter: Fighter) -> tuple[object, ...]:
+    sheet = fighter.traits, fighter.features, fighter.weapons, fighter.gauges, fighter.effects, fighter.out
+    return fighter.group or fighter.name, *sheet
+
+
+def _names(voice: Voice, alike: list[Card]) -> Node:
+    return voice.names([card.fighter.name for card in alike])
+
+
+def _colour(gauge: Gauge) -> str:
+    return GREEN if gauge.left * 3 > gauge.maximum * 2 else AMBER if gauge.left * 3 > gauge.maximum else RED

@@ -1,0 +1,119 @@
+"""Fills in a catalogue's sentence.
+
+`**bold**` and `` `what to type` `` are its only markup. `{name}` is a value; a text value is echoed, never trusted.
+`{name:de}` is the possessive, `{n:point|points}` a count, `{n:+}` a signed figure, `{n:duration}` a number of seconds,
+`{account:@}` a mention, and `{key:word}` the system's word for a key.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from adapters.tree import Kind, Node, echo, text, wrap
+from forumbot.languages import Language, SystemWords, load, system_words
+from forumbot.messages import references
+from forumbot.messages.styles import joined, span
+from rules.text import fold
+
+Value = int | str | Node
+
+MAX_ECHO = 200
+MAX_NAMES = 12
+_PIECES = re.compile(r"(\*\*|`|\{\w+(?::[^{}]+)?\})")
+_MARKS = {"**": Kind.BOLD, "`": Kind.LITERAL}
+_SPACE_TO_KEEP = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=n°) ")
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+class Voice:
+    """One language, speaking of one game system."""
+
+    def __init__(self, language: Language, system: str) -> None:
+        self.language, self.system = language, system
+        self.catalogue: Mapping[str, Any] = load(language, "messages")
+        self.words: SystemWords = system_words(language, system)
+
+    def say(self, key: str, /, **values: Value) -> Node:
+        """`key` is `table.name` in messages.toml."""
+        return self.fill(self.text(key), values)
+
+    def text(self, key: str) -> str:
+        table, name = key.split(".", 1)
+        return str(self.catalogue[table][name])
+
+    def fill(self, sentence: str, values: Mapping[str, Value]) -> Node:
+        open_: list[tuple[Kind, list[Node]]] = [(Kind.SPAN, [])]
+        for piece in _pieces(sentence):
+            kind, children = open_[-1]
+            if piece in _MARKS and _MARKS[piece] is kind:
+                open_.pop()
+                open_[-1][1].append(wrap(kind, *children))
+            elif piece in _MARKS:
+                open_.append((_MARKS[piece], []))
+            elif piece.startswith("{"):
+                name, _, form = piece[1:-1].partition(":")
+                children.append(self._value(values[name], form))
+            else:
+                children.append(text(piece if kind is Kind.LITERAL else _SPACE_TO_KEEP.sub("\u00a0", piece)))
+        return wrap(Kind.SPAN, *open_[0][1])
+
+    def word(self, key: str) -> Node:
+        """The system's word for a key; a trait or an effect that the GM made up is echoed."""
+        words = self.words
+        if key in words.terms or key in words.gauges:
+            return text(words.terms.get(key) or words.gauges[key])
+        for table in (words.choices, words.conditions, words.traits, words.modifier_units):
+            if key in table:
+                return text(table[key][0])
+        return text(self.text("words.gm_term")) if key == "gm" else echoed(key)
+
+    def listed(self, nodes: Sequence[Node], conjunction: str = "and") -> Node:
+        if len(nodes) > MAX_NAMES:
+            nodes = [*nodes[: MAX_NAMES - 2], self.say("words.others", count=len(nodes) - MAX_NAMES + 2)]
+        if len(nodes) < 2:
+            return span(*nodes)
+        return span(joined(nodes[:-1], ", "), f" {self.text(f'words.{conjunction}')} ", nodes[-1])
+
+    def names(self, names: Sequence[str], conjunction: str = "and") -> Node:
+        return self.listed([echoed(name) for name in names], conjunction)
+
+    def labelled(self, label: Node, content: Node) -> Node:
+        return self.say("words.labelled", label=label, content=content)
+
+    def _value(self, value: Value, form: str) -> Node:
+        if isinstance(value, Node):
+            return value
+        if isinstance(value, int):
+            return text(self._figure(value, form))
+        if form == "word":
+            return self.word(value)
+        if form == "@":
+            return Node(Kind.MENTION, references.defused(value))
+        if form == "de":
+            is_elided = fold(value)[:1] in tuple("aeiou")
+            return self.say("words.of_before_vowel" if is_elided else "words.of", name=value)
+        return echoed(value)
+
+    def _figure(self, value: int, form: str) -> str:
+        if form == "duration":
+            # Two days read better as 48 hours, which is how deadlines are given.
+            unit, size = next((one for one in _UNITS if value >= one[1] * 3 or value == one[1] == 3600), _UNITS[-1])
+            return self._figure(max(round(value / size), 1), self.text(f"words.{unit}"))
+        if "|" in form:
+            is_singular = abs(value) in self.catalogue["grammar"]["singular"]
+            return f"{figure(value)}\u00a0{form.split('|')[0 if is_singular else 1]}"
+        return figure(value, signed=form == "+")
+
+
+def echoed(words: str) -> Node:
+    return echo(references.defused(words if len(words) <= MAX_ECHO else words[: MAX_ECHO - 1] + "…"))
+
+
+def figure(value: int, *, signed: bool = False) -> str:
+    return (f"{value:+}" if signed else str(value)).replace("-", "−")
+
+
+@lru_cache(maxsize=2048)
+def _pieces(sentence: str) -> tuple[str, ...]:
+    return tuple(filter(None, _PIECES.split(sentence)))

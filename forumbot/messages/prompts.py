@@ -1,0 +1,67 @@
+"""The end of each post: who does what next."""
+
+from collections.abc import Sequence
+
+from adapters.tree import Node
+from forumbot.messages import exchanges, sums
+from forumbot.messages.phrasing import Voice, echoed
+from forumbot.messages.styles import ACCENT, bold, coloured, lines, muted, span
+from forumbot.procedure.prompt import Call, Prompt
+from forumbot.procedure.state import Narration
+
+
+def prompt(voice: Voice, asked: Prompt, *, is_new: bool) -> Node:
+    """A prompt that the thread has already seen comes down to its last line."""
+    reason = asked.wait.reason
+    calls = voice.listed([_call(voice, call) for call in asked.calls])
+    fighter = asked.wait.fighters[0] if asked.wait.fighters else ""
+    details: list[Node | None] = []
+    if reason == "intentions":
+        details += narration_lines(voice, asked.narrations)
+        details.append(muted(voice.say("prompt.how_to_declare")) if asked.is_first else None)
+        key = "narrate_and_declare" if asked.narrations else "declare"
+    elif reason == "narration":
+        key = "narrate"
+    else:
+        details += _rolls_due(voice, asked)
+        key = f"roll_{asked.settings.dice}" if reason == "dice" else reason
+    last = voice.say(
+        f"prompt.{key}",
+        calls=calls,
+        gm=asked.gm,
+        round=asked.wait.place[0],
+        fighter=fighter,
+        trait=asked.wait.trait,
+        what=_what_to_tell(voice, asked.narrations[0]) if asked.narrations else "",
+    )
+    deadline = asked.settings.deadline
+    limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline)))) if deadline and is_new else span()
+    return lines([*(details if is_new or asked.due else []), span(coloured(ACCENT, "➜"), " ", last, limit)])
+
+
+def narration_lines(voice: Voice, narrations: Sequence[Narration]) -> list[Node]:
+    told = [span("• ", voice.labelled(echoed(one.fighter), _what_to_tell(voice, one)), ".") for one in narrations]
+    return [bold(voice.say("prompt.to_narrate")), *told] if told else []
+
+
+def _what_to_tell(voice: Voice, narration: Narration) -> Node:
+    what = voice.say(f"narration.{narration.severity}", victim=narration.victim or narration.fighter)
+    return voice.say("narration.with_goal", what=what, goal=narration.goal) if narration.goal else what
+
+
+def _rolls_due(voice: Voice, asked: Prompt) -> list[Node]:
+    pairing = asked.wait.pairing
+    shown = [voice.labelled(bold(voice.say("prompt.next")), exchanges.pairing(voice, pairing))] if pairing else []
+    for check in asked.due:
+        caption = voice.words.purposes.get(check.purpose)
+        roll = sums.due(voice, check)
+        shown.append(
+            voice.say("prompt.due", fighter=check.fighter, caption=span(f" ({caption})" if caption else ""), roll=roll)
+        )
+    return shown
+
+
+def _call(voice: Voice, call: Call) -> Node:
+    if call.fighters == (call.account,):
+        return voice.say("prompt.call", account=call.account)
+    return voice.say("prompt.call_for", account=call.account, fighters=voice.names(call.fighters))

@@ -1,0 +1,37 @@
+"""The short reference that each post of the bot carries, by which it knows what it has already sent."""
+
+import re
+import secrets
+
+from adapters.tree import Node, own_text, text
+from forumbot.languages import Language, load
+from forumbot.messages.styles import muted
+
+PREFIX = "FB-"
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LENGTH = 8
+_PATTERN = re.compile(rf"\b{PREFIX}[{_ALPHABET}]{{{_LENGTH}}}\b")
+
+
+def new() -> str:
+    """Random, so that a ledger restored from a backup never gives out one that the thread already holds."""
+    return spelled(secrets.randbelow(len(_ALPHABET) ** _LENGTH))
+
+
+def spelled(number: int) -> str:
+    digits = (number // len(_ALPHABET) ** place % len(_ALPHABET) for place in reversed(range(_LENGTH)))
+    return PREFIX + "".join(_ALPHABET[digit] for digit in digits)
+
+
+def line(reference: str, language: Language) -> Node:
+    return muted(text(f"{load(language, 'messages')['words']['reference']} {reference}"))
+
+
+def found_in(body: Node) -> list[str]:
+    """Several, if the forum merged two posts. One in a quote does not count."""
+    return _PATTERN.findall(own_text(body))
+
+
+def defused(words: str) -> str:
+    """A user's words that the bot repeats must not pass for a reference."""
+    return re.sub(r"(F\W*B\W*)-", r"\1‑", words)

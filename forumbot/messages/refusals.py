@@ -1,0 +1,54 @@
+"""Words a refusal, for the thread or for the command line."""
+
+from contextlib import suppress
+
+from adapters.tree import Node, own_text
+from forumbot.languages import Language, load
+from forumbot.messages.phrasing import Value, Voice
+from forumbot.messages.styles import bold, literal, muted, span
+from forumbot.procedure.events import Refused
+from forumbot.reading.orders import Refusal
+from rules.errors import RuleError
+from rules.registry import DEFAULT_SYSTEM
+from rules.system import System
+
+# The refusals that are about how a command is written, and so are followed by its right form.
+_ABOUT_FORM = ("no_saved_sheet", "target_needed", "nothing_to_roll", "withheld")
+_HELP_LISTS = {"arme": "weapons", "action": "actions", "demande": "tests"}
+
+
+def refused(voice: Voice, event: Refused) -> Node:
+    commands = load(voice.language, "commands")
+    sentence = _sentence(voice, event.key, dict(event.values))
+    if event.command is None:
+        return voice.say("refusal.in_prose", account=event.author.name, reason=sentence)
+    word = bold(f"!{commands['commands'][event.command]['words'][0]}")
+    told = voice.say("refusal.command", account=event.author.name, command=word, reason=sentence)
+    if event.key not in commands["refusals"] and event.key not in _ABOUT_FORM and not event.key.startswith("dice_"):
+        return told
+    return span(told, " ", muted(voice.say("refusal.form", example=literal(example(voice, event.command)))))
+
+
+def example(voice: Voice, command: str) -> str:
+    """In the fight's own system, where the form depends on it."""
+    if command in ("pj", "pnj"):
+        word = load(voice.language, "commands")["commands"][command]["words"][0]
+        own = [line for line in voice.words.help.sheets if line.startswith(f"!{word} ")]
+    else:
+        own = list(getattr(voice.words.help, _HELP_LISTS[command])) if command in _HELP_LISTS else []
+    return own[0] if own else str(load(voice.language, "commands")["commands"][command]["example"])
+
+
+def plain(error: Refusal | RuleError, language: Language, system: System | str | None = None) -> str:
+    name = system.name if isinstance(system, System) else system or DEFAULT_SYSTEM.name
+    return own_text(_sentence(Voice(language, name), error.key, dict(error.values)))
+
+
+def _sentence(voice: Voice, key: str, values: dict[str, Value]) -> Node:
+    tables = (voice.words.errors, load(voice.language, "commands")["refusals"], voice.catalogue["refusals"])
+    # A system and a reader may use one key with different values.
+    sentences = [table[key] for table in tables if key in table]
+    for sentence in sentences[:-1]:
+        with suppress(KeyError):
+            return voice.fill(sentence, values)
+    return voice.fill(sentences[-1], values)

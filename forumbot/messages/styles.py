@@ -1,0 +1,50 @@
+"""The look of the bot's posts. Colours are mid-tones, which read on light and dark themes alike."""
+
+from collections.abc import Iterable, Sequence
+
+from adapters.tree import Kind, Node, text, wrap
+
+ACCENT = "#c0772b"
+GREY = "#858585"
+GREEN, AMBER, RED = "#3f9b5f", "#c0892b", "#d0544c"
+
+
+def span(*nodes: Node | str) -> Node:
+    return wrap(Kind.SPAN, *(text(node) if isinstance(node, str) else node for node in nodes))
+
+
+def joined(nodes: Iterable[Node], separator: str) -> Node:
+    return span(*[part for node in nodes for part in (separator, node)][1:])
+
+
+def bracketed(nodes: Sequence[Node]) -> Node:
+    """` (one, two)`, or nothing."""
+    return span(" (", joined(nodes, ", "), ")") if nodes else span()
+
+
+def lines(nodes: Iterable[Node | None]) -> Node:
+    return joined(filter(None, nodes), "\n")
+
+
+def bold(*nodes: Node | str) -> Node:
+    return wrap(Kind.BOLD, span(*nodes))
+
+
+def coloured(colour: str, *nodes: Node | str) -> Node:
+    return wrap(Kind.COLOUR, span(*nodes), label=colour)
+
+
+def heading(*nodes: Node | str) -> Node:
+    return coloured(ACCENT, bold(*nodes))
+
+
+def muted(*nodes: Node | str) -> Node:
+    return wrap(Kind.SMALL, coloured(GREY, *nodes))
+
+
+def literal(words: str) -> Node:
+    return wrap(Kind.LITERAL, text(words))
+
+
+def spoiler(title: str, content: Node) -> Node:
+    return wrap(Kind.SPOILER, content, label=title)

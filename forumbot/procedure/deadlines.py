@@ -1,0 +1,94 @@
+"""Waiting: one reminder, the deadline, and the GM's `!suite`."""
+
+from forumbot.procedure import intentions
+from forumbot.procedure.rounds import advance
+from forumbot.procedure.state import Fight, Wait
+from forumbot.procedure.turn import Turn
+from forumbot.reading.orders import Refusal
+
+REMINDER_SHARE = 0.75
+REMINDER_WITHOUT_DEADLINE = 72 * 3600
+
+
+def prompt_seen(fight: Fight, prompt: int, post: int, now: float) -> None:
+    """The bot's post is in the thread. Only from now on does the wait count."""
+    if prompt == fight.prompt and fight.clock.prompt_post is None:
+        fight.clock.prompt_post, fight.clock.counted_to = post, now
+
+
+def run_clock(fight: Fight, now: float) -> None:
+    clock = fight.clock
+    if clock.prompt_post is not None and fight.status == "open":
+        clock.elapsed += max(now - _counts_from(fight), 0)
+    clock.counted_to = max(clock.counted_to, now)
+
+
+def next_alarm(fight: Fight) -> float | None:
+    clock, deadline = fight.clock, fight.settings.deadline
+    if fight.status != "open" or clock.prompt_post is None or clock.has_expired:
+        return None
+    if clock.has_reminded and deadline is None:
+        return None
+    mark = deadline if deadline and clock.has_reminded else _reminder_after(fight)
+    return _counts_from(fight) + mark - clock.elapsed
+
+
+def tick(turn: Turn) -> None:
+    """Call it only once the topic has been read to its end."""
+    fight, clock, deadline = turn.fight, turn.fight.clock, turn.fight.settings.deadline
+    alarm = next_alarm(fight)
+    if alarm is None or alarm > turn.now or fight.wait is None:
+        return
+    run_clock(fight, turn.now)
+    if deadline and (clock.elapsed >= deadline or clock.has_reminded):
+        clock.has_expired = clock.has_reminded = True
+        _expire(turn, fight.wait)
+        advance(turn)
+    else:
+        clock.has_reminded = True
+        if deadline:
+            turn.notice("reminder_deadline", seconds=round(deadline - clock.elapsed))
+        else:
+            turn.notice("reminder")
+
+
+def stop_waiting(turn: Turn, wait: Wait | None) -> None:
+    """`!suite` is about the wait that the GM had before his eyes, never about the one that his own post opens."""
+    fight = turn.fight
+    if wait is None or wait.reason in ("roster", "intentions"):
+        for name in intentions.missing(turn):
+            if not intentions.follow_order(turn, name):
+                intentions.pass_turn(turn, name)
+    elif wait.reason == "trait":
+        raise Refusal("missing_trait", name=wait.fighters[0], trait=wait.trait)
+    elif wait.reason == "narration":
+        fight.narrations = [owed for owed in fight.narrations if owed.fighter not in wait.fighters]
+    elif fight.step and wait.reason == "validation":
+        fight.step.is_validated, fight.round.is_validated, fight.is_held = True, fight.is_fast, False
+    elif fight.step:
+        fight.step.is_forced, fight.is_held = True, False
+
+
+def _expire(turn: Turn, wait: Wait) -> None:
+    if wait.reason == "intentions":
+        ordered = [name for name in wait.fighters if intentions.follow_order(turn, name)]
+        if ordered:
+            turn.notice("deadline_orders", *ordered)
+        if late := intentions.missing(turn):
+            turn.notice("deadline_stalled", *late, gm=turn.fight.gm.name if turn.fight.gm else "")
+    elif wait.reason in ("dice", "undone", "narration"):
+        stop_waiting(turn, wait)
+        turn.notice("deadline_narration" if wait.reason == "narration" else "deadline_dice", *wait.fighters)
+    else:
+        turn.notice("deadline_gm")
+
+
+def _reminder_after(fight: Fight) -> float:
+    deadline = fight.settings.deadline
+    return deadline * REMINDER_SHARE if deadline else REMINDER_WITHOUT_DEADLINE
+
+
+def _counts_from(fight: Fight) -> float:
+    """A leave stops the clock, unless a stand-in is there to play."""
+    seats = [fight.seats[name] for name in fight.awaited]
+    return max([fight.clock.counted_to, *(seat.away_until for seat in seats if not seat.stand_in)])

@@ -1,0 +1,190 @@
+"""Edits and deletions. Before the dice they count; after them they change nothing, and are flagged if they matter."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
+
+from adapters.tree import Node, own_text
+from forumbot.procedure import commanding, hearing, intentions
+from forumbot.procedure.events import Flagged
+from forumbot.procedure.rounds import advance
+from forumbot.procedure.turn import Turn
+from forumbot.reading import board, commands, prose
+from forumbot.reading.context import Context
+from forumbot.reading.moves import Declaration, Doubt, Move, RollReport, RollRequest, Story
+from forumbot.reading.orders import Act, Refusal, RollNow
+from forumbot.reading.parts import CommandText, Parts, Passage
+from forumbot.reading.split import split
+from rules.errors import RuleError
+
+TOUCHED_UP = 80  # out of 100: two texts this alike are the same one, with its spelling mended
+COMPARED_LENGTH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    before: Node
+    after: Node
+    led_to_roll: bool
+    is_latest: bool  # of its author's posts in the topic
+    is_current: bool = True  # it belongs to the topic's present fight
+
+
+def edited(turn: Turn, edit: Edit) -> None:
+    hearing.begin(turn)
+    house = turn.services.house
+    if turn.author.id is not None and turn.author.id == house.dice_account:
+        was, now = (board.read_rolls(body, house.dice_images) for body in (edit.before, edit.after))
+        if edit.led_to_roll and was != now[: len(was)]:
+            _flag(turn, edit)
+        return
+    old, new = split(edit.before, house.language, house.markers), hearing.parts_of(turn, edit.after)
+    if new is None or old == new:
+        return
+    is_awaited = edit.is_latest and any(name in turn.voices() for name in turn.fight.awaited)
+    kept, added = _appended(old.passages, new.passages)
+    reads_addition = bool(added) and (is_awaited or (edit.is_latest and not turn.memo.declared))
+    compared = replace(new, passages=kept) if reads_addition else new
+    if edit.led_to_roll and not _gist(turn, old) <= _gist(turn, compared):
+        _flag(turn, edit)
+    if edit.is_current:
+        fresh = _fresh_commands(turn, old, new, edit)
+        if board.imitates(edit.after):
+            hearing.take(turn, Parts(fresh))
+        elif reads_addition:
+            hearing.take(turn, Parts(fresh, added))
+        else:
+            _read_again(turn, old, replace(new, commands=fresh), new, is_awaited and not edit.led_to_roll)
+    hearing.conclude(turn)
+
+
+def deleted(turn: Turn, body: Node, *, led_to_roll: bool) -> None:
+    if turn.post is None:
+        return
+    hearing.begin(turn)
+    if led_to_roll:
+        turn.emit(Flagged("deleted_after_roll", turn.post, turn.author, before=own_text(body)))
+    for name in intentions.sourced_from(turn, turn.post):
+        intentions.withdraw(turn, name)
+    advance(turn)
+
+
+def _flag(turn: Turn, edit: Edit) -> None:
+    if turn.post is not None:
+        turn.emit(Flagged("edited_after_roll", turn.post, turn.author, own_text(edit.before), own_text(edit.after)))
+
+
+def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, may_be_new: bool) -> None:
+    """A post is read again if it holds an intention that can still change, or if it is rewritten into an answer."""
+    live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
+    is_rewritten = not _is_touched_up(old.passages, new.passages)
+    is_unused = not turn.memo.declared and not turn.memo.narrated
+    if not live and not (may_be_new and is_unused):
+        hearing.take(turn, Parts(todo.commands))
+        return
+    before = prose.read(old, hearing.prose_context(turn))
+    follows_prompt = turn.post is not None and turn.post > (turn.fight.clock.prompt_post or 0)
+
+    def is_news(move: Move) -> bool:
+        if isinstance(move, Story):
+            return is_unused and is_rewritten and follows_prompt
+        if isinstance(move, Declaration) and move.fighter not in live:
+            return move not in before and (move.fighter not in turn.memo.declared)
+        return move not in before
+
+    still = {gist[1] for gist in _gist(turn, new) if gist[0] in ("intention", "doubt")}
+    was = {gist[1] for gist in _gist(turn, old) if gist[0] == "intention"}
+    for name in live:
+        if name in was and name not in still:
+            intentions.withdraw(turn, name)
+    hearing.take(turn, todo, lambda moves: [move for move in moves if is_news(move)])
+
+
+def _appended(old: Sequence[Passage], new: Sequence[Passage]) -> tuple[tuple[Passage, ...], tuple[Passage, ...]]:
+    """The old passages as they now stand, and the text added after them; nothing is added if they were rewritten."""
+    if len(new) < len(old):
+        return tuple(new), ()
+    kept, added = list(new[: len(old)]), list(new[len(old) :])
+    if old and kept[-1].text.startswith(old[-1].text) and (rest := kept[-1].text[len(old[-1].text) :]):
+        is_new_sentence = rest.startswith("\n") or (
+            rest.startswith(" ") and old[-1].text.endswith((".", "!", "?", "…"))
+        )
+        if is_new_sentence:
+            added.insert(0, replace(kept[-1], text=rest.strip()))
+            kept[-1] = old[-1]
+    return (tuple(kept), tuple(added)) if _is_touched_up(old, kept) else (tuple(new), ())
+
+
+def _is_touched_up(old: Sequence[Passage], new: Sequence[Passage]) -> bool:
+    return len(old) == len(new) and all(_likeness(a.text, b.text) >= TOUCHED_UP for a, b in zip(old, new, strict=True))
+
+
+def _likeness(one: str, other: str) -> float:
+    return fuzz.ratio(one[:COMPARED_LENGTH], other[:COMPARED_LENGTH])
+
+
+def _fresh_commands(turn: Turn, old: Parts, new: Parts, edit: Edit) -> tuple[CommandText, ...]:
+    """Those to run: a refused one that was edited, one added to the latest post, an `!action` that can still change."""
+    accepted, earlier = list(turn.memo.commands), list(old.commands)
+    changed = []
+    for command in new.commands:
+        was_there = command in accepted or command in earlier
+        for pool in (accepted, earlier):
+            if command in pool:
+                pool.remove(command)
+        changed += [] if was_there else [command]
+    refused = [command for command in earlier if command not in accepted]
+    fresh = []
+    for command in changed:
+        name = commanding.name_of(turn, command)
+        kin = [one for one in accepted if commanding.name_of(turn, one) == name] + refused
+        origin = max(kin, key=lambda one: _likeness(one.word + one.rest, command.word + command.rest), default=None)
+        if origin in accepted:
+            accepted.remove(origin)
+            fresh += [command] if _redeclares(turn, command) else []
+        elif origin in refused:
+            refused.remove(origin)
+            fresh.append(command)
+        elif edit.is_latest:
+            fresh.append(command)
+    return tuple(fresh)
+
+
+def _redeclares(turn: Turn, command: CommandText) -> bool:
+    live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
+    order = _order(command, turn.context())
+    return isinstance(order, Act) and any(name in live for name in order.fighters or turn.voices())
+
+
+def _order(command: CommandText, context: Context) -> object:
+    try:
+        return commands.read(command, context)
+    except (Refusal, RuleError):
+        return None
+
+
+def _gist(turn: Turn, parts: Parts) -> set[tuple[Hashable, ...]]:
+    """Who does what to whom, and the rolls: all that an edit after the dice is flagged for.
+
+    Both versions of a post are read alike, as if nobody were out, so that only the text can make them differ.
+    """
+    scene = turn.scene.copy()
+    for fighter in scene.fighters.values():
+        fighter.out = False
+    due = dict.fromkeys(turn.characters(), turn.system.usual_dice)
+    context = replace(turn.context(), scene=scene, due=due, narrating=tuple(turn.memo.narrated), expects_intention=True)
+    gist: set[tuple[Hashable, ...]] = set()
+    for move in (*prose.read(parts, context), *(_order(command, context) for command in parts.commands)):
+        if isinstance(move, Declaration):
+            gist.add(("intention", move.fighter, move.intention.action, move.intention.targets))
+        elif isinstance(move, Act):
+            names = move.fighters or turn.voices()[:1]
+            gist |= {("intention", name, move.intention.action, move.intention.targets) for name in names}
+        elif isinstance(move, RollRequest | RollNow):
+            gist.add(("request", move.trial.dice, move.trial.traits, move.trial.difficulty))
+        elif isinstance(move, RollReport):
+            gist.add(("result", move.fighter, move.faces, move.total, move.number))
+        elif isinstance(move, Doubt) and move.draft:
+            gist.add(("doubt", move.fighter))
+    return gist

@@ -1,0 +1,42 @@
+"""Looks ahead, on dice that count for nothing, to learn which roll a fighter will owe."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from forumbot.procedure.turn import Turn
+from rules import play
+from rules.dice import roll
+from rules.errors import MissingTrait, RuleError
+from rules.scene import Pairing, Scene
+from rules.table import Check, NeedsDice, Rolled, Table
+
+
+def coming_check(turn: Turn, name: str) -> tuple[Check, Pairing] | None:
+    """This fighter's next own roll of the round, as far as the intentions that are in can tell."""
+    with suppress(MissingTrait, RuleError):
+        scene = (
+            turn.scene if turn.fight.round.has_begun else play.begin_round(turn.system, turn.scene, Table(_middling))
+        )
+        for pairing in turn.system.plan(scene):
+            if name in pairing.fighters and (check := check_in(turn, scene, pairing, name)):
+                return check, pairing
+    return None
+
+
+def check_in(turn: Turn, scene: Scene, pairing: Pairing, name: str) -> Check | None:
+    def supply(checks: Sequence[Check]) -> list[Rolled]:
+        if own := [check for check in checks if check.fighter == name and not check.automatic]:
+            raise NeedsDice(own)
+        return _middling(checks)
+
+    try:
+        play.play(turn.system, scene, pairing, Table(supply))
+    except NeedsDice as needed:
+        check, step = needed.checks[0], turn.fight.step
+        asked = step.replacements.get(name) if step and step.pairing == pairing else None
+        return turn.system.replace_check(scene, check, asked.trial) if asked else check
+    return None
+
+
+def _middling(checks: Sequence[Check]) -> list[Rolled]:
+    return [Rolled(check, roll(check.formula, lambda sides: max(sides // 2 - 1, 1))) for check in checks]

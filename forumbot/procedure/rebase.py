@@ -1,0 +1,37 @@
+"""Carries what people changed between two steps over to a scene that a correction has altered."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from rules.scene import Fighter, Scene
+
+T = TypeVar("T")
+
+
+def rebase(base: Scene, changed: Scene, onto: Scene) -> Scene:
+    """Whatever differs between `base` and `changed` is taken from `changed`; the rest, from `onto`."""
+    fighters = {
+        name: _fighter(base.fighters[name], fighter, onto.fighters[name]) if name in base.fighters else fighter
+        for name, fighter in changed.fighters.items()
+    }
+    skipped = tuple(pairing for pairing in changed.played if pairing not in base.played)
+    return replace(
+        onto,
+        fighters=fighters,
+        intentions=_merged(base.intentions, changed.intentions, onto.intentions),
+        played=onto.played + skipped,
+    ).copy()
+
+
+def _fighter(base: Fighter, changed: Fighter, onto: Fighter) -> Fighter:
+    values: dict[str, Any] = {}
+    for name in (field.name for field in fields(Fighter)):
+        was, now, other = (getattr(fighter, name) for fighter in (base, changed, onto))
+        values[name] = _merged(was, now, other) if isinstance(now, dict) else other if was == now else now
+    return Fighter(**values)
+
+
+def _merged(base: Mapping[str, T], changed: Mapping[str, T], onto: Mapping[str, T]) -> dict[str, T]:
+    kept = {key: value for key, value in onto.items() if key in changed or key not in base}
+    return kept | {key: value for key, value in changed.items() if key not in base or base[key] != value}

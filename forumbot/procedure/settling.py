@@ -1,0 +1,112 @@
+"""Steps 3 and 4: plays one step with its dice, and says what came of it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from forumbot.procedure.casting import Supply
+from forumbot.procedure.events import Change, Settled
+from forumbot.procedure.state import Cast, Narration, Played
+from forumbot.procedure.turn import Turn
+from rules import play
+from rules.scene import ATTACK, HEALTH, SHOOT, Gauge, Scene
+from rules.system import Outcome
+from rules.table import Note, Offer, Rolled, Table
+
+
+def settle(turn: Turn, played: Played, spare: list[Cast]) -> Settled:
+    """Fills in `played` from its `before`, and archives it. May raise `NeedsDice`, `MissingTrait` or `RuleError`."""
+    fight, step = turn.fight, played.step
+    scene = _corrected(played)
+    supply = Supply(turn, step, scene, spare, played.sources)
+    table = Table(supply, played.picks)
+    outcome = None
+    if step.pairing:
+        played.after, outcome = play.play(turn.system, scene, step.pairing, table)
+    else:
+        played.after = (play.begin_round if step.kind == "begin" else play.end_round)(turn.system, scene, table)
+    supply.finish()
+    if outcome is None:
+        played.exchange = None
+    elif played.exchange is None:
+        fight.exchanges += 1
+        played.exchange = fight.exchanges
+    played.narration = _narration(played, outcome)
+    played.index = fight.steps
+    fight.steps += 1
+    turn.services.archive.keep(fight.key, played)
+    _open_offers(turn, played.index, table)
+    return _told(turn, played, table, outcome)
+
+
+def _corrected(played: Played) -> Scene:
+    scene = played.before.copy() if played.corrections else played.before
+    for name, modifiers in played.corrections.items():
+        scene.fighters[name].modifiers += modifiers
+    return scene
+
+
+def _open_offers(turn: Turn, index: int, table: Table) -> None:
+    """Offers stay open until a later post has another exchange settled."""
+    fight = turn.fight
+    offers = [line for line in table.lines if isinstance(line, Offer) and len(line.options) > 1]
+    if not turn.has_settled and any(isinstance(line, Rolled) for line in table.lines):
+        fight.offers = []
+        turn.has_settled = True
+    fight.offers += [(index, offer) for offer in offers]
+
+
+def _told(turn: Turn, played: Played, table: Table, outcome: Outcome | None) -> Settled:
+    before, after, pairing = played.before, played.after, played.step.pairing
+    changes = tuple(
+        Change(name, key, gauge.left - now.left, now)
+        for name, fighter in before.fighters.items()
+        for key, gauge in fighter.gauges.items()
+        if (now := after.fighters[name].gauges.get(key, gauge)).left != gauge.left
+    )
+    speakers = [line.fighter if isinstance(line, Note | Offer) else line.check.fighter for line in table.lines]
+    present = pairing.fighters if pairing else ()
+    involved = tuple(dict.fromkeys([*present, *speakers, *(change.fighter for change in changes)]))
+    return Settled(
+        played.index,
+        played.step.kind,
+        before.round,
+        played.exchange,
+        pairing,
+        {name: before.intentions[name] for name in present if name in before.intentions},
+        tuple(table.lines),
+        outcome,
+        changes,
+        _fallen(played),
+        tuple(number for cast in played.step.casts for number in cast.numbers),
+        played.narration,
+        turn.fight.secret_among(tuple(name for name in involved if name in turn.fight.seats)),
+        open_offers="gm" if turn.fight.is_fast else "all",
+        shows_intentions=turn.fight.is_fast and not turn.fight.round.shown,
+    )
+
+
+def _fallen(played: Played) -> tuple[str, ...]:
+    return tuple(fighter.name for fighter in played.before.standing() if played.after.fighters[fighter.name].out)
+
+
+def _narration(played: Played, outcome: Outcome | None) -> Narration | None:
+    if not outcome or not outcome.winner or not played.step.pairing or played.exchange is None:
+        return None
+    winner, fallen = outcome.winner, _fallen(played)
+    intention = played.before.intention(winner)
+    others = [name for name in played.step.pairing.fighters if name != winner]
+    victim = next((name for name in others if name in fallen or name in outcome.damage), next(iter(others), None))
+    told = Narration(winner, played.exchange, intention.goal if victim in intention.targets else "", victim)
+    if victim in fallen:
+        return replace(told, severity="out")
+    if victim in outcome.damage:
+        health = played.after.fighters[victim].gauges.get(HEALTH, Gauge(0, 1))
+        return replace(told, severity=_severity(outcome.damage[victim], health))
+    if outcome.foiled:
+        return replace(told, goal="", severity="foiled")
+    is_blow = intention.action in (ATTACK, SHOOT)
+    return replace(told, severity="absorbed" if is_blow else "success")
+
+
+def _severity(damage: int, health: Gauge) -> Literal["light", "serious", "grave"]:
+    return "grave" if damage * 2 >= health.maximum else "serious" if damage * 4 >= health.maximum else "light"

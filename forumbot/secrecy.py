@@ -1,0 +1,127 @@
+"""Decides what is public. Posts, pages and exports show nothing that has not been through `public`."""
+
+from dataclasses import replace
+from typing import TypeVar, cast
+
+from forumbot.procedure.events import (
+    Asked,
+    Card,
+    Change,
+    DieCast,
+    Event,
+    Flagged,
+    Heard,
+    Line,
+    Noted,
+    Opened,
+    Overridden,
+    Planned,
+    Refused,
+    Roster,
+    Settled,
+    Tested,
+)
+from forumbot.procedure.prompt import Prompt
+from rules.dice import Dice, Roll
+from rules.scene import HEALTH, Fighter, Gauge, Intention
+from rules.table import Check, Note, Rolled
+
+Shown = TypeVar("Shown", bound=Event | Prompt)
+
+NO_DICE = Dice(())
+ROUGH_STEPS = 3  # a secret fighter's health is shown as whole, hurt, badly hurt or gone
+
+
+def public(item: Shown) -> Shown | None:
+    """The item with its secrets taken out, or None if all of it is one."""
+    return cast("Shown | None", _public(item))
+
+
+def _public(item: Event | Prompt) -> Event | Prompt | None:
+    match item:
+        case Heard() | Flagged() | Overridden() | DieCast(visibility="secret"):
+            return None
+        case DieCast(visibility="die"):
+            return replace(item, roll=item.roll.with_modifier(0))
+        case Opened():
+            return replace(item, settings=replace(item.settings, weapons={}, armour={}))
+        case Roster():
+            return replace(item, cards=tuple(_card(card) if card.is_secret else card for card in item.cards))
+        case Planned() | Settled() if item.secret:
+            return _exchange(item)
+        case Prompt(is_against_secret=True):
+            return replace(item, due=tuple(map(_bare, item.due)))
+        case _:
+            return _aside(item)
+
+
+def _aside(item: Event | Prompt) -> Event | Prompt:
+    match item:
+        case Noted(is_secret=True):
+            return replace(item, intention=_intention(item.intention))
+        case Tested(is_secret=True):
+            check = item.rolled.check
+            blank = Rolled(Check(check.fighter, check.purpose, NO_DICE), Roll(NO_DICE, (), 0))
+            return replace(item, rolled=blank)
+        case Refused(is_secret=True):
+            return replace(item, key="withheld", values={})
+        case Asked(doubt=doubt) if doubt.draft:
+            return replace(item, doubt=replace(doubt, draft=_intention(doubt.draft)))
+        case _:
+            return item
+
+
+def _exchange(item: Planned | Settled) -> Planned | Settled:
+    secret = item.secret
+    intentions = {name: _intention(one) if name in secret else one for name, one in item.intentions.items()}
+    if isinstance(item, Planned):
+        return replace(item, intentions=intentions)
+    # In an exchange, a player's bonus, target and damage are all worked out from the opponent's sheet.
+    is_shared = item.pairing is not None
+    lines = tuple(filter(None, (_line(line, secret, is_shared) for line in item.lines)))
+    changes = tuple(
+        _change(change) if change.fighter in secret else change
+        for change in item.changes
+        if change.fighter not in secret or change.gauge == HEALTH
+    )
+    outcome = item.outcome
+    if outcome:
+        damage = {name: lost for name, lost in outcome.damage.items() if name not in secret}
+        outcome = replace(outcome, totals={}, needed={}, damage=damage)
+    return replace(item, intentions=intentions, lines=lines, changes=changes, outcome=outcome)
+
+
+def _line(line: Line, secret: tuple[str, ...], is_shared: bool) -> Line | None:
+    if isinstance(line, Rolled):
+        if line.check.fighter in secret:
+            return None
+        return Rolled(_bare(line.check), line.roll.with_modifier(0)) if is_shared else line
+    if isinstance(line, Note) and (is_shared or line.fighter in secret):
+        has_figures = line.terms or any(isinstance(value, int) for value in line.values.values())
+        return None if has_figures else line
+    return line
+
+
+def _bare(check: Check) -> Check:
+    return replace(check, terms=(), needed=None, basis=())
+
+
+def _intention(intention: Intention) -> Intention:
+    return replace(intention, weapon=None, arguments={})
+
+
+def _card(card: Card) -> Card:
+    one = card.fighter
+    gauges = {HEALTH: _rough(one.gauges[HEALTH])} if HEALTH in one.gauges else {}
+    fighter = Fighter(one.name, one.is_player, one.side, one.group, gauges=gauges, effects=one.effects, out=one.out)
+    return replace(card, fighter=fighter, intention=card.intention and _intention(card.intention))
+
+
+def _change(change: Change) -> Change:
+    return replace(change, lost=1 if change.lost > 0 else -1, now=_rough(change.now))
+
+
+def _rough(gauge: Gauge) -> Gauge:
+    if gauge.left in (0, gauge.maximum):
+        return Gauge(ROUGH_STEPS if gauge.left else 0, ROUGH_STEPS)
+    return Gauge(2 if gauge.left * 2 > gauge.maximum else 1, ROUGH_STEPS)

@@ -109,7 +109,7 @@ def test_a_fight_opens_under_each_name_of_its_system(system):
         ("dk", "attaque l'orque 1 avec 3dK", Intention("attack", ("Orque 1",), arguments={"dk": 3})),
         ("dk", "attaque Orque 1, défense 1 dK", Intention("attack", ("Orque 1",), arguments={"defence_dk": 1})),
         ("dk", "défense 1 dK", Intention("defend", arguments={"defence_dk": 1})),
-        ("dk", "attaque, après Kora pour aider", Intention("attack", goal="aider", arguments={"after": "Kora"})),
+        ("dk", "attaque, après Kora pour aider", Intention("attack", goal="pour aider", arguments={"after": "Kora"})),
         ("dk", "attend orque 2", Intention("wait", ("Orque 2",))),
         ("dk", "attaque après l’orque 2", Intention("attack", arguments={"after": "Orque 2"})),
         ("anarchy", "tire, 1 point de Chance", Intention("shoot", arguments={"edge": "before"})),
@@ -123,7 +123,7 @@ def test_a_fight_opens_under_each_name_of_its_system(system):
         (
             "brigandyne",
             "manœuvre Bandit 1 pour le mettre à terre",
-            Intention("manoeuvre", ("Bandit 1",), "le mettre à terre", arguments={"blow": "knock_down"}),
+            Intention("manoeuvre", ("Bandit 1",), "pour le mettre à terre", arguments={"blow": "knock_down"}),
         ),
         ("anarchy", "rafale sur Ganger 1 et Ganger 2", Intention("burst", ("Ganger 1", "Ganger 2"))),
         ("anarchy", "rafale Ganger 1, Ganger 2", Intention("burst", ("Ganger 1", "Ganger 2"))),
@@ -131,7 +131,7 @@ def test_a_fight_opens_under_each_name_of_its_system(system):
         (
             "anarchy",
             "tire Ganger 1, 2 points d’Anarchy pour l’initiative, pour le tuer",
-            Intention("shoot", ("Ganger 1",), "le tuer", arguments={"initiative": 2}),
+            Intention("shoot", ("Ganger 1",), "pour le tuer", arguments={"initiative": 2}),
         ),
     ],
 )

@@ -83,7 +83,7 @@ class _IntentionReader:
         while "," in goal and self._details(trim(goal.rpartition(",")[2])):
             goal, _, last = goal.rpartition(",")
             before += f", {last}"
-        goal = (after(goal, "goal") or "").lstrip("'’")
+        goal = trim(goal) if after(goal, "goal") else ""
         return before, short(goal.removesuffix(")") if "(" not in goal else goal)
 
     def _take_targets_after_details(self, text: str) -> bool:

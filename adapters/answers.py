@@ -3,7 +3,7 @@
 import re
 
 from adapters.document import Element, number_in, says
-from adapters.forms import field_value, find_form
+from adapters.forms import field_value
 from adapters.forum import Receipt, Sent
 from adapters.page import Page
 
@@ -13,15 +13,17 @@ _SMALLEST_LENGTH_LIMIT = 500
 def read_answer(answer: Page, sent_form: Element, markup: str) -> Receipt:
     """Never says that nothing was posted unless the page shows it."""
     profile = answer.profile
-    form = find_form(answer, profile.reply.message)
+    form = answer.form_with(profile.reply.message)
     # A topic's page has a form too, but an empty one under the posts.
     if form is not None and (field_value(form, profile.reply.message).strip() or not answer.post_ids):
         return _form_came_back(answer, form, sent_form, markup)
     if answer.post_ids:
         return Receipt(Sent.UNKNOWN)
-    if not answer.document.redirect and (receipt := read_notice(answer, answer.notice)):
-        return receipt
-    if receipt := _success(answer):
+    said, shown = read_notice(answer, answer.notice), _success(answer)
+    if said and shown and said.outcome is not Sent.QUEUED:
+        # "Please wait" can be a success, and a refusal can link back to the topic: only a post's id settles it.
+        return shown if shown.post or shown.outcome is Sent.QUEUED else Receipt(Sent.UNKNOWN, detail=answer.notice)
+    if receipt := said or shown:
         return receipt
     if _asks_for_login(answer):
         return Receipt(Sent.LOGGED_OUT)
@@ -45,7 +47,7 @@ def read_notice(page: Page, notice: str) -> Receipt | None:
     }
     outcome = next((outcome for outcome, pattern in patterns.items() if says(pattern, notice)), None)
     if outcome is Sent.TOO_SOON:
-        seconds = number_in(r"(\d+)\D{0,12}\b(?:second|segundo|sekund)", notice.lower())
+        seconds = number_in(r"(\d+)\D{0,12}\b(?:second|segundo|sekund|s\b)", notice.lower())
         return Receipt(outcome, retry_after=seconds or page.profile.reply.flood_delay or None, detail=notice)
     return Receipt(outcome, detail=notice) if outcome else None
 
@@ -67,9 +69,10 @@ def _form_came_back(answer: Page, form: Element, sent_form: Element, markup: str
 
 
 def _success(answer: Page) -> Receipt | None:
+    if answer.leads_to_login:
+        return None  # the way back, in that address, may name the topic
     reply, links = answer.profile.reply, answer.profile.links
     addresses = [answer.onward_address, *(link.get("href", "") for link in answer.find_all(reply.success_link))]
-    addresses = [address for address in addresses if not _is_login(answer, address)]
     if post := next(filter(None, (number_in(links.post, address) for address in addresses)), None):
         return Receipt(Sent.POSTED, post)
     if any(number_in(links.topic, address) for address in addresses):
@@ -80,8 +83,4 @@ def _success(answer: Page) -> Receipt | None:
 def _asks_for_login(answer: Page) -> bool:
     if answer.is_logged_in or answer.is_maintenance:
         return False
-    return _is_login(answer, answer.onward_address) or find_form(answer, answer.profile.login.password) is not None
-
-
-def _is_login(page: Page, address: str) -> bool:
-    return page.profile.urls.login.strip("/") in address
+    return answer.leads_to_login or answer.has_login_form or bool(answer.is_from_board and answer.error)

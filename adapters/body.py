@@ -49,7 +49,8 @@ class _Reader:
         nodes = tree.merge_text(node for child in list(tag.children) for node in self._read(child, depth, is_verbatim))
         if is_verbatim:
             return nodes
-        return tuple(replace(node, text=node.text.replace(" \n", "\n")) if node.text else node for node in nodes)
+        ends_line = [node.takes_own_line for node in nodes[1:]] + [tag.name in ("div", "p", "li", "td")]
+        return tree.merge_text(map(_without_hanging_spaces, nodes, ends_line))
 
     def _read(self, element: PageElement, depth: int, is_verbatim: bool) -> Iterator[Node]:
         if not isinstance(element, Tag):
@@ -133,6 +134,13 @@ class _Reader:
                 waiting.extend(reversed(element.contents))
         self._is_at_line_start = False
         return tree.text("".join(pieces))
+
+
+def _without_hanging_spaces(node: Node, ends_line: bool) -> Node:
+    if node.kind is not Kind.TEXT:
+        return node
+    content = re.sub(r"(?<! ) +\n", "\n", node.text)
+    return tree.text(content.rstrip(" ") if ends_line else content)
 
 
 def _select(body: Tag, selectors: tuple[str, ...]) -> list[Tag]:

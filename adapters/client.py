@@ -6,7 +6,7 @@ from dataclasses import replace
 from adapters.answers import read_answer, read_notice
 from adapters.browser import NotSent, Throttled
 from adapters.document import Element
-from adapters.forms import field_value, fill, find_form
+from adapters.forms import field_value, fill
 from adapters.forum import Account, Bookmark, ForumError, Listing, NeedsPerson, Receipt, Sent, TopicView, Unavailable
 from adapters.listing import read_listing
 from adapters.manners import Manners
@@ -101,7 +101,7 @@ class HtmlForum:
             page = self._session.open(self._topics.address(topic))
             if (link := page.find(self._profile.topic.reply_link)) is not None:
                 page = self._session.open(page.document.resolve(link.get("href", "")))
-        form = find_form(page, self._profile.reply.message)
+        form = page.form_with(self._profile.reply.message)
         if form is None:
             return self._why_no_form(topic, page)
         if page.has(self._profile.board.captcha):

@@ -11,14 +11,6 @@ from adapters.profile import Form
 _NEVER_SENT = ("submit", "button", "image", "reset", "file")
 
 
-def find_form(page: Page, field: str) -> Element | None:
-    """The first form that has this field."""
-    for control in page.find_all(["form input, form textarea"]):
-        if control.get("name") == field:
-            return next(control.iterancestors("form"))
-    return None
-
-
 def field_value(form: Element, field: str) -> str:
     return next((value for name, value in _fields(form) if name == field), "")
 

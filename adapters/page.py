@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from adapters.document import (
     Document,
@@ -87,6 +88,20 @@ class Page:
                 return self.document.resolve(target[1])
         return self.document.redirect
 
+    @property
+    def leads_to_login(self) -> bool:
+        return self.profile.urls.login.strip("/") in self.onward_address.partition("//")[2].partition("/")[2]
+
+    @property
+    def has_login_form(self) -> bool:
+        return self.form_with(self.profile.login.password) is not None
+
+    def form_with(self, field: str) -> Element | None:
+        for control in self.find_all(["form input, form textarea"]):
+            if control.get("name") == field:
+                return next(control.iterancestors("form"))
+        return None
+
     def linked_pages(self, owner_pattern: str, owner: int) -> set[int]:
         """The offsets or page numbers under which this topic or section is linked."""
         pages = set()
@@ -116,7 +131,13 @@ class Page:
 
     def _body_of(self, post: Element) -> Element | None:
         matches = (element for selector in self._body_selectors for element in select(post, [selector]))
-        return next((element for element in matches if self.owner_of(element) is post), None)
+        first = None
+        for element in matches:
+            if self.owner_of(element) is post:
+                if not _has_text_beside(element):
+                    return element
+                first = element if first is None else first
+        return first
 
     def owner_of(self, element: Element) -> Element | None:
         return next((above for above in (element, *element.iterancestors()) if above in self.post_ids), None)
@@ -134,6 +155,15 @@ class Page:
 def _post_id(element: Element, pattern: str) -> int | None:
     number = number_in(pattern, element.get("id", ""))
     return number_in(pattern, element.get("class", "")) if number is None else number
+
+
+def _has_text_beside(element: Element) -> bool:
+    """If so, it is more likely a box that the member drew inside the body than the body itself."""
+    parent = element.getparent()
+    neighbours = takewhile(lambda sibling: sibling.tag != "div", element.itersiblings())
+    texts = (None if parent is None else parent.text, element.tail, *(sibling.tail for sibling in neighbours))
+    beside = "".join(filter(None, texts)).strip()
+    return bool(beside) and not beside.startswith("_____")  # older themes put a bare signature there
 
 
 def _host(address: str) -> str:

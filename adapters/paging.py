@@ -98,6 +98,7 @@ class TopicReader:
                 index = max(leaf.linked)
             else:
                 return leaf
+        self._trail(topic).last_index = 0
         raise Unavailable(f"The last page of topic {topic} is linked but has no post. Check it in a browser.")
 
     def _read_page_before(self, topic: int, later: _Leaf, known: Mapping[int, str]) -> _Leaf:

@@ -2,13 +2,15 @@
 
 from adapters.browser import Browser
 from adapters.document import resolve
-from adapters.forms import fill, find_form
+from adapters.forms import fill
 from adapters.forum import Account, ForumError, NeedsPerson, Unavailable, Unreadable
 from adapters.manners import Manners
 from adapters.page import Page
 from adapters.profile import Profile
 
 _DENIED = (401, 403)
+_MOST_LOGINS_LOST = 3
+_FORGOTTEN = "The forum forgot the login at once. If this lasts, check that `url` is the address that its links use."
 
 
 class Session:
@@ -21,6 +23,7 @@ class Session:
         self._password = password
         self._account: Account | None = None
         self._refusal = ""
+        self._logins_lost = 0
 
     def address(self, path: str) -> str:
         return resolve(self.home, path)
@@ -43,7 +46,7 @@ class Session:
             page = self._get(url)
         if self._has_lapsed(page):
             self.forget_login()
-            raise Unavailable("The forum forgot the login at once. Check that `url` is the address that its links use.")
+            raise Unavailable(_FORGOTTEN)
         if page.is_logged_in:
             self.charset = page.document.charset
         elif page.document.status in _DENIED:
@@ -68,8 +71,7 @@ class Session:
     def _has_lapsed(self, page: Page) -> bool:
         if page.is_logged_in:
             return False
-        shows_login_form = find_form(page, self.profile.login.password) is not None
-        return bool(page.post_ids) or ((page.is_from_board or shows_login_form) and not page.is_maintenance)
+        return bool(page.post_ids) or ((page.is_from_board or page.has_login_form) and not page.is_maintenance)
 
     def _log_in(self) -> Account:
         if self._refusal:
@@ -81,7 +83,7 @@ class Session:
 
     def _send_password(self, page: Page) -> Page:
         login = self.profile.login
-        form = find_form(page, login.password)
+        form = page.form_with(login.password)
         if form is None:
             if page.document.status == 404:
                 raise NeedsPerson(f"There is no login page at {page.document.url}. Check `url` and `engine`.")
@@ -101,15 +103,21 @@ class Session:
         return self._confirm(answer)
 
     def _confirm(self, answer: Page) -> Page:
-        """Success comes as a redirect of some kind, often with no login marker, so the home page decides."""
-        if answer.onward_address:
+        """Success often comes with no login marker, so the home page decides what the answer leaves open."""
+        is_open = not answer.leads_to_login and (answer.onward_address or not (answer.error or answer.has_login_form))
+        if is_open:
             home = self._get_unless_blocked(self.home)
             if home.is_logged_in:
+                self._logins_lost = 0
                 return home
             if not home.is_from_board or home.is_maintenance:
                 raise self._stand_in(home)
-        elif not answer.is_from_board and find_form(answer, self.profile.login.password) is None:
-            raise self._stand_in(answer)
+            if answer.document.redirect:  # accepted, it seems, and lost straight after
+                self._logins_lost += 1
+                if self._logins_lost < _MOST_LOGINS_LOST:
+                    raise Unavailable(_FORGOTTEN)
+            elif not answer.is_from_board:
+                raise self._stand_in(answer)
         raise self._refuse(answer, f"refused the login of {self._username}", "Check the name and the password")
 
     def _refuse(self, page: Page, what: str, advice: str) -> NeedsPerson:

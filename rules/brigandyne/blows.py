@@ -43,7 +43,8 @@ def strike(
     scene: Scene, table: Table, winner: Stance, loser: Stance, result: Result, *, may_double: bool
 ) -> dict[str, int] | None:
     """The damage dealt; None if the winner got nothing out of the win."""
-    first = _first_effect(scene, table, winner, loser)
+    doubles = may_double and result.degree != "minor"
+    first = _first_effect(scene, table, winner, loser, doubles=doubles)
     if first == NOTHING:
         return None
     is_critical_wound = first == WOUND and result.degree == "critical"
@@ -56,7 +57,7 @@ def strike(
     damage = _apply(scene, table, winner, loser, first, dice)
     if loser.fighter.out:
         return damage
-    if may_double and result.degree != "minor" and not is_critical_wound:
+    if doubles and not is_critical_wound:
         second = _second_effect(scene, table, winner, loser, first, may_explode=False)
     return damage | _apply(scene, table, winner, loser, second, dice)
 
@@ -98,7 +99,7 @@ def recover(table: Table, fighter: Fighter, recovery: str) -> None:
     table.note(recovery, fighter.name)
 
 
-def _first_effect(scene: Scene, table: Table, winner: Stance, loser: Stance) -> str:
+def _first_effect(scene: Scene, table: Table, winner: Stance, loser: Stance, *, doubles: bool) -> str:
     intention, possible = winner.intention, _possible(scene, winner, loser)
     is_declared = True
     if intention.action in RECOVERIES:
@@ -111,7 +112,8 @@ def _first_effect(scene: Scene, table: Table, winner: Stance, loser: Stance) -> 
         is_declared = False
         effect = KNOCK_DOWN if KNOCK_DOWN in possible and not (effect or intention.goal) else STORY
         possible = [*(other for other in possible if other != WOUND), STORY]
-    if is_declared and scene.options["declared_effect_first"]:
+    # Beside a second effect, a pick could not tell the two offers apart.
+    if doubles or (is_declared and scene.options["declared_effect_first"]):
         return effect
     return _offer(table, "first_effect", winner.fighter, possible, effect)
 

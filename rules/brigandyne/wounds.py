@@ -75,7 +75,7 @@ def ebb(scene: Scene, table: Table) -> None:
     for fighter in scene.fighters.values():
         if loss and BLEEDING in fighter.effects and not fighter.out:
             fighter.adjust(HEALTH, -loss)
-            table.note("bleeds", fighter.name, loss=loss)
+            table.note("bleeds", fighter.name)
             if fighter.left() == 0:
                 _fall(scene, table, fighter, _usual_defeat(scene))
         last_round = fighter.effects.get(DYING)

@@ -118,6 +118,12 @@ def test_a_manoeuvre_knocks_down_unless_it_has_a_goal_of_its_own():
     assert (list(plain["Bandit"].effects), with_goal["Bandit"].effects) == (["prone"], {})
 
 
+def test_a_pick_after_a_major_manoeuvre_is_its_second_effect():
+    fight = bout()
+    duel(fight, 5, ulric=act("manoeuvre", "Bandit"), picks={"Ulric": ["disarm"]})
+    assert (len(fight.offers), list(fight["Bandit"].effects)) == (1, ["prone", "disarmed"])
+
+
 def test_a_major_manoeuvre_can_wound_as_well():
     outcome = duel(bout(), 5, ulric=act("manoeuvre", "Bandit", blow="push"), picks={"Ulric": ["wound"]})
     assert outcome.damage == {"Bandit": 5 + 4 - 2}

@@ -1,7 +1,7 @@
 """Who faces whom, and which of the two holds the initiative."""
 
 from rules.scene import ATTACK, PASS, SHOOT, Fighter, Pairing, Scene, as_number, as_texts
-from rules.simplifie.sheet import HELD, aptitude, constitution_lost, is_firearm
+from rules.simplifie.sheet import HELD, aptitude, constitution_lost, is_firearm, is_weaponless
 from rules.table import total
 
 BREAK_FREE, RECOVER = "break_free", "recover"
@@ -58,7 +58,7 @@ def _wish(scene: Scene, fighter: Fighter) -> Pairing | None:
     elif action == RECOVER:
         return Pairing((fighter.name,), RECOVER)
     elif action == ATTACK and any(is_firearm(one) and one.name == intention.weapon for one in fighter.weapons):
-        action = SHOOT
+        action = ATTACK if is_weaponless(intention) else SHOOT
     if target is None or scene.fighters[target].out:
         return None
     return Pairing((fighter.name, target), action)

@@ -46,7 +46,7 @@ def resolve_duel(scene: Scene, attacker: Fighter, defender: Fighter, action: str
         if turns_tables and scene.options["perfect_defence_takes_initiative"]:
             _settle_initiative(defender, attacker, "seizes_initiative", table)
         else:
-            _settle_initiative(attacker, defender, "keeps_initiative", table)
+            _settle_initiative(attacker, defender, "still_leads", table)
         return replace(_outcome(defender, attack, defence), foiled=True)
     if succeeds(scene, defence):
         table.note("needs_perfect", defender.name)

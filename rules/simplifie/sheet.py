@@ -64,9 +64,14 @@ def usable_weapons(fighter: Fighter) -> list[Weapon]:
     return [weapon for weapon in fighter.weapons if not (JAMMED in fighter.effects and is_firearm(weapon))]
 
 
+def is_weaponless(intention: Intention) -> bool:
+    """A stone, a chair or a gun's butt does no more than a fist."""
+    return bool(intention.arguments.get("bare_hands") or intention.arguments.get("improvised"))
+
+
 def weapon_for(fighter: Fighter, intention: Intention, action: str) -> Weapon | None:
     """Drawing a weapon is part of the action, so a fighter who names none takes the first that suits."""
-    weapons = [] if intention.arguments.get("bare_hands") else usable_weapons(fighter)
+    weapons = [] if is_weaponless(intention) else usable_weapons(fighter)
     if action == SHOOT:
         weapons.sort(key=lambda weapon: (weapon.name != intention.weapon, not is_firearm(weapon)))
     else:

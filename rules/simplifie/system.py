@@ -19,6 +19,7 @@ from rules.simplifie.sheet import (
     SKILL,
     constitution_lost,
     is_firearm,
+    is_weaponless,
     succeeds,
     trait_check,
     usable_weapons,
@@ -35,7 +36,9 @@ class Simplifie(System):
     traits = (Trait(APTITUDE), Trait(SKILL), Trait(CONSTITUTION, gauge=HEALTH), Trait(PERCEPTION))
     weapon_parameters = (Parameter("class", "choice", tuple(DAMAGE)),)
     actions = (*COMMON_ACTIONS, Action(BREAK_FREE), Action(RECOVER, "none"))
-    action_parameters = tuple(Parameter(key, "flag") for key in ("bare_hands", "hold", "disarm", "topple"))
+    action_parameters = tuple(
+        Parameter(key, "flag") for key in ("bare_hands", "improvised", "hold", "disarm", "topple")
+    )
     house_rules = (
         Parameter("die_sides", "number", default=20, minimum=10, maximum=100),
         Parameter("critical_range", "number", default=1, minimum=0, maximum=5),
@@ -108,6 +111,8 @@ class Simplifie(System):
 
 def _needs_lost_weapon(fighter: Fighter, intention: Intention) -> bool:
     """Whether it names a weapon that is dropped or jammed, or is a shot with such a firearm."""
+    if is_weaponless(intention):
+        return False
     usable = usable_weapons(fighter)
     lost = [weapon for weapon in fighter.weapons if weapon not in usable]
     if intention.weapon is not None:

@@ -125,6 +125,8 @@ class TestDamage:
             ([REVOLVER, KNIFE], act("shoot", "Jules", weapon="couteau"), 14, 5),
             ([REVOLVER, KNIFE], act("attack", "Jules"), 13, 5),
             ([REVOLVER], act("attack", "Jules"), 13, 3),
+            ([REVOLVER], act("attack", "Jules", weapon="revolver", improvised=True), 13, 3),
+            ([REVOLVER], act("shoot", "Jules", improvised=True), 14, 3),
             ([REVOLVER], act("attack", "Jules", weapon="revolver"), 14, 10),
         ],
     )

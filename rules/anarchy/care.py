@@ -55,9 +55,7 @@ def give_care(scene: Scene, carer: Fighter, table: Table) -> None:
             mended += boxes
     if not mended:
         table.note(f"{action}_failed", patient.name)
-        return
-    table.note(f"{action}_done", patient.name, boxes=mended)
-    if was_knocked_out and not has_full_monitor(patient):
+    elif was_knocked_out and not has_full_monitor(patient):
         patient.out = table.choose("revival", patient.name, (GETS_UP, STAYS_DOWN), GETS_UP, for_gm=True) == STAYS_DOWN
 
 

@@ -58,13 +58,13 @@ def band_of(metres: int) -> str:
     return SHORT if metres <= SHORT_METRES else MEDIUM if metres <= MEDIUM_METRES else LONG
 
 
-def range_to(scene: Scene, fighter: Fighter, target: Fighter, weapon: Weapon) -> str:
-    """The band declared, else that of the known distance, else the usual one for this weapon."""
+def range_to(scene: Scene, fighter: Fighter, target: Fighter, weapon: Weapon, closing: int = 0) -> str:
+    """The band declared, else that of the known distance less `closing` metres, else the usual one for this weapon."""
     if declared := scene.intention(fighter.name).arguments.get("range"):
         return str(declared)
     metres = distance(scene, fighter, target)
     if metres is not None:
-        return band_of(metres)
+        return band_of(metres - closing)
     return min(str(scene.options["default_range"]), longest_range(weapon), key=RANGES.index)
 
 

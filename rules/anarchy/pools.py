@@ -10,6 +10,7 @@ from rules.table import Check, Table, Term, nonzero, total
 
 ATTACK_ROLL, DEFENCE_ROLL, CARE_ROLL = "attack", "defence", "care"
 BEFORE, AFTER = "before", "after"
+KEEP, REROLL = "keep", "reroll"
 HIT, LUCKY_HIT = 5, 4
 
 
@@ -59,10 +60,9 @@ def second_chance(scene: Scene, score: Score, table: Table) -> int:
     fighter, purpose = score.fighter, score.purpose
     if not score.rerollable or not fighter.left(EDGE):
         return score.hits
-    if not _wants_edge(scene, fighter, purpose, AFTER):
-        keep, reroll = f"keep_{purpose}", f"reroll_{purpose}"
-        if not fighter.is_player or table.choose("edge", fighter.name, (keep, reroll), keep) == keep:
-            return score.hits
+    is_declared = _wants_edge(scene, fighter, purpose, AFTER)
+    if not is_declared and (not fighter.is_player or table.choose("edge", fighter.name, (KEEP, REROLL), KEEP) == KEEP):
+        return score.hits
     _spend_edge(scene, fighter, purpose)
     again = table.roll(Check(fighter.name, f"{purpose}_reroll", pool_dice(score.rerollable), automatic=True))
     table.note("rerolled", fighter.name, hits=score.hits + again.total)

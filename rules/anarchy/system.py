@@ -44,7 +44,7 @@ class Anarchy(System):
         Action(SHOOT, several_targets=True),
         Action(BURST, several_targets=True),
         Action(MOVE, "optional"),
-        Action(HEAL, "optional"),
+        Action(HEAL, "named"),
         Action(REPAIR, "optional"),
         Action(RELOAD, "none"),
         Action(PASS, "none"),
@@ -58,7 +58,7 @@ class Anarchy(System):
         Parameter("attacks", "number", minimum=1, maximum=20),
         Parameter("movement", "choice", (*MOVES_BEFORE, *MOVES_AFTER)),
         Parameter("double_move", "flag"),
-        Parameter("initiative", "number", minimum=0, maximum=20),
+        Parameter("initiative", "number", minimum=0, maximum=5),  # above that, it is a score, not points
         Parameter(SHAKE_UP, "choice", ("first", "last")),
         Parameter("after", "text"),
         Parameter("edge", "choice", (BEFORE, AFTER)),

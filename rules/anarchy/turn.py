@@ -14,6 +14,7 @@ from rules.anarchy.movement import (
     reaches,
     record_contact,
     record_distance,
+    stride,
 )
 from rules.anarchy.sheet import EXTRA_ATTACKS, spend_anarchy
 from rules.anarchy.weapons import BURST, RELOAD, is_burst, is_ranged, must_reload, reload, weapon_for
@@ -119,20 +120,22 @@ def _get_in_range(scene: Scene, fighter: Fighter, targets: list[Fighter], table:
     intention = scene.intention(fighter.name)
     weapon = weapon_for(scene, fighter, intention)
 
-    def reached() -> list[Fighter]:
-        return [target for target in targets if reaches(weapon, range_to(scene, fighter, target, weapon))]
+    def reached(closing: int = 0) -> list[Fighter]:
+        return [target for target in targets if reaches(weapon, range_to(scene, fighter, target, weapon, closing))]
 
     if not reached():
+        moves = as_number(fighter.memory.get(_MOVES_LEFT))
+        if not reached(moves * stride(fighter)):
+            table.note("out_of_range", fighter.name, other=targets[0].name)
+            has_acted = any(pairing.fighters[0] == fighter.name for pairing in scene.played)
+            if not has_acted and not pays_for_second_move(intention):
+                fighter.memory[_MOVES_LEFT] = moves + 1  # in place of the action
+            _use_moves(scene, fighter, targets[0], CLOSER, table)
+            return []
         _use_moves(scene, fighter, targets[0], CLOSER, table)
-    if reached():
-        if not is_ranged(weapon):
-            record_contact(scene, fighter, targets[0])
-        return reached()
-    table.note("out_of_range", fighter.name, other=targets[0].name)
-    has_acted = any(pairing.fighters[0] == fighter.name for pairing in scene.played)
-    if not has_acted and not pays_for_second_move(intention):
-        move(scene, fighter, targets[0], CLOSER, 1, table)
-    return []
+    if not is_ranged(weapon):
+        record_contact(scene, fighter, targets[0])
+    return reached()
 
 
 def _attacks(fighter: Fighter, intention: Intention) -> int:

@@ -148,7 +148,7 @@ def test_chance_before_adds_a_die_and_makes_four_a_hit():
     assert (bout["Vex"].left("edge"), bout.offers) == (1, [])
 
 
-@pytest.mark.parametrize(("picks", "arguments"), [({"Vex": ["reroll_attack"]}, {}), (None, {"edge": "after"})])
+@pytest.mark.parametrize(("picks", "arguments"), [({"Vex": ["reroll"]}, {}), (None, {"edge": "after"})])
 def test_chance_after_rerolls_the_misses(picks, arguments):
     bout = under_way(runner(traits={"Chance": 2}), ganger())
     outcome = shoot(bout, hits(1, 7) + hits(2, 6), hits(2, 4), picks, **arguments)
@@ -158,7 +158,7 @@ def test_chance_after_rerolls_the_misses(picks, arguments):
 def test_chance_is_offered_to_players_and_kept_by_default():
     bout = under_way(runner(traits={"Chance": 1}), ganger(traits={"Chance": 1}))
     shoot(bout, hits(1, 7), hits(0, 4))
-    assert [(offer.fighter, offer.taken) for offer in bout.offers] == [("Vex", "keep_attack")]
+    assert [(offer.fighter, offer.taken) for offer in bout.offers] == [("Vex", "keep")]
     assert bout["Vex"].left("edge") == 1
 
 

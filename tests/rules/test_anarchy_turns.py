@@ -212,7 +212,7 @@ def test_a_repair_mends_a_box_per_hit_apart_from_first_aid():
 @pytest.mark.parametrize(("action", "dice"), [("heal", 5), ("repair", 4)])
 def test_care_is_given_once_a_scene_even_if_it_fails(action, dice):
     bout = clinic()
-    bout.round({"Doc": act(action, "Vex"), "Vex": act(action)}, {"Doc": hits(0, dice)})
+    bout.round({"Doc": act(action, "Vex"), "Vex": act(action, "Vex")}, {"Doc": hits(0, dice)})
     assert bout.notes == [f"{action}_failed", f"{action}_used_up"]
     with pytest.raises(RuleError, match=f"{action}_used_up"):
         bout.round({"Doc": act(action, "Vex")})
@@ -220,16 +220,16 @@ def test_care_is_given_once_a_scene_even_if_it_fails(action, dice):
 
 def test_a_house_rule_counts_once_per_carer():
     bout = clinic(once_per_scene="carer")
-    bout.round({"Doc": act("heal", "Vex"), "Vex": act("heal")}, {"Doc": hits(0, 5), "Vex": hits(1, 2)})
+    bout.round({"Doc": act("heal", "Vex"), "Vex": act("heal", "Vex")}, {"Doc": hits(0, 5), "Vex": hits(1, 2)})
     assert bout["Vex"].left() == 9
     with pytest.raises(RuleError, match="heal_used_up"):
-        bout.round({"Doc": act("heal")})
+        bout.round({"Doc": act("heal", "Doc")})
 
 
 def test_needless_care_is_not_used_up():
     bout = clinic()
     for _ in range(2):
-        bout.round({"Doc": act("heal")})
+        bout.round({"Doc": act("heal", "Doc")})
         assert bout.notes == ["heal_needless"]
 
 

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from functools import partial
-from urllib.parse import urlsplit
 
 from flask import Flask, abort, g, request
 from werkzeug import Response
@@ -15,8 +14,8 @@ from forumbot.practice import accounts, addresses, browsing, dice, posting, visi
 from forumbot.practice.board import Board
 from forumbot.practice.markup import to_html
 from forumbot.practice.records import HeaderLink, Refusal
+from forumbot.web import LOOPBACK, host_name
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _STATUS = {"not_found": 404}  # as on Forumactif, any other refusal is a 200 page
 
 
@@ -34,7 +33,7 @@ def create_app(board: Board, *, link: HeaderLink | None = None, hosts: Iterable[
     app.url_map.converters["slug"] = _Slug
     for module in (accounts, browsing, posting):
         app.register_blueprint(module.routes)
-    app.before_request(partial(_refuse_other_sites, {*_LOOPBACK, *hosts}))
+    app.before_request(partial(_refuse_other_sites, {*LOOPBACK, *hosts}))
     app.after_request(_confine_page)
     app.register_error_handler(Refusal, lambda refusal: (visit.refusal_page(refusal), _STATUS.get(refusal.reason, 200)))
     app.register_error_handler(404, lambda _: (visit.refusal_page(Refusal("not_found")), 404))
@@ -65,8 +64,7 @@ def _equip_templates(app: Flask, board: Board, link: HeaderLink | None) -> None:
 def _refuse_other_sites(hosts: set[str]) -> None:
     """As "post as" needs no password, any page open in the same browser could otherwise write here."""
     g.nonce = secrets.token_urlsafe(12)
-    # A foreign name that resolves to loopback (DNS rebinding) would count as the same origin.
-    if _host_name(request.host) not in hosts:
+    if host_name(request.host) not in hosts:
         abort(400, "This board answers only on its own address.")
     if request.method != "POST":
         return
@@ -76,13 +74,6 @@ def _refuse_other_sites(hosts: set[str]) -> None:
         or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
     ):
         abort(403, "This board accepts only its own forms.")
-
-
-def _host_name(host: str) -> str | None:
-    try:
-        return urlsplit(f"//{host}").hostname
-    except ValueError:
-        return None
 
 
 def _confine_page(response: Response) -> Response:

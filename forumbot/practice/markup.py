@@ -1,29 +1,18 @@
 """Turns a post's tree into the HTML that Forumactif's phpBB3 theme gives it. Users' text stays text."""
 
 import re
+from functools import partial
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from adapters.tree import Kind, Node
 from forumbot.languages import load
 from forumbot.practice.board import Board
+from forumbot.web import inner_html
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _COLOUR = re.compile(r"#[0-9a-f]{6}|#[0-9a-f]{3}|[a-z]{3,20}", re.IGNORECASE)
 
-_WRAPPERS = {
-    Kind.BLOCK: Markup("<div>{}</div>"),
-    Kind.BOLD: Markup("<strong>{}</strong>"),
-    Kind.ITALIC: Markup("<i>{}</i>"),
-    Kind.STRIKE: Markup("<strike>{}</strike>"),
-    Kind.SMALL: Markup("<small>{}</small>"),
-    Kind.RULE: Markup("<hr>{}"),
-    Kind.LIST: Markup("<ul>{}</ul>"),
-    Kind.ITEM: Markup("<li>{}</li>"),
-    Kind.TABLE: Markup("<table>{}</table>"),
-    Kind.ROW: Markup("<tr>{}</tr>"),
-    Kind.CELL: Markup("<td>{}</td>"),
-}
 _QUOTE = Markup("<blockquote><div>{}{}</div></blockquote>")
 _CODE = Markup('<dl class="codebox"><dt>{}</dt><dd><code>{}</code></dd></dl>')
 _SPOILER = Markup(
@@ -36,13 +25,10 @@ _MENTION = Markup('<a class="mentiontag" href="/u{}">@{}</a>')
 
 
 def to_html(body: Node, board: Board) -> Markup:
-    """What is inside `body`; the page provides the element around it."""
-    children = Markup().join(_element(child, board) for child in body.children)
-    return escape(body.text).replace("\n", Markup("<br>")) + children
+    return inner_html(body, partial(_element, board))
 
 
-def _element(node: Node, board: Board) -> Markup:
-    inner = to_html(node, board)
+def _element(board: Board, node: Node, inner: Markup) -> Markup | None:
     words = load(board.language, "practice")["post"]
     match node.kind:
         case Kind.QUOTE:
@@ -63,4 +49,4 @@ def _element(node: Node, board: Board) -> Markup:
             return _MENTION.format(member.id, member.name) if member else Markup('@"{}"').format(node.text)
         case Kind.LIST if node.label:
             return Markup("<ol>{}</ol>").format(inner)
-    return _WRAPPERS[node.kind].format(inner) if node.kind in _WRAPPERS else inner
+    return None

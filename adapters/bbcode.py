@@ -13,7 +13,7 @@ from adapters.tree import MAX_DEPTH, Kind, Node
 # Every repeat is bounded, so that no text takes more than linear time.
 _TOKEN = re.compile(
     r"""\[(?P<end>/?)(?P<name>[a-z][a-z0-9]{0,9}|\*)
-          (?P<value>=\s?"[^"\n]{0,200}"[^\[\]\n]{0,200}|[= ][^\[\]\n]{0,2000})?\]
+          (?P<value>=\s?"[^"\n]{0,200}"[^\[\]\n]{0,200}|[= (][^\[\]\n]{0,2000})?\]
       | <(?P<html_end>/?)(?P<html_name>[a-z][a-z0-9]{0,9})(?P<attributes>[\s/][^<>]{0,2000})?>
       | (?<!\w)@"(?P<member>[^"\n]{1,60})"
     """,
@@ -104,7 +104,8 @@ def _token(match: re.Match[str]) -> Node | _Tag:
         return _html_token(match)
     name = match["name"].lower()
     kind = _BBCODE.get(name)
-    if kind in (None, Kind.CODE, Kind.IMAGE):
+    is_prose = (match["value"] or "").startswith(("(", " ")) and "=" not in match["value"]  # as in [i think so]
+    if kind in (None, Kind.CODE, Kind.IMAGE) or is_prose:
         return _plain(match[0])
     if kind is Kind.RULE:
         return Node(kind)

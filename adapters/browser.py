@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from http.cookiejar import CookieJar
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -170,7 +171,7 @@ def _origin(address: str) -> str:
     """Scheme, host and port; or "" for what is no plain web address."""
     try:
         url = httpx.URL(address)
-        is_plain = url.scheme in ("http", "https") and url.host and not url.userinfo
+        is_plain = url.scheme in ("http", "https") and urlsplit(address).hostname and not url.userinfo
     except (httpx.InvalidURL, ValueError):
         return ""
     return f"{url.scheme}://{url.netloc.decode()}" if is_plain else ""

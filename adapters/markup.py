@@ -22,7 +22,7 @@ def render(message: Node, engine: str = "forumactif") -> str:
 
 def render_in(message: Node, dialect: Dialect) -> str:
     markup = _Writer(dialect).write(message, frozenset())
-    markup = re.sub(rf"(?<=[\[/<@&:;#!{_SEAM}]){_SEAM}(?!\s)", JOINER, markup).replace(_SEAM, "")
+    markup = re.sub(rf"(?<=[\[/<@&:;#!{_SEAM}]){_SEAM}(?=[^\s{_LINE}{_PARAGRAPH}])", JOINER, markup).replace(_SEAM, "")
     # These tags end their line themselves: a newline after one would show as a blank line.
     markup = re.sub(rf"(\[hr\]|\[/list\]|\[/spoiler\]){_LINE}+", r"\1", markup)
     return re.sub(rf"[\n{_LINE}{_PARAGRAPH}]+", _newlines, markup).strip("\n")

@@ -24,6 +24,7 @@ class Page:
     def __init__(self, document: Document, profile: Profile) -> None:
         self.document = document
         self.profile = profile
+        self._user_parts_by_post: dict[Element, set[Element | None]] = {}
 
     @cached_property
     def post_ids(self) -> dict[Element, int]:
@@ -104,10 +105,10 @@ class Page:
 
     def linked_pages(self, owner_pattern: str, owner: int) -> set[int]:
         """The offsets or page numbers under which this topic or section is linked."""
-        pages = set()
+        pages: set[int] = set()
         for link in self.document.root.iter("a"):
             page = number_in(self.profile.links.page, link.get("href", ""))
-            if page is None or self.is_user_written(link):
+            if page is None or page in pages or self.is_user_written(link):
                 continue
             address = self.document.resolve(link.get("href", ""))
             if number_in(owner_pattern, address) == owner and _host(address) == _host(self.document.url):
@@ -115,7 +116,9 @@ class Page:
         return pages
 
     def is_user_written(self, element: Element) -> bool:
-        return not self._user_written.isdisjoint((element, *element.iterancestors()))
+        """Lying in a post is not enough: after a tag that a member left open, the rest of the page does."""
+        lineage = {element, *element.iterancestors()}
+        return any(not lineage.isdisjoint(self._user_parts(post)) for post in lineage if post in self.post_ids)
 
     @cached_property
     def bodies(self) -> dict[Element, Element]:
@@ -123,33 +126,41 @@ class Page:
         found = ((post, self._body_of(post)) for post in self.post_ids)
         return {post: body for post, body in found if body is not None}
 
-    @cached_property
-    def _user_written(self) -> set[Element]:
-        """Not whole posts: after a tag that a member left open, the rest of the page lies inside that post."""
-        selectors = self.profile.topic.user_written
-        return {*self.bodies.values(), *(part for post in self.post_ids for part in select(post, selectors))}
+    def _user_parts(self, post: Element) -> set[Element | None]:
+        if post not in self._user_parts_by_post:
+            self._user_parts_by_post[post] = {self.bodies.get(post), *select(post, self.profile.topic.user_written)}
+        return self._user_parts_by_post[post]
 
     def _body_of(self, post: Element) -> Element | None:
-        matches = (element for selector in self._body_selectors for element in select(post, [selector]))
         first = None
-        for element in matches:
-            if self.owner_of(element) is post:
-                if not _has_text_beside(element):
-                    return element
-                first = element if first is None else first
+        for element in self.parts_of(post, self._body_selectors):
+            if not _has_text_beside(element):
+                return element
+            first = element if first is None else first
         return first
 
-    def owner_of(self, element: Element) -> Element | None:
-        return next((above for above in (element, *element.iterancestors()) if above in self.post_ids), None)
+    def parts_of(self, post: Element, selectors: Iterable[str]) -> Iterator[Element]:
+        """Leaves out those of another post that lies inside this one."""
+        for selector in selectors:
+            yield from (element for element in select(post, [selector]) if self._post_around(element) is post)
+
+    def _post_around(self, element: Element | None) -> Element | None:
+        while element is not None and element not in self.post_ids:
+            element = element.getparent()
+        return element
 
     @cached_property
     def _body_selectors(self) -> tuple[str, ...]:
         """The one that fits every post comes first, so that a body cannot pass a part of itself for the whole."""
+        posts: dict[int, Element] = {}
+        for post, number in self.post_ids.items():
+            if number and self._post_around(post.getparent()) is None:
+                posts.setdefault(number, post)
         selectors = self.profile.topic.body
-        posts = {number: post for post, number in reversed(self.post_ids.items()) if number}.values()
-        return next(
-            ((each, *selectors) for each in selectors if all(select(post, [each]) for post in posts)), selectors
-        )
+        for selector in selectors:
+            if all(next(self.parts_of(post, [selector]), None) is not None for post in posts.values()):
+                return (selector, *selectors)
+        return selectors
 
 
 def _post_id(element: Element, pattern: str) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from adapters.body import read_body
-from adapters.document import Element, is_within, markup_of, number_in, select, text_of, without_session_ids
+from adapters.document import Element, is_within, markup_of, number_in, text_of, without_session_ids
 from adapters.forum import Account, Post, Unreadable
 from adapters.page import Page
 
@@ -53,17 +53,20 @@ def is_locked(page: Page) -> bool:
 def _own_parts(page: Page, post: Element, selectors: Iterable[str]) -> Iterator[Element]:
     """Matches that the board wrote for this post: none from its body, or from a post that ended up inside it."""
     body = [page.bodies[post]] if post in page.bodies else []
-    for selector in selectors:
-        for element in select(post, [selector]):
-            if page.owner_of(element) is post and not is_within(element, body):
-                yield element
+    return (element for element in page.parts_of(post, selectors) if not is_within(element, body))
+
+
+def _name_holder(page: Page, post: Element) -> Element | None:
+    return next((part for part in _own_parts(page, post, page.profile.topic.author) if text_of(part)), None)
 
 
 def _author(page: Page, post: Element) -> Account:
     topic = page.profile.topic
-    holder = next((part for part in _own_parts(page, post, topic.author) if text_of(part)), None)
+    holder = _name_holder(page, post)
     if holder is None:
-        raise Unreadable(_misfit("author", page.post_ids[post], "author"))
+        if all(_name_holder(page, other) is None for other, number in page.post_ids.items() if number):
+            raise Unreadable(_misfit("author", page.post_ids[post], "author"))
+        return Account("")  # the theme fits the others: a guest, who must not stop the topic
     links = (*holder.iter("a"), *holder.iterancestors("a"), *_own_parts(page, post, topic.author_link))
     numbers = (
         number_in(page.profile.links.member, link.get("href", "")) or number_in(r"^(\d+)$", link.get("data-id", ""))

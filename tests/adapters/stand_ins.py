@@ -1,0 +1,258 @@
+"""Small servers that behave as phpBB and MyBB were seen to, with the practice forum's board as their store."""
+
+import time
+from html import escape
+
+from flask import Flask, make_response, redirect, request
+
+from forumbot.practice import Refusal
+from forumbot.practice.markup import to_html
+
+
+class StandIn:
+    def __init__(self, board):
+        self.board = board
+        self.holds_replies = False
+        self.app = Flask(__name__)
+        self.app.add_url_rule("/", "home", self.home)
+        for script, view in self.scripts().items():
+            self.app.add_url_rule(f"/{script}.php", script, view, methods=["GET", "POST"])
+        self.app.register_error_handler(Refusal, lambda _: self.missing())
+
+    @property
+    def member(self):
+        return self.board.session_member(request.cookies.get("session", ""))
+
+    def home(self):
+        return self.page("".join(self.section_link(section) for section in self.board.sections()))
+
+    def log_in(self, success):
+        member = self.board.member_named(request.form["username"])
+        if not member or member.password != request.form["password"]:
+            return self.login_form("Wrong password.")
+        response = make_response(success)
+        response.set_cookie("session", self.board.open_session(member))
+        return response
+
+    def body(self, post):
+        return to_html(post.body, board=self.board)
+
+    def publish(self, topic):
+        """Gives the post, or None if it is held for approval."""
+        post = self.board.reply(topic.id, self.member, request.form["message"])
+        if self.holds_replies:
+            self.board.hide(post.id)
+            return None
+        return post
+
+
+class PhpBB(StandIn):
+    clock = staticmethod(time.monotonic)
+
+    def scripts(self):
+        return {"ucp": self.ucp, "viewforum": self.viewforum, "viewtopic": self.viewtopic, "posting": self.posting}
+
+    def page(self, content, head=""):
+        member = self.member
+        account = member and (
+            f'<li id="username_logged_in"><a href="./memberlist.php?mode=viewprofile&amp;u={member.id}">Profile</a>'
+            '<a href="./ucp.php?mode=logout&amp;sid=5ec2e7">Logout</a></li>'
+        )
+        return f'<html><head>{head}</head><body id="phpbb"><ul>{account or ""}</ul>{content}</body></html>'
+
+    def notice(self, words, head=""):
+        return self.page(f'<div id="message"><p>{words}</p></div>', head)
+
+    def missing(self):
+        return self.notice("Nothing of the kind exists."), 404
+
+    def section_link(self, section):
+        return f'<a class="forumtitle" href="./viewforum.php?f={section.id}&amp;sid=5ec2e7">{section.title}</a>'
+
+    def form(self, action, fields, error):
+        complaint = f'<p class="error">{error}</p>' if error else ""
+        stamp = f'<input type="hidden" name="creation_time" value="{self.clock()}">'
+        return self.page(f'<form method="post" action="./{action}&amp;sid=5ec2e7">{complaint}{stamp}{fields}</form>')
+
+    def is_hasty(self):
+        return self.clock() - float(request.form["creation_time"]) < 1
+
+    def login_form(self, error=""):
+        fields = '<input name="username"><input type="password" name="password"><input type="submit" name="login">'
+        return self.form("ucp.php?mode=login", fields, error)
+
+    def ucp(self):
+        if "login" not in request.form:
+            return self.login_form()
+        return self.login_form("Invalid form.") if self.is_hasty() else self.log_in(redirect("/?sid=5ec2e7"))
+
+    def cut(self, items, size, address):
+        """Past the end, the last page is served."""
+        starts = range(0, max(len(items), 1), size)
+        start = min(request.args.get("start", 0, int), starts[-1])
+        links = "".join(f'<a href="./{address}&amp;start={other}">…</a>' for other in starts if other != start)
+        return items[start : start + size], links
+
+    def viewforum(self):
+        section = self.board.section(request.args.get("f", 0, int))
+        topics, links = self.cut(
+            self.board.topics(section.id), self.board.topics_per_page, f"viewforum.php?f={section.id}"
+        )
+        rows = "".join(
+            f'<li class="row"><dl class="topic_read{"_locked" * topic.is_locked}">'
+            f'<dt><a class="topictitle" href="./viewtopic.php?t={topic.id}">{escape(topic.title)}</a></dt>'
+            f'<dd class="lastpost"><a href="./viewtopic.php?p={topic.last_post_id}#p{topic.last_post_id}">»</a></dd>'
+            "</dl></li>"
+            for topic in topics
+        )
+        return self.page(f'<h2 class="forum-title">{section.title}</h2>{links}<ul>{rows}</ul>')
+
+    def viewtopic(self):
+        topic = self.board.topic(request.args.get("t", 0, int))
+        posts, links = self.cut(topic.posts, self.board.page_size, f"viewtopic.php?t={topic.id}")
+        icon = "fa-lock" if topic.is_locked else "fa-reply"
+        bar = f'<div class="action-bar"><a href="./posting.php?mode=reply"><i class="{icon}"></i></a>{links}</div>'
+        shown = "".join(
+            f'<div class="post" id="p{post.id}"><dl class="postprofile"><dt><a class="username" '
+            f'href="./memberlist.php?mode=viewprofile&amp;u={post.author.id}">{escape(post.author.name)}</a></dt></dl>'
+            f'<div class="content">{self.body(post)}</div><div class="signature">Signature</div></div>'
+            for post in posts
+        )
+        return self.page(f'<h2 class="topic-title">{escape(topic.title)}</h2>{bar}{shown}')
+
+    def reply_form(self, topic, error=""):
+        fields = (
+            f'<textarea name="message">{escape(request.form.get("message", ""))}</textarea>'
+            f'<input type="hidden" name="topic_cur_post_id" value="{topic.last_post_id}">'
+            '<input type="submit" name="preview" value="Preview"><input type="submit" name="post" value="Submit">'
+        )
+        return self.form(f"posting.php?mode=reply&amp;t={topic.id}", fields, error)
+
+    def posting(self):
+        topic = self.board.topic(request.args.get("t", 0, int))
+        if not self.member:
+            return self.login_form()
+        if topic.is_locked:
+            return self.notice("This topic is locked.")
+        is_submitted = "post" in request.form and "preview" not in request.form
+        if not is_submitted or request.form["topic_cur_post_id"] != str(topic.last_post_id):
+            return self.reply_form(topic)
+        if self.is_hasty():
+            return self.reply_form(topic, "Invalid form.")
+        try:
+            self.board.check_flood(self.member)
+            post = self.publish(topic)
+        except Refusal as refusal:
+            # In a language that the profile has no words for.
+            words = {"flood": "Odota hetki.", "too_long": f"Enintään {self.board.max_bytes} merkkiä."}
+            return self.reply_form(topic, words[refusal.reason])
+        if post is None:
+            return self.notice("Odottaa.", f'<meta http-equiv="refresh" content="10; url=viewtopic.php?t={topic.id}">')
+        return redirect(f"/viewtopic.php?p={post.id}#p{post.id}")
+
+
+class MyBB(StandIn):
+    def scripts(self):
+        return {
+            "member": self.member_page,
+            "forumdisplay": self.forumdisplay,
+            "showthread": self.showthread,
+            "newreply": self.newreply,
+        }
+
+    def bare_page(self, content, head=""):
+        return f'<html><head><script>var my_post_key = "k";</script>{head}</head><body>{content}</body></html>'
+
+    def page(self, content, title=""):
+        member = self.member
+        account = member and (
+            f'<span class="welcome"><a href="member.php?action=profile&amp;uid={member.id}">Me</a>'
+            '<a href="member.php?action=logout">Log out</a></span>'
+        )
+        quick_login = '<form><input name="quick_username"><input type="password" name="quick_password"></form>'
+        return self.bare_page(f'{account or quick_login}<div id="content">{content}</div>', f"<title>{title}</title>")
+
+    def notice(self, words):
+        return self.page(
+            f'<table class="tborder"><tr><td>Board</td></tr><tr><td class="trow1">{words}</td></tr></table>'
+        )
+
+    def onward(self, address):
+        return self.bare_page("Thank you.", f'<meta http-equiv="refresh" content="2;URL={address}">')
+
+    def missing(self):
+        return self.notice("Nothing of the kind exists.")
+
+    def section_link(self, section):
+        return f'<a href="forumdisplay.php?fid={section.id}">{section.title}</a>'
+
+    def form(self, action, fields, error):
+        complaint = f'<div class="error"><ul><li>{error}</li></ul></div>' if error else ""
+        return self.page(f'{complaint}<form method="post" action="{action}">{fields}</form>')
+
+    def login_form(self, error=""):
+        return self.form("member.php", '<input name="username"><input type="password" name="password">', error)
+
+    def member_page(self):
+        return self.log_in(self.onward("/")) if request.form else self.login_form()
+
+    def cut(self, items, size, address):
+        """Past the end, the first page is served."""
+        pages = range(1, (max(len(items), 1) - 1) // size + 2)
+        page = request.args.get("page", 1, int)
+        page = page if page in pages else 1
+        links = "".join(f'<a href="{address}&amp;page={other}">…</a>' for other in pages if other != page)
+        return items[
+            (page - 1) * size : page * size
+        ], links and f'<span class="pagination_current">{page}</span>{links}'
+
+    def forumdisplay(self):
+        section = self.board.section(request.args.get("fid", 0, int))
+        address = f"forumdisplay.php?fid={section.id}"
+        topics, links = self.cut(self.board.topics(section.id), self.board.topics_per_page, address)
+        rows = "".join(
+            f'<tr class="inline_row"><td><span class="thread_status {"close" * topic.is_locked}folder"></span>'
+            f'<span id="tid_{topic.id}"><a href="showthread.php?tid={topic.id}">{escape(topic.title)}</a></span></td>'
+            f'<td><a href="misc.php?action=whoposted">{len(topic.posts) - 1}</a></td><td><span class="lastpost">'
+            f'<span title="{topic.posts[-1].time:%H:%M}">{time.monotonic()} seconds ago</span></span></td></tr>'
+            for topic in topics
+        )
+        return self.page(f'<a class="new_thread_button">New</a>{links}<table>{rows}</table>')
+
+    def showthread(self):
+        topic = self.board.topic(request.args.get("tid", 0, int))
+        posts, links = self.cut(topic.posts, self.board.page_size, f"showthread.php?tid={topic.id}")
+        shown = "".join(
+            f'<div class="post" id="post_{post.id}"><div class="author_information"><span class="largetext">'
+            f'<a href="member.php?action=profile&amp;uid={post.author.id}">{escape(post.author.name)}</a></span></div>'
+            f'<div class="post_body">{self.body(post)}</div><div class="signature">Signature</div></div>'
+            for post in posts
+        )
+        button = '<a class="closed_button">Closed</a>' * topic.is_locked
+        return self.page(button + links + shown, escape(topic.title))
+
+    def reply_form(self, topic, error=""):
+        field = f'<textarea name="message">{escape(request.form.get("message", ""))}</textarea>'
+        return self.form(f"newreply.php?tid={topic.id}", field, error)
+
+    def newreply(self):
+        topic = self.board.topic(request.args.get("tid", 0, int))
+        if not self.member:
+            return self.notice("You are not logged in.")
+        if topic.is_locked:
+            return self.notice("Suljettu.")
+        if not request.form:
+            return self.reply_form(topic)
+        last, message = topic.posts[-1], request.form["message"]
+        if last.author == self.member and last.text == message:
+            return self.notice("You have already posted this reply.")
+        try:
+            if last.author == self.member:
+                post = self.board.edit(last.id, f"{last.text}\n[hr]\n{message}")
+            else:
+                self.board.check_flood(self.member)
+                post = self.publish(topic)
+        except Refusal as refusal:
+            words = {"flood": "Too quickly: wait {seconds} more seconds.", "too_long": "Too long."}
+            return self.reply_form(topic, words[refusal.reason].format(**refusal.details))
+        return self.onward(f"showthread.php?tid={topic.id}" + (f"&amp;pid={post.id}#pid{post.id}" if post else ""))

@@ -9,10 +9,13 @@ from sqlite_utils import Database
 
 from forumbot.ledger import database
 from forumbot.ledger.fights import Fights, Steps
+from forumbot.ledger.health import Health
 from forumbot.ledger.journal import Journal
 from forumbot.ledger.outbox import Outbox
 from forumbot.ledger.posts import Posts
 from forumbot.ledger.sheets import SavedSheets
+from forumbot.ledger.sightings import Sightings
+from forumbot.ledger.topics import Topics
 
 
 class Ledger:
@@ -24,6 +27,11 @@ class Ledger:
         self.sheets = SavedSheets(db)
         self.journal = Journal(db)
         self.outbox = Outbox(db)
+        self.topics = Topics(db)
+        self.health = Health(db)
+
+    def sightings(self, topic: int) -> Sightings:
+        return Sightings(self.db, topic)
 
     @classmethod
     def open(cls, path: Path) -> Self:

@@ -1,0 +1,69 @@
+"""How the daemon is doing, and what needs a person. It is stored, so that one cron run knows what the last one met."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlite_utils import Database
+
+from forumbot.ledger.rows import Rows
+
+Kind = Literal["blocked", "unreachable", "section", "unreadable", "frozen", "held", "queued", "locked", "refused"]
+FORUM = 0  # the subject of a problem that concerns the whole forum
+GRACE = 900  # seconds by which a poll may be late, which leaves room for cron and for a long poll
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    kind: Kind
+    subject: int  # FORUM for `blocked` and `unreachable`, a section for `section`, and else a topic
+    message: str  # for the operator, in English; it may name private topics
+    since: float
+
+    @property
+    def topic(self) -> int | None:
+        return None if self.kind in ("blocked", "unreachable", "section") else self.subject
+
+
+@dataclass(slots=True)
+class Pulse:
+    id: int = 1
+    last_poll: float | None = None
+    last_success: float | None = None
+    last_news: float | None = None
+    next_poll: float | None = None
+    failures: int = 0
+    poll_not_before: float = 0
+    send_not_before: float = 0
+    short_cycle_at: float = 0
+    sweep_at: float = 0
+    posts_show_at_once: bool = False  # the bot's last post went through no approval queue
+
+    def is_overdue(self, now: float) -> bool:
+        """Whether the daemon seems to have stopped."""
+        return self.next_poll is None or now > self.next_poll + GRACE
+
+
+class Health:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._pulse = Rows(db, "pulse", Pulse)
+        self._problems = Rows(db, "problems", Problem)
+
+    def pulse(self) -> Pulse:
+        return self._pulse.first("id = 1") or Pulse()
+
+    def save(self, pulse: Pulse) -> None:
+        self._pulse.save(pulse)
+
+    def problems(self) -> list[Problem]:
+        """Oldest first."""
+        return self._problems.where("true ORDER BY since, subject")
+
+    def problem(self, kind: Kind, subject: int) -> Problem | None:
+        return self._problems.first("kind = ? AND subject = ?", kind, subject)
+
+    def add(self, problem: Problem) -> None:
+        self._problems.save(problem)
+
+    def remove(self, problem: Problem) -> None:
+        self._db.execute("DELETE FROM problems WHERE kind = ? AND subject = ?", [problem.kind, problem.subject])

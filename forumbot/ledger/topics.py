@@ -1,0 +1,83 @@
+"""The sections and topics that the bot watches."""
+
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from forumbot.ledger.rows import Rows
+
+
+@dataclass(slots=True)
+class Section:
+    id: int
+    horizon: int | None = None  # the newest post when it was first listed; up to that one, posts are history
+    failures: int = 0
+    not_before: float = 0
+
+
+@dataclass(slots=True)
+class Topic:
+    id: int
+    horizon: int | None = None
+    section: int | None = None  # None if no watched section lists it
+    title: str = ""
+    url: str = ""  # empty until it has been read
+    marker: str = ""  # as last listed
+    listed_post: int | None = None
+    has_news: bool = False
+    is_locked: bool = False
+    doubt: str = ""  # what the last reading lacked; it is believed when the next one agrees
+    read_at: float = 0
+    swept_at: float = 0
+    active_at: float = 0
+    failures: int = 0
+    not_before: float = 0  # a change in the listing lifts it
+
+
+class Topics:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._topics = Rows(db, "topics", Topic)
+        self._sections = Rows(db, "sections", Section)
+
+    def get(self, topic: int) -> Topic | None:
+        return self._topics.first("id = ?", topic)
+
+    def save(self, topic: Topic) -> None:
+        self._topics.save(topic)
+
+    def section(self, section: int) -> Section:
+        return self._sections.first("id = ?", section) or Section(section)
+
+    def save_section(self, section: Section) -> None:
+        self._sections.save(section)
+
+    def latest_horizon(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(horizon), 0) FROM sections").fetchone()[0])
+
+    def with_news(self) -> list[int]:
+        return [row[0] for row in self._db.execute("SELECT id FROM topics WHERE has_news")]
+
+    def recently_active(self, since: float, read_before: float) -> list[Topic]:
+        """The longest unread first."""
+        return self._topics.where("active_at > ? AND read_at <= ? ORDER BY read_at", since, read_before)
+
+    def to_sweep(self, active_since: float, swept_before: float) -> list[Topic]:
+        """Those with a running fight, or with a closed one and some activity; the longest unswept first."""
+        return self._topics.where(
+            """swept_at <= ?2 AND EXISTS (SELECT 1 FROM fights WHERE topic = topics.id
+            AND (status IN ('open', 'paused') OR active_at > ?1)) ORDER BY swept_at""",
+            active_since,
+            swept_before,
+        )
+
+    def release(self, topic: int, *, skips: bool) -> None:
+        """The operator's word has its own table, so that a poll in progress cannot overwrite it."""
+        self._db.execute("INSERT OR REPLACE INTO releases (topic, skips) VALUES (?, ?)", [topic, skips])
+
+    def releases(self) -> dict[int, bool]:
+        """For each released topic, whether what is stuck there is to be skipped."""
+        return {topic: bool(skips) for topic, skips in self._db.execute("SELECT topic, skips FROM releases")}
+
+    def end_release(self, topic: int) -> None:
+        self._db.execute("DELETE FROM releases WHERE topic = ?", [topic])

@@ -87,19 +87,22 @@ class TopicReader:
         return max(since.position, 0) // self._page_size * self._step
 
     def _find_last_page(self, topic: int, index: int, known: Mapping[int, str]) -> _Leaf:
+        empty: set[int] = set()
         for _ in range(_MOST_JUMPS):
             page = self._session.open(self.address(topic, index))
             leaf = self._leaf(topic, index, page, known)
             if leaf is None and index == 0:
                 raise self._no_posts(topic, page)
+            if leaf is None and index in empty:
+                raise Unreadable(f"The last page of topic {topic} is linked but has no post. Check it in a browser.")
             if leaf is None:
-                index = 0  # deletions have removed that page
+                empty.add(index)
+                self._trail(topic).last_index = index = 0  # deletions have removed that page
             elif max(leaf.linked) > leaf.index:
                 index = max(leaf.linked)
             else:
                 return leaf
-        self._trail(topic).last_index = 0
-        raise Unavailable(f"The last page of topic {topic} is linked but has no post. Check it in a browser.")
+        raise Unavailable(f"Topic {topic} kept changing while it was being read.")
 
     def _read_page_before(self, topic: int, later: _Leaf, known: Mapping[int, str]) -> _Leaf:
         index = max(later.index - self._step, *(linked for linked in later.linked if linked < later.index))
@@ -138,9 +141,12 @@ class TopicReader:
     def _actual_index(self, asked: int, page: Page, linked: frozenset[int]) -> int:
         """Past the end, phpBB serves the last page and MyBB the first."""
         selectors = self._profile.topic.current_page
-        if self._by_offset or not selectors:
-            return min(asked, max(linked) + self._step)
+        if asked == 0:
+            return 0
         number = number_in(r"(\d+)", page.text(selectors))
+        if self._by_offset or not selectors:
+            is_beyond_links = asked > max(linked)
+            return min(asked, (number - 1) * self._step if number and is_beyond_links else max(linked) + self._step)
         if number is None and len(linked) > 1:
             raise Unreadable(
                 "The page number was not found in this theme. Set `topic.current_page` in [forum.profile]."

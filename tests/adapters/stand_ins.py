@@ -90,8 +90,8 @@ class PhpBB(StandIn):
         """Past the end, the last page is served."""
         starts = range(0, max(len(items), 1), size)
         start = min(request.args.get("start", 0, int), starts[-1])
-        links = "".join(f'<a href="./{address}&amp;start={other}">…</a>' for other in starts if other != start)
-        return items[start : start + size], links
+        links = "".join(f'<a href="./{address}&amp;start={other}">…</a>' for other in starts)
+        return items[start : start + size], f'<ul class="pagination"><li class="active">{start // size + 1}</ul>{links}'
 
     def viewforum(self):
         section = self.board.section(request.args.get("f", 0, int))

@@ -242,6 +242,13 @@ def test_a_first_post_repeated_on_every_page_hides_none(server, connect):
     assert [sighting.bookmark for sighting in view.sightings] == [Bookmark(3, 2), Bookmark(4, 3), Bookmark(5, 4)]
 
 
+def test_a_linked_last_page_with_no_post_is_an_error_and_not_the_end(server, connect):
+    server.answers["GET /t1-"] = html(LOGGED_IN + '<a href="/t1p1-">2</a>' + post_in("phpbb3", 1, "Un"))
+    server.answers["GET /t1p1-"] = html(LOGGED_IN)
+    with pytest.raises(Unreadable, match="linked but has no post"):
+        connect().read_last_page(1)
+
+
 def test_detection_refuses_what_is_no_forum(server, clock):
     server.answers["GET /"] = html("<h1>Blog</h1>")
     with pytest.raises(Unreadable, match="not a page of a known forum engine"):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from adapters.forum import Account, Post
+from forumbot.audit.notary import Notary
+from forumbot.audit.sealing import SealedDealer
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.fights import FIGHT
@@ -53,6 +55,8 @@ class Clerk:
     ) -> None:
         self._ledger, self._house, self._bot, self._new_reference = ledger, house, bot, new_reference
         self._services = Services(house, dealer, ledger.steps, Library(bestiary, ledger.sheets))
+        self._sealer = dealer if isinstance(dealer, SealedDealer) else None
+        self._notary = Notary(ledger, house.language) if self._sealer else None
 
     def take(
         self, topic: int, posts: Sequence[Post], now: float, deleted: Sequence[int] = (), *, is_up_to_date: bool = True
@@ -91,6 +95,8 @@ class Clerk:
             if reply is None:
                 visit.unknown_references.append(reference)
                 continue
+            if self._notary and reply.state != "seen":
+                self._notary.witness(reply, post, visit.now)
             self._ledger.outbox.mark_seen(reply, post.id)
             if reply.fight == visit.fight.key:
                 deadlines.prompt_seen(visit.fight, reply.prompt, post.id, visit.now)
@@ -142,6 +148,8 @@ class Clerk:
         turn = Turn(visit.fight, self._services, visit.now, post.id if post else None, post.author if post else NOBODY)
         turn.memo = Memo(list(was.memo.commands), list(was.memo.declared), list(was.memo.narrated)) if was else Memo()
         turn.is_throttled = post is not None and self._answers_left(turn) <= 0
+        if self._sealer:
+            self._sealer.begin(turn, None if was else post)
         return turn
 
     def _answers_left(self, turn: Turn) -> int:
@@ -156,12 +164,20 @@ class Clerk:
             ledger.posts.save(fight.topic, key, post, turn.memo, turn.now, keeps_text=keeps_text)
         for key, event in turn.events:
             if is_recorded(event):
-                is_about_old_post = was is not None and event.kind == "flagged"
-                ledger.journal.append(was.fight if was and is_about_old_post else key, event, turn.now, turn.post)
-            if isinstance(event, DieCast):
-                ledger.posts.mark_led_to_roll(event.posts)
+                self._log(turn, was.fight if was and was.fight and event.kind == "flagged" else key, event)
+        if self._sealer:
+            self._sealer.finish(turn)
         for finished in turn.finished:
             self._save(finished, turn.now)
+
+    def _log(self, turn: Turn, fight: str, event: Event) -> None:
+        journal, proof = self._ledger.journal, None
+        if isinstance(event, DieCast):
+            self._ledger.posts.mark_led_to_roll(event.posts)
+            proof = self._sealer.prove(fight, event, turn.now) if self._sealer else None
+        journal.append(fight, event, turn.now, turn.post, proof)
+        if turn.is_staff_topic:
+            journal.chains.mark_staff(fight)
 
     def _tell(self, visit: Visit, turn: Turn, before: tuple[str, int, int]) -> None:
         """Past an account's allowance, its posts still count, but what they ask of the bot waits or is dropped."""
@@ -193,6 +209,8 @@ class Clerk:
         logged = ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         message = compose(self._house.language, visit.told, fight, rolls)
+        if self._notary:
+            message = self._notary.signed(message, fight)
         not_before = visit.now if visit.is_urgent else visit.now + HOUR
         ledger.outbox.queue(fight.topic, fight.key, message, fight.prompt, visit.now, not_before, self._new_reference)
 

@@ -63,6 +63,11 @@ class Posts:
         query = "SELECT 1 FROM posts WHERE topic = ? AND author_id = ? AND id > ? AND NOT is_deleted LIMIT 1"
         return self._db.execute(query, [post.topic, post.author.id, post.id]).fetchone() is None
 
+    def last_from(self, topic: int, post: int) -> int:
+        """The newest post that is known in the topic, or `post` if none came after it."""
+        query = "SELECT coalesce(max(id), ?1) FROM posts NOT INDEXED WHERE id > ?1 AND topic = ?2"
+        return int(self._db.execute(query, [post, topic]).fetchone()[0])
+
     def answers_in_last_hour(self, account: int, now: float) -> int:
         query = "SELECT count(*) FROM answers WHERE account = ? AND at > ?"
         return int(self._db.execute(query, [account, now - HOUR]).fetchone()[0])

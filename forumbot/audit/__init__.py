@@ -1,0 +1,1 @@
+"""Sealed dice, the roll log, and the means to check both."""

@@ -1,0 +1,45 @@
+"""Reads the bot's own posts as a forum shows them."""
+
+import re
+from collections.abc import Iterator
+
+from adapters.tree import Kind, Node, text
+from forumbot.ledger.chain import Head
+from forumbot.messages import references
+
+HEAD_DIGITS = 32
+
+_HEAD = re.compile(rf"\b(\d+-\d+)/(\d+)/([0-9a-f]{{{HEAD_DIGITS}}})\b")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060]")  # some forums break long words with them
+
+
+def spelled(head: Head) -> str:
+    return f"{head.fight}/{head.length}/{head.hash[:HEAD_DIGITS]}"
+
+
+def heads_in(words: str) -> list[Head]:
+    return [Head(fight, int(length), hash_) for fight, length, hash_ in _HEAD.findall(words)]
+
+
+def whole_text(body: Node) -> str:
+    """Quotes are kept, since they stand for spoilers on a forum that has none."""
+    return _INVISIBLE.sub("", "".join(_pieces(body)))
+
+
+def replies_in(body: Node) -> dict[str, str]:
+    """The text of each reply by its reference. There are several if the forum merged them."""
+    replies: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in whole_text(body).splitlines():
+        for reference in references.found_in(text(line))[:1]:
+            lines = replies.setdefault(reference, [] if replies else lines)
+        lines.append(line)
+    return {reference: "\n".join(lines) for reference, lines in replies.items()}
+
+
+def _pieces(node: Node) -> Iterator[str]:
+    edge = "\n" if node.takes_own_line else " " if node.kind is Kind.CELL else ""
+    yield edge + node.text
+    for child in node.children:
+        yield from _pieces(child)
+    yield edge

@@ -1,0 +1,86 @@
+"""Puts seals and the chain's head in the bot's replies, and notes when the thread shows them."""
+
+from dataclasses import replace
+
+from adapters.forum import Post
+from adapters.tree import Node, text
+from forumbot.audit import bot_posts, formula
+from forumbot.audit.roll_log import Filter, LogRow, RollLog
+from forumbot.languages import Language, load
+from forumbot.ledger import Ledger
+from forumbot.ledger.outbox import Reply
+from forumbot.ledger.seals import Seal, Seals
+from forumbot.messages.message import Message
+from forumbot.messages.phrasing import Value, Voice
+from forumbot.messages.styles import lines, muted, spoiler
+from forumbot.procedure.state import Fight
+
+ROLLS_PER_SPOILER = 40  # a reply that is too long can be cut only between two paragraphs
+
+
+class Notary:
+    def __init__(self, ledger: Ledger, language: Language) -> None:
+        self._ledger, self._language = ledger, language
+        self._chains, self._seals = ledger.journal.chains, Seals(ledger.db)
+        self._log = RollLog(ledger, "moderator")
+
+    def signed(self, message: Message, fight: Fight) -> Message:
+        """Adds a line with the head, or a spoiler if there are seals to tell of too."""
+        voice = Voice(self._language, fight.settings.system)
+        told: list[Node] = []
+        for seal in sorted(self._seals.untold(fight.topic), key=lambda seal: seal.state != "opened"):
+            told += self._opened(voice, seal) if seal.state == "opened" else [self._sealed(voice, seal)]
+            seal.is_told = True
+            self._seals.save(seal)
+        heads = [self._chains.head(key) for key in dict.fromkeys([*self._chains.take_news(fight.topic), fight.key])]
+        ends = [self._say(voice, "head", head=text(bot_posts.spelled(head))) for head in heads if head.length]
+        if not told:
+            return replace(message, sections=(*message.sections, muted(lines(ends)))) if ends else message
+        told += ends
+        title = load(self._language, "audit")["thread"]["title"]
+        starts = range(0, len(told), ROLLS_PER_SPOILER)
+        folded = [spoiler(title, muted(lines(told[start : start + ROLLS_PER_SPOILER]))) for start in starts]
+        return replace(message, sections=(*message.sections, *folded))
+
+    def witness(self, reply: Reply, post: Post, now: float) -> None:
+        """For a reply that the thread shows for the first time."""
+        words = bot_posts.replies_in(post.body).get(reply.reference, "")
+        for seal in self._seals.unopened(reply.topic):
+            if seal.seen_after is None and seal.hash in words:
+                # A post that awaited approval was not there for those that came just after it.
+                seal.seen_after = self._ledger.posts.last_from(reply.topic, post.id)
+                self._seals.save(seal)
+                place = {"seal": seal.number, "post": post.id, "after": seal.seen_after}
+                self._chains.append(seal.fight, "published", now, place)
+        heads = {reply.fight: 0} | {head.fight: head.length for head in bot_posts.heads_in(words)}
+        told = bot_posts.heads_in("\n".join(map(bot_posts.whole_text, reply.message.sections)))
+        for fight in dict.fromkeys([reply.fight, *(head.fight for head in told)]):
+            if length := self._chains.head(fight).length:
+                through = min(heads.get(fight, 0), length)
+                facts = {"post": post.id, "reference": reply.reference, "through": through}
+                facts |= {"fingerprint": formula.fingerprint(words)}
+                self._chains.append(fight, "posted", now, facts, {"words": {"url": post.url}})
+                self._ledger.journal.answer(fight, through, post.id, post.url)
+
+    def _sealed(self, voice: Voice, seal: Seal) -> Node:
+        return self._say(voice, f"sealed_{seal.scope}", number=seal.number, hash=text(seal.hash))
+
+    def _opened(self, voice: Voice, seal: Seal) -> list[Node]:
+        told = [self._say(voice, "opened", number=seal.number, seed=text(seal.seed))]
+        if seal.seen_after is None:
+            told.insert(0, self._say(voice, "sealed_late", number=seal.number, hash=text(seal.hash)))
+        rows = self._log.each(Filter(fight=seal.fight, seal=seal.number))
+        return told + [self._roll(voice, row) for row in rows if not row.is_secret]
+
+    def _roll(self, voice: Voice, row: LogRow) -> Node:
+        return self._say(
+            voice,
+            "roll_unsealed" if row.proof == "unsealed" else "roll",
+            roller=row.fighter or row.account or "",
+            dice=text("/".join(f"d{sides}" for sides in dict.fromkeys(row.sides))),
+            faces=text(", ".join(map(str, row.faces))),
+            ticket=text(row.ticket or ""),
+        )
+
+    def _say(self, voice: Voice, key: str, **values: Value) -> Node:
+        return voice.fill(load(self._language, "audit")["thread"][key], values)

@@ -44,6 +44,11 @@ class Ledger:
         return cls(database.open_for_reading(path))
 
     @classmethod
+    def copy_of(cls, path: Path) -> Self:
+        """To rehearse on. It is empty if there is no such file."""
+        return cls(database.open_copy(path))
+
+    @classmethod
     def in_memory(cls) -> Self:
         return cls(database.in_memory())
 

@@ -3,9 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from forumbot.errors import UserError
@@ -41,6 +43,52 @@ def open_for_reading(path: Path) -> Database:
         db = _connect(_address(path, "ro"))
         _check_format(db, path, may_be_empty=False)
         return _upgraded_copy(db) if migrations.pending(db) else db
+
+
+def open_copy(path: Path) -> Database:
+    """Changes to it are thrown away."""
+    if not path.exists():
+        return in_memory()
+    with _explained(path):
+        return _upgraded_copy(open_for_reading(path))
+
+
+def back_up(path: Path, destination: Path) -> None:
+    """A consistent copy, even while the daemon writes. It takes its name only once it is whole."""
+    if os.path.lexists(destination):
+        raise UserError(f"{destination}: this already exists. Give the name of a new file.")
+    with closing(open_for_reading(path)) as db:
+        try:
+            with TemporaryDirectory(dir=destination.parent) as folder:
+                draft = Path(folder, "ledger")
+                draft.touch(0o600)
+                with closing(sqlite3.connect(draft)) as copy:
+                    db.conn.backup(copy)
+                    copy.execute("PRAGMA journal_mode = DELETE")  # one file, with nothing beside it
+                    is_sound = copy.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+                if not is_sound:
+                    raise UserError(f"{path}: this ledger is damaged, so no copy was kept. Restore a backup.")
+                draft.rename(destination)
+        except (OSError, sqlite3.Error) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise UserError(f"{destination}: cannot be written ({reason}). Check the folder and the disk.") from error
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """The system lifts the lock when the process ends, however it ends."""
+    if not path.parent.is_dir():
+        raise UserError(f"{path}: there is no such folder. Create it, or change `database`.")
+    with _explained(path):
+        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UserError(f"{path}: another forumbot is running on this ledger. Stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _upgraded_copy(db: Database) -> Database:

@@ -55,6 +55,10 @@ class Topics:
     def latest_horizon(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(horizon), 0) FROM sections").fetchone()[0])
 
+    def count_running(self) -> int:
+        """Those whose fight is open or paused."""
+        return int(self._db.execute("SELECT count(*) FROM fights WHERE status IN ('open', 'paused')").fetchone()[0])
+
     def with_news(self) -> list[int]:
         return [row[0] for row in self._db.execute("SELECT id FROM topics WHERE has_news")]
 

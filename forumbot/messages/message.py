@@ -1,6 +1,7 @@
 """A reply, before any forum's markup."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from adapters.tree import Kind, Node, text, wrap
 from forumbot.languages import Language
@@ -19,3 +20,47 @@ class Message:
         paragraphs = [*self.sections, *([self.prompt] if self.prompt else [])]
         spaced = [node for paragraph in paragraphs for node in (text("\n\n"), paragraph)]
         return wrap(Kind.SPAN, references.line(reference, language), text("\n"), *spaced[1:])
+
+    def cut(self, fits: Callable[["Message"], bool]) -> tuple["Message", "Message"] | None:
+        """The longest start that fits, and the rest, which keeps the prompt. None if no start fits."""
+        sections, prompt = self.sections, self.prompt
+        if not sections and prompt and (halves := _halves(prompt)):
+            sections, prompt = halves[:1], halves[1]
+        if not sections:
+            return None
+        while not fits(Message(sections[:1])) or (len(sections) == 1 and not prompt):
+            if not (halves := _halves(sections[0])):
+                return None
+            sections = halves + sections[1:]
+        count, most = 1, len(sections) if prompt else len(sections) - 1
+        while count < most and fits(Message(sections[: count + 1])):
+            count += 1
+        return Message(sections[:count]), Message(sections[count:], prompt)
+
+
+def _halves(node: Node) -> tuple[Node, Node] | None:
+    """Cuts between two lines if there are any, or else between two words. Both halves keep their style."""
+    for separator in ("\n", " "):
+        if places := list(_places(node, separator)):
+            return _cut_at(node, places[len(places) // 2])
+    return None
+
+
+def _places(node: Node, separator: str) -> Iterator[tuple[int, ...]]:
+    """Each is a path of children, which ends with an offset in a text, or with a child that starts a line."""
+    if node.kind in (Kind.TEXT, Kind.ECHO):
+        yield from ((at,) for at, character in enumerate(node.text) if character == separator)
+    for at, child in enumerate(node.children):
+        if at and child.takes_own_line:
+            yield (at,)
+        yield from ((at, *path) for path in _places(child, separator))
+
+
+def _cut_at(node: Node, path: tuple[int, ...]) -> tuple[Node, Node]:
+    at, children = path[0], node.children
+    if not children:
+        return replace(node, text=node.text[:at]), replace(node, text=node.text[at + 1 :])
+    if len(path) == 1:
+        return replace(node, children=children[:at]), replace(node, children=children[at:])
+    first, second = _cut_at(children[at], path[1:])
+    return replace(node, children=(*children[:at], first)), replace(node, children=(second, *children[at + 1 :]))

@@ -1,0 +1,68 @@
+"""Chooses the topics that a poll reads, and how far back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from forumbot.daemon.desk import Desk
+from forumbot.ledger.topics import Topic
+
+SHORT_DEPTH = 10  # posts
+SWEEP_DEPTH = 50
+MOST_AT_ONCE = 10  # of each kind of re-reading, however long the bot was stopped
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    topic: Topic
+    depth: int = 1
+
+
+def due(desk: Desk) -> list[Call]:
+    """Those with news, a reply, an alarm or the operator's word, and those that no listing shows."""
+    ledger, now = desk.ledger, desk.clock()
+    released, ringing = ledger.topics.releases(), ledger.fights.ringing(now)
+    sending = ledger.outbox.topics_due(now) if desk.pulse.send_not_before <= now else []
+    named = [topic.id for topic in _load(desk, desk.watch.named_topics) if topic.section not in desk.watch.sections]
+    topics = _load(desk, dict.fromkeys([*released, *sending, *ledger.topics.with_news(), *ringing, *named]))
+    calls = [
+        Call(topic, SHORT_DEPTH if topic.id in ringing else 1)
+        for topic in topics
+        if topic.id in released or _may_be_read(desk, topic)
+    ]
+    return sorted(calls, key=lambda call: call.topic.failures)
+
+
+def rereadings(desk: Desk) -> Iterator[Call]:
+    """Edits, merged posts, deletions and late approvals show in no listing. The cost of finding them is capped."""
+    topics, pace, pulse, now = desk.ledger.topics, desk.pace, desk.pulse, desk.clock()
+    count, pulse.short_cycle_at = _allowance(pulse.short_cycle_at, now, pace.short_cycle_spacing)
+    if count:
+        active = topics.recently_active(now - pace.short_cycle_lasts, now - pace.short_cycle)
+        yield from (Call(topic, SHORT_DEPTH) for topic in _readable(desk, active, count))
+    count, pulse.sweep_at = _allowance(pulse.sweep_at, now, pace.sweep_spacing)
+    if count:
+        for topic in _readable(desk, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count):
+            topic.swept_at = now
+            yield Call(topic, SWEEP_DEPTH)
+
+
+def _allowance(counted_to: float, now: float, spacing: float) -> tuple[int, float]:
+    """One for each `spacing` gone by; and the time up to which they are now counted."""
+    count = int((now - counted_to) // spacing) if 0 < counted_to <= now else 0
+    return min(count, MOST_AT_ONCE), counted_to + count * spacing if 0 < counted_to <= now else now
+
+
+def _readable(desk: Desk, topics: list[Topic], count: int) -> Iterator[Topic]:
+    """None is read twice in a poll, which could mean two posts."""
+    unread = (topic for topic in topics if topic.id not in desk.visited and _may_be_read(desk, topic))
+    return islice(unread, count)
+
+
+def _may_be_read(desk: Desk, topic: Topic) -> bool:
+    is_open = topic.not_before <= desk.clock() and not desk.problems.has(topic.id, "frozen")
+    return is_open and desk.watch.covers(topic.id, topic.section)
+
+
+def _load(desk: Desk, ids: Iterable[int]) -> list[Topic]:
+    return [desk.ledger.topics.get(topic) or Topic(topic) for topic in ids]

@@ -1,0 +1,83 @@
+"""Finds the topics that changed, at one request per page of a section's listing."""
+
+import logging
+from itertools import count
+
+from adapters.forum import TopicSummary, Unreadable
+from forumbot.daemon.desk import Desk
+from forumbot.ledger.topics import Section, Topic
+
+log = logging.getLogger(__name__)
+
+
+def survey(desk: Desk, section: Section) -> None:
+    """Nothing is stored until the last page is in: a first page that looked unchanged would hide the others."""
+    if section.horizon is None:
+        _begin(desk, section)
+        return
+    listed: dict[int, TopicSummary] = {}
+    for page in count():
+        listing = desk.forum.list_topics(section.id, page)
+        fresh = {summary.id: summary for summary in listing.topics if summary.id not in listed}
+        listed |= fresh
+        if not listing.has_next or not fresh or _ends_the_news(desk, listing.topics[-1], section.horizon):
+            break
+    if changed := [topic for summary in listed.values() if (topic := _changed(desk, summary, section))]:
+        with desk.ledger.transaction():
+            for topic in changed:
+                desk.ledger.topics.save(topic)
+
+
+def _begin(desk: Desk, section: Section) -> None:
+    """Post ids grow across the whole board, so one id tells history from news in every topic, listed or not."""
+    summaries = desk.forum.list_topics(section.id).topics
+    first_unpinned = next((summary for summary in summaries if not summary.is_pinned), None)
+    newest = [_last_post(desk, one) for one in summaries if one.last_post or one.is_pinned or one is first_unpinned]
+    section.horizon = max([desk.ledger.topics.latest_horizon(), *newest])
+    with desk.ledger.transaction():
+        desk.ledger.topics.save_section(section)
+        for summary in summaries:
+            is_known = desk.ledger.topics.get(summary.id) is not None
+            if topic := _changed(desk, summary, section):
+                topic.has_news &= is_known
+                desk.ledger.topics.save(topic)
+    log.info("Section %s is watched from now on; the posts that it already holds will not be answered.", section.id)
+
+
+def _ends_the_news(desk: Desk, summary: TopicSummary, horizon: int) -> bool:
+    """Topics are listed by their last post, so below one that has not changed, none has."""
+    if summary.is_pinned:
+        return False
+    topic = desk.ledger.topics.get(summary.id)
+    return topic.marker == _marker(summary) if topic and topic.marker else _last_post(desk, summary) <= horizon
+
+
+def _last_post(desk: Desk, summary: TopicSummary) -> int:
+    if summary.last_post:
+        return summary.last_post
+    try:
+        return max((one.bookmark.post for one in desk.forum.read_last_page(summary.id).sightings), default=0)
+    except Unreadable:
+        if not summary.is_pinned:
+            raise
+        return 0  # an announcement from a section that is closed to the bot
+
+
+def _changed(desk: Desk, summary: TopicSummary, section: Section) -> Topic | None:
+    topic = desk.ledger.topics.get(summary.id) or Topic(summary.id)
+    # An announcement is listed in every section, and stays with the first.
+    place = topic.section if summary.is_pinned and topic.section in desk.watch.sections else section.id
+    if (topic.marker, topic.section, topic.title) == (_marker(summary), place, summary.title):
+        return None
+    topic.horizon = section.horizon if topic.horizon is None else topic.horizon
+    last_read = desk.ledger.sightings(topic.id).cursor
+    is_read = summary.last_post == last_read or (not last_read and 0 < (summary.last_post or 0) <= (topic.horizon or 0))
+    if topic.marker != _marker(summary) and (not is_read or (topic.is_locked and not summary.is_locked)):
+        topic.has_news, topic.not_before = True, 0
+    topic.marker, topic.listed_post = _marker(summary), summary.last_post
+    topic.section, topic.title = place, summary.title
+    return topic
+
+
+def _marker(summary: TopicSummary) -> str:
+    return f"{summary.marker} (locked)" if summary.is_locked else summary.marker

@@ -1,0 +1,264 @@
+"""One poll: list the sections, visit the topics that are due, and decide when to come back."""
+
+import logging
+import math
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import partial
+
+from adapters.browser import Elsewhere
+from adapters.forum import Forum, NeedsPerson, Sent, Unavailable, Unreadable
+from forumbot.audit.sealing import SealedDealer
+from forumbot.clerk import Clerk
+from forumbot.config import Config
+from forumbot.daemon import agenda, listing, reading, schedule, sending
+from forumbot.daemon.desk import Desk
+from forumbot.daemon.pace import MINUTE, Pace
+from forumbot.daemon.problems import OF_TOPICS, Problems, printable
+from forumbot.errors import UserError
+from forumbot.ledger import Ledger
+from forumbot.ledger.health import FORUM, Kind, Pulse
+from forumbot.ledger.topics import Section, Topic
+from forumbot.procedure.ports import Dealer
+
+log = logging.getLogger(__name__)
+
+FAILURES_IN_A_ROW = 3  # then the trouble is the forum's, and the poll ends
+FAILURES_TO_REPORT = 5
+LONGEST_BACK_OFF = 15 * MINUTE
+
+Send = Callable[[Desk, Topic], Sent | None]
+_TAKEN = (Sent.POSTED, Sent.MERGED, Sent.DUPLICATE)
+
+
+@dataclass(slots=True)
+class Report:
+    """What one poll did."""
+
+    sections: int = 0
+    topics: int = 0
+    rereadings: int = 0
+    posts: int = 0
+    troubles: list[str] = field(default_factory=list)
+    wait: float = 0  # until the next poll
+
+
+class Daemon:
+    """It keeps nothing that matters in memory, so a cron run is as good as a process that stays."""
+
+    def __init__(
+        self,
+        config: Config,
+        ledger: Ledger,
+        forum: Forum | None = None,
+        dealer: Dealer | None = None,
+        clock: Callable[[], float] = time.time,
+        pace: Pace | None = None,
+        send: Send = sending.send_next,
+    ) -> None:
+        self._config, self._ledger, self._clock, self._send = config, ledger, clock, send
+        self._house = config.house()
+        self._npcs = config.npcs(self._house)
+        self._owns_forum = forum is None
+        self._forum = forum or config.forum.connect()
+        self._dealer = dealer or SealedDealer(ledger)
+        self._pace = pace or Pace(config.watch.poll_interval)
+        self._problems = Problems(ledger, clock)
+        self._stopping = threading.Event()
+        self._polling = threading.Lock()
+        self._is_refused = False
+        self._failures_in_a_row = 0
+        self._ledger_trouble = ""
+
+    def poll(self) -> Report:
+        report = Report(wait=self._pace.interval)
+        with self._polling:
+            try:
+                self._poll(report)
+                self._ledger_trouble = ""
+            except sqlite3.Error as error:
+                report.troubles.append(str(error))
+                if self._ledger_trouble != str(error):
+                    advice = "Free some disk space, or close the program that locks it; nothing is lost."
+                    log.error("%s cannot be used (%s). %s", self._config.database, error, advice)
+                self._ledger_trouble = str(error)
+        return report
+
+    def running(self) -> AbstractContextManager[None]:
+        """Polls in the background. Leaving the block waits for the topic in hand."""
+        return schedule.repeating(lambda: self.poll().wait, self._pace.interval, self._stopping)
+
+    def stop(self) -> None:
+        """The poll in progress ends after the topic in hand. A signal handler may call this."""
+        self._stopping.set()
+
+    def close(self) -> None:
+        self._forum.close()
+
+    def _poll(self, report: Report) -> None:
+        pulse = self._ledger.health.pulse()
+        pulse.last_poll = now = self._clock()
+        pulse.last_news = pulse.last_news or now
+        if pulse.poll_not_before <= now and not self._problems.has(FORUM, "blocked"):
+            try:
+                self._make_rounds(self._open_desk(pulse), report)
+            except NeedsPerson as error:
+                self._is_refused = True
+                advice = "The bot sends nothing more until you run `forumbot release`."
+                self._problems.report("blocked", FORUM, f"{error} {advice}")
+            except Unavailable as error:
+                report.troubles.append(printable(str(error)))
+                pulse.poll_not_before = self._clock() + (error.retry_after or 0)
+            self._take_stock(pulse, report)
+        report.wait = self._wait(pulse)
+        pulse.next_poll = self._clock() + report.wait
+        with self._ledger.transaction():
+            self._ledger.health.save(pulse)
+
+    def _open_desk(self, pulse: Pulse) -> Desk:
+        config = self._config
+        if self._is_refused and self._owns_forum:  # a client remembers a refusal, and the password may be new
+            self._forum.close()
+            self._forum, self._is_refused = config.forum.connect(), False
+        bot = self._forum.log_in()
+        if bot.id is None:
+            raise NeedsPerson("The bot cannot find its own account's number. Run `forumbot doctor`.")
+        clerk = Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
+        ledger, forum, pace = self._ledger, self._forum, self._pace
+        return Desk(ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, pulse)
+
+    def _make_rounds(self, desk: Desk, report: Report) -> None:
+        self._failures_in_a_row = 0
+        self._problems.clear_unwatched(desk.watch)
+        for section in sorted(map(self._ledger.topics.section, desk.watch.sections), key=lambda one: one.failures):
+            if section.not_before <= self._clock() and not self._stopping.is_set():
+                report.sections += self._survey(desk, section, report)
+        for call in agenda.due(desk):
+            if not self._stopping.is_set():
+                report.topics += self._visit(desk, call, report)
+        for call in agenda.rereadings(desk):
+            if not self._stopping.is_set():
+                report.rereadings += self._visit(desk, call, report)
+
+    def _survey(self, desk: Desk, section: Section, report: Report) -> bool:
+        trouble = self._attempt(partial(listing.survey, desk, section))
+        if trouble or section.failures:
+            section = self._ledger.topics.section(section.id)
+            section.failures = section.failures + 1 if trouble else 0
+            is_lasting = trouble and not isinstance(trouble, Unavailable)
+            section.not_before = self._clock() + self._pace.after_failures(section.failures) if is_lasting else 0
+            with self._ledger.transaction():
+                self._ledger.topics.save_section(section)
+        return self._conclude(desk, "section", section, trouble, report)
+
+    def _visit(self, desk: Desk, call: agenda.Call, report: Report) -> bool:
+        topics, number = self._ledger.topics, call.topic.id
+        desk.visited.add(number)
+        skips = topics.releases().get(number)
+        trouble = self._attempt(partial(self._attend, desk, call, skips, report))
+        if trouble is None:
+            self._problems.clear(number, "unreadable")
+        topic = topics.get(number) or Topic(number)  # as it was committed
+        if trouble and skips and self._problems.has(number, "unreadable"):
+            self._give_up(desk, topic)
+            return False
+        is_stuck = trouble or topic.is_locked or self._problems.has(number, *OF_TOPICS)
+        if is_stuck or topic.failures or topic.not_before:
+            topic.failures = topic.failures + 1 if is_stuck else 0
+            topic.not_before = self._clock() + self._pace.after_failures(topic.failures) if is_stuck else 0
+            with self._ledger.transaction():
+                topics.save(topic)
+                if trouble and not isinstance(trouble, Unavailable):
+                    topics.end_release(number)
+        return self._conclude(desk, "unreadable", topic, trouble, report)
+
+    def _attend(self, desk: Desk, call: agenda.Call, skips: bool | None, report: Report) -> None:
+        topic = call.topic
+        if self._problems.has(topic.id, "frozen"):
+            reading.reconcile(desk, topic)
+        elif not reading.catch_up(desk, topic, call.depth):
+            return
+        if skips is not None:
+            with self._ledger.transaction():
+                sending.release(desk, topic, skips=skips)
+                self._ledger.topics.end_release(topic.id)
+        outcome = self._send(desk, topic)
+        report.posts += outcome in _TAKEN
+        if outcome in (*_TAKEN, Sent.UNKNOWN):
+            reading.catch_up(desk, topic)
+
+    def _give_up(self, desk: Desk, topic: Topic) -> None:
+        """The topic is gone, and the operator agrees. It is read again only if a listing shows it anew."""
+        topic.marker, topic.not_before = "", math.inf if topic.section in desk.watch.sections else 0
+        with self._ledger.transaction():
+            self._ledger.topics.save(topic)
+            self._ledger.topics.end_release(topic.id)
+            self._ledger.outbox.drop_all(topic.id)
+            self._problems.clear(topic.id, *OF_TOPICS)
+
+    def _attempt(self, action: Callable[[], None]) -> Exception | None:
+        """Gives the trouble that concerns this section or topic alone."""
+        try:
+            action()
+        except Elsewhere as error:
+            return error
+        except (sqlite3.Error, NeedsPerson):
+            raise
+        except Exception as error:
+            return error
+        return None
+
+    def _conclude(
+        self, desk: Desk, kind: Kind, place: Section | Topic, trouble: Exception | None, report: Report
+    ) -> bool:
+        self._failures_in_a_row = self._failures_in_a_row + 1 if isinstance(trouble, Unavailable) else 0
+        if trouble is None:
+            self._problems.clear(place.id, kind)
+            return True
+        message = printable(_explain(place, trouble))
+        is_passing = isinstance(trouble, Unavailable) and (place.failures < FAILURES_TO_REPORT or desk.pulse.failures)
+        if not is_passing and self._problems.report(kind, place.id, message) and _is_bug(trouble):
+            log.error("Please report this fault.", exc_info=trouble)
+        if isinstance(trouble, Unavailable):
+            if trouble.retry_after or self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                raise trouble
+            report.troubles.append(message)
+        return False
+
+    def _take_stock(self, pulse: Pulse, report: Report) -> None:
+        if report.troubles and not self._problems.has(FORUM, "unreachable"):
+            log.info("%s", report.troubles[-1])
+        if report.sections or report.topics or report.rereadings:
+            pulse.failures, pulse.last_success = 0, self._clock()
+            self._problems.clear(FORUM, "unreachable")
+        elif report.troubles:
+            pulse.failures += 1
+            back_off = self._pace.after_failures(pulse.failures, LONGEST_BACK_OFF)
+            pulse.poll_not_before = max(pulse.poll_not_before, self._clock() + back_off)
+            if pulse.failures >= FAILURES_TO_REPORT:
+                message = f"The forum cannot be reached. {report.troubles[-1]} The bot keeps trying, less often."
+                self._problems.report("unreachable", FORUM, message)
+
+    def _wait(self, pulse: Pulse) -> float:
+        now = self._clock()
+        wait = self._pace.after_quiet(now - (pulse.last_news or now))
+        if self._ledger.outbox.topics_due(now):
+            flood_delay = pulse.send_not_before - now
+            wait = min(flood_delay, self._pace.interval) if flood_delay > 0 else self._pace.interval
+        return max(wait, pulse.poll_not_before - now)
+
+
+def _is_bug(trouble: Exception) -> bool:
+    return not isinstance(trouble, Unavailable | Unreadable | Elsewhere | UserError)
+
+
+def _explain(place: Section | Topic, trouble: Exception) -> str:
+    what = f"The bot met a fault of its own ({type(trouble).__name__})." if _is_bug(trouble) else str(trouble)
+    if isinstance(place, Section):
+        return f"Section {place.id} cannot be listed. {what}"
+    advice = f" If it is gone for good, run `forumbot release {place.id} --skip`."
+    return f"Topic {place.id} cannot be read. {what}{advice if isinstance(trouble, Unreadable) else ''}"

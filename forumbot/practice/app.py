@@ -13,7 +13,7 @@ from forumbot.languages import load
 from forumbot.practice import accounts, addresses, browsing, dice, posting, visit
 from forumbot.practice.board import Board
 from forumbot.practice.markup import to_html
-from forumbot.practice.records import HeaderLink, Refusal
+from forumbot.practice.records import Refusal
 from forumbot.web import LOOPBACK, host_name
 
 _STATUS = {"not_found": 404}  # as on Forumactif, any other refusal is a 200 page
@@ -24,7 +24,7 @@ class _Slug(BaseConverter):
     part_isolating = True
 
 
-def create_app(board: Board, *, link: HeaderLink | None = None, hosts: Iterable[str] = ()) -> Flask:
+def create_app(board: Board, *, hosts: Iterable[str] = ()) -> Flask:
     """`hosts` are the names, besides loopback, that the board answers to."""
     app = Flask(__name__)
     app.extensions["board"] = board
@@ -37,17 +37,16 @@ def create_app(board: Board, *, link: HeaderLink | None = None, hosts: Iterable[
     app.after_request(_confine_page)
     app.register_error_handler(Refusal, lambda refusal: (visit.refusal_page(refusal), _STATUS.get(refusal.reason, 200)))
     app.register_error_handler(404, lambda _: (visit.refusal_page(Refusal("not_found")), 404))
-    _equip_templates(app, board, link)
+    _equip_templates(app, board)
     return app
 
 
-def _equip_templates(app: Flask, board: Board, link: HeaderLink | None) -> None:
+def _equip_templates(app: Flask, board: Board) -> None:
     words = load(board.language, "practice")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         board=board,
         words=words,
-        link=link,
         dice=dice,
         visitor=visit.visitor,
         form_tokens=visit.form_tokens,

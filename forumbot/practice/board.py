@@ -11,7 +11,7 @@ from itertools import count
 from adapters import bbcode, tree
 from forumbot.languages import Language, load
 from forumbot.practice import dice
-from forumbot.practice.records import Member, Post, Refusal, Section, Topic
+from forumbot.practice.records import HeaderLink, Member, Post, Refusal, Section, Topic
 
 MAX_NAME = 40
 MAX_TITLE = 255
@@ -39,6 +39,7 @@ class Board:
         self.flood_seconds = flood_seconds
         self.max_bytes = max_bytes
         self.clock = clock
+        self.link: HeaderLink | None = None
         self.mutex = threading.RLock()  # hold it to make several calls one step
         self._members: dict[str, Member] = {}  # by name, without case
         self._sessions: dict[str, Member] = {}

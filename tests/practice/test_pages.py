@@ -97,7 +97,9 @@ def test_what_does_not_exist_is_a_404_that_says_so(path):
 
 
 def test_english_board_with_a_header_link():
-    app = create_app(small_board(language="en"), link=HeaderLink("Roll log", "http://localhost:8/"))
+    board = small_board(language="en")
+    board.link = HeaderLink("Roll log", "http://localhost:8/")
+    app = create_app(board)
     page = app.test_client().get("/t1-").text
     assert "Post as" in page
     assert '<a href="http://localhost:8/">Roll log</a>' in page

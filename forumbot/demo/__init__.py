@@ -1,0 +1,1 @@
+"""A short fight on the practice forum, run by the real daemon."""

@@ -1,0 +1,67 @@
+"""Who is reading which page, and the templates that write it for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from forumbot.config import Config
+from forumbot.languages import LANGUAGES, Language
+from forumbot.site.addresses import Address
+from forumbot.site.wording import Wording, html, local_time, web_address
+
+CONTENT_POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'"
+
+templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters.update(html=html, web_address=web_address, local_time=local_time)
+templates.globals.update(languages=LANGUAGES, content_policy=CONTENT_POLICY)
+
+
+@dataclass(frozen=True)
+class Reader:
+    config: Config
+    address: Address
+    now: float
+    is_moderator: bool
+    has_login: bool = False
+    on_link: Callable[[Address], None] | None = None  # a report builds each page that one of its pages links to
+
+    @property
+    def is_static(self) -> bool:
+        return self.on_link is not None
+
+    @property
+    def language(self) -> Language:
+        return self.address.language
+
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.language)
+
+    def link(self, name: str, **query: object) -> str:
+        return self._href(Address(self.language, name).with_query(query))
+
+    def varied(self, **query: object) -> str:
+        return self._href(self.address.with_query(query))
+
+    def translated(self, language: Language) -> str:
+        return f"../{language}/{self._href(replace(self.address, language=language))}"
+
+    def render(self, template: str, **values: object) -> str:
+        return templates.get_template(f"{template}.html").render(
+            reader=self, words=self.words, say=self.words.say, **values
+        )
+
+    def _href(self, address: Address) -> str:
+        if self.on_link is None:
+            return address.url
+        self.on_link(address)
+        return address.file_name

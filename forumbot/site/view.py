@@ -1,0 +1,142 @@
+"""The ledger as one kind of reader may see it. Pages get their facts here, and nowhere else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from forumbot.audit.roll_log import Filter, RollLog
+from forumbot.config import WatchSettings
+from forumbot.ledger import Ledger
+from forumbot.ledger.health import FORUM, Problem, Pulse
+from forumbot.ledger.journal import Entry
+from forumbot.procedure.prompt import Prompt, prompt_of
+from forumbot.procedure.state import Fight
+from forumbot.secrecy import public
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    key: str
+    topic: int
+    number: int  # 0 for a topic's free rolls
+    status: str
+    opened_at: float
+    waiting_since: float
+    title: str
+    url: str
+    is_public: bool
+    awaits_reply: bool = False  # the thread does not show the bot's last word yet
+
+    @property
+    def is_running(self) -> bool:
+        return self.status in ("open", "paused")
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Where a fight is now."""
+
+    round: int
+    step: int | None
+    fighters: tuple[str, ...]
+    prompt: Prompt | None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A post of the bot, which tells of the journal up to a position."""
+
+    through: int
+    url: str
+
+
+class _AnsweredLog(RollLog):
+    """Leaves out the rolls of a reply that the thread does not show yet."""
+
+    def _where(self, wanted: Filter) -> tuple[str, list[Any]]:
+        where, values = super()._where(wanted)
+        return f"{where} AND rolls.answer IS NOT NULL", values
+
+
+class View:
+    """It holds the ledger still until that is closed, so that a poll cannot slip between two of its queries."""
+
+    def __init__(self, ledger: Ledger, watch: WatchSettings, *, is_moderator: bool) -> None:
+        self._ledger, self._db, self._watch, self._is_moderator = ledger, ledger.db, watch, is_moderator
+        self._snapshots: dict[str, Fight] = {}
+        self._db.execute("BEGIN")
+
+    @cached_property
+    def log(self) -> RollLog:
+        if self._is_moderator:
+            return RollLog(self._ledger, "moderator")
+        return _AnsweredLog(self._ledger, "public", {fight.topic for fight in self.fights.values()})
+
+    @cached_property
+    def fights(self) -> dict[str, Listed]:
+        """By key: those in progress, then the others, each newest first."""
+        rows = self._db.execute(
+            """SELECT key, fights.topic, number, status, opened_at, waiting_since, coalesce(title, ''),
+                coalesce(url, ''), section, is_staff,
+                EXISTS (SELECT 1 FROM entries WHERE fight = key AND kind = 'posted')
+            FROM fights JOIN chains ON chains.fight = key LEFT JOIN topics ON topics.id = fights.topic
+            ORDER BY opened_at DESC, number DESC"""
+        )
+        late = set(self._ledger.outbox.topics_due(float("inf")))
+        found = []
+        for key, topic, number, status, opened_at, since, title, url, section, is_staff, is_posted in rows.fetchall():
+            is_public = self._watch.is_public(topic, section) and not is_staff
+            if self._is_moderator or (is_public and is_posted):
+                fight = Listed(key, topic, number, status, opened_at, since, title, url, is_public)
+                found.append(self._while_late(fight) if topic in late else fight)
+        return {fight.key: fight for fight in sorted(found, key=lambda fight: not fight.is_running)}
+
+    def system(self, key: str) -> str:
+        return self._snapshot(key).settings.system
+
+    def standing(self, listed: Listed) -> Standing | None:
+        """None while the public has yet to see a reply: who is awaited would tell who has won."""
+        if listed.awaits_reply and not self._is_moderator:
+            return None
+        fight = self._snapshot(listed.key)
+        prompt = prompt_of(fight)
+        return Standing(fight.scene.round, fight.awaited_step, tuple(fight.scene.fighters), prompt and public(prompt))
+
+    def entries(self, key: str) -> Iterator[Entry]:
+        if self._is_moderator:
+            return self.log.entries(key)
+        seen = self._seen_through(key)
+        return takewhile(lambda entry: entry.position <= seen, self.log.entries(key))
+
+    def answers(self, key: str) -> list[Answer]:
+        query = """SELECT json_extract(record, '$.through'), coalesce(json_extract(words, '$.url'), '') FROM entries
+            WHERE fight = ? AND kind = 'posted' ORDER BY 1"""
+        return [Answer(*row) for row in self._db.execute(query, [key])]
+
+    def pulse(self) -> Pulse:
+        return self._ledger.health.pulse()
+
+    def problems(self) -> list[Problem]:
+        """The public learns only that the whole forum is out of the bot's reach."""
+        problems = self._ledger.health.problems()
+        if self._is_moderator:
+            return problems
+        return [replace(problem, message="") for problem in problems if problem.subject == FORUM]
+
+    def _while_late(self, fight: Listed) -> Listed:
+        if fight.status == "closed":
+            query = "SELECT 1 FROM entries WHERE fight = ? AND position > ? AND kind = 'closed'"
+            if not self._db.execute(query, [fight.key, self._seen_through(fight.key)]).fetchone():
+                return fight
+            return replace(fight, awaits_reply=True, status="closed" if self._is_moderator else "open")
+        return replace(fight, awaits_reply=fight.is_running)
+
+    def _seen_through(self, key: str) -> int:
+        return max((answer.through for answer in self.answers(key)), default=0)
+
+    def _snapshot(self, key: str) -> Fight:
+        if key not in self._snapshots and (fight := self._ledger.fights.get(key)):
+            self._snapshots[key] = fight
+        return self._snapshots[key]

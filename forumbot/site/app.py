@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
@@ -66,7 +67,7 @@ class _Site:
                 return pages.render(reader, View(ledger, self._config.watch, is_moderator=reader.is_moderator)), 200
         except NoSuchPage:
             return self._notice(language, "not_found"), 404
-        except UserError as error:
+        except (UserError, sqlite3.Error) as error:
             log.warning("The site cannot read the ledger: %s", error)
             return self._notice(language, "no_ledger"), 503
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forumbot.audit.roll_log import PAGE_SIZE, Filter
+from forumbot.audit.roll_log import PAGE_SIZE
 from forumbot.languages import system_words
 from forumbot.site import differences, fairness, filters, gauges, timeline
 from forumbot.site.addresses import NoSuchPage, Pager, page_number
@@ -32,7 +32,7 @@ def render(reader: Reader, view: View) -> str:
 def _index(reader: Reader, view: View) -> str:
     pager = Pager.at(reader.address, FIGHTS_PER_PAGE, len(view.fights))
     fights = list(view.fights.values())[pager.span]
-    return reader.render("index", view=view, fights=fights, pager=pager, flags=view.log.flags(size=1).total)
+    return reader.render("index", view=view, fights=fights, pager=pager, flags=view.count_flags())
 
 
 def _fight(reader: Reader, view: View, fight: Listed) -> str:
@@ -48,7 +48,7 @@ def _fight(reader: Reader, view: View, fight: Listed) -> str:
         pager=pager,
         courses=courses,
         last_moment=last_moment,
-        flags=view.log.flags(Filter(fight.key), size=1).total,
+        flags=view.count_flags(fight.key),
     )
 
 

@@ -115,6 +115,9 @@ class View:
             WHERE fight = ? AND kind = 'posted' ORDER BY 1"""
         return [Answer(*row) for row in self._db.execute(query, [key])]
 
+    def count_flags(self, key: str | None = None) -> int:
+        return self.log.flags(Filter(key), size=1).total if self._is_moderator else 0
+
     def pulse(self) -> Pulse:
         return self._ledger.health.pulse()
 

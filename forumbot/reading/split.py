@@ -59,7 +59,7 @@ def _patterns(language: Language) -> _Patterns:
         for parameter in system_words(language, system).sheet_parameters.values():
             labels += parameter.words
     formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z"
-    whole = rf"(?:\A\W*|[,;:] ?)(?:{any_of(words['last_words'])})(?!\w| \w|'|-\w)"
+    whole = rf"(?:\A\W*(?:\w+ ){{0,2}}|[,;:] ?)(?:{any_of(words['last_words'])})(?!\w| \w|'|-\w)"
     return _Patterns(
         quoting=re.compile(rf"(?:[^.!?«\"]{{1,60}} (?:{any_of(words['wrote'])})|{any_of(words['quote'])}) ?:"),
         footer=re.compile(rf"(?:{any_of(words['footers'])})\b"),

@@ -1,13 +1,14 @@
 """Works out whom `lui`, `le voyou` or `son adversaire` stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forumbot.reading.prose.deeds import Deed
 from forumbot.reading.prose.tokens import Token, holds
 from rules.scene import Scene
 
 REACH = 3  # how many sentences back a pronoun may point
-MAX_REMEMBERED = 30
+MAX_REMEMBERED = 20
+THREATENING = frozenset({"wound", "manoeuvre", "shoot", "rush", "approach", "flee"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,8 @@ class Aim:
 class _Mention:
     token: Token
     sentence: int
-    is_engaged: bool  # faces the author's fighter, rather than being merely spoken of
+    is_engaged: bool = False  # comes at the author's fighter, rather than being merely spoken of
+    is_faced: bool = False  # the author's fighter turns to them
 
 
 class Antecedents:
@@ -29,7 +31,7 @@ class Antecedents:
         self._scene = scene
         self._sentence = 0
         self._mentions: list[_Mention] = []
-        self._left: set[str] = set()  # fallen, or left behind
+        self._left: set[str] = set()  # fallen, left behind, or taken on by someone else
         self._thing = -1  # the last sentence in which the author's fighter handled a thing
 
     def next_sentence(self) -> None:
@@ -37,58 +39,77 @@ class Antecedents:
 
     def note(self, deed: Deed, is_own: bool) -> None:
         subject, tokens = deed.clause.subject.mention, deed.clause.tokens
-        if subject and not is_own and any(token is subject for token in tokens):
-            if holds(tokens, "fall", "ground"):
-                self._left.update(subject.names)
-            elif not deed.kinds & {"speak", "help"} and not holds(tokens, "peril"):
-                self._remember(subject, bool(deed.kinds & {"wound", "manoeuvre", "shoot", "rush", "approach", "flee"}))
-        elif subject and deed.clause.role == "relative" and holds(tokens, "fall", "ground"):
-            self._left.update(subject.names)
-        if "leave" in deed.kinds:
-            self._left.update(name for token in deed.spared for name in token.names)
-        for token in (deed.faced, deed.target):
-            if token and (is_own or not subject) and token.has("name", "foe", "other"):
-                self._remember(token, is_own or token is deed.faced)
-        if not subject and deed.clause.subject.person == "nobody" and holds(tokens[:3], "foe", "other"):
-            self._remember(next(token for token in tokens if token.has("foe", "other")), False)
+        nouns = (deed.target, deed.faced)
+        others = [
+            token
+            for token in tokens
+            if token is not subject and (token.names or (token.has("foe", "other") and token in nouns))
+        ]
+        if deed.clause.subject.person == "foe" and holds(tokens[:3], "foe", "other"):
+            self._remember(next(token for token in tokens if token.has("foe", "other")))
+        if subject and not is_own:
+            self._note_subject(deed, subject)
+        if ("leave" in deed.kinds and not deed.is_denied) or (tokens[0].has("instead") and deed.kinds & THREATENING):
+            self._left.update(name for token in others for name in token.names)
+            return
+        for token in others:
+            if token is deed.target or token is deed.faced:
+                self._remember(token, is_engaged=is_own, is_faced=is_own)
+            elif token not in deed.spared or deed.is_denied:
+                self._remember(token)
+            elif "help" in deed.kinds and (
+                npcs := [name for name in token.names if not self._scene.fighters[name].is_player]
+            ):
+                self._remember(replace(token, names=(*npcs,)))  # `s'interpose entre Éloïse et Roche`
         if is_own and deed.has_thing:
             self._thing = self._sentence
 
-    def _remember(self, token: Token, is_engaged: bool) -> None:
-        self._mentions = [*self._mentions[-MAX_REMEMBERED:], _Mention(token, self._sentence, is_engaged)]
+    def _note_subject(self, deed: Deed, subject: Token) -> None:
+        tokens = deed.clause.tokens
+        if holds(tokens, "fall", "ground") and not deed.is_hostile and not deed.is_denied:
+            self._left.update(subject.names)
+        elif any(token is subject for token in tokens):
+            is_enemy = not self._scene.fighters[subject.names[0]].is_player
+            if is_enemy or not (deed.kinds & {"speak", "help"} or holds(tokens, "peril")):
+                is_busy = bool(deed.target and deed.target.names and "special" not in deed.kinds)
+                self._remember(subject, is_engaged=bool(deed.kinds & THREATENING) and (is_enemy or not is_busy))
+
+    def _remember(self, token: Token, is_engaged: bool = False, is_faced: bool = False) -> None:
+        self._mentions = [*self._mentions[-MAX_REMEMBERED:], _Mention(token, self._sentence, is_engaged, is_faced)]
 
     def are_allies(self, aim: Aim, actors: tuple[str, ...]) -> bool:
-        return bool(aim.names) and not any(self._is_enemy(name, actors) for name in aim.names)
+        return bool(aim.names) and not self._has_enemy(aim.names, actors)
 
-    def _is_enemy(self, name: str, actors: tuple[str, ...]) -> bool:
-        return self._scene.fighters[name].side != self._scene.fighters[actors[0]].side
+    def _has_enemy(self, names: tuple[str, ...], actors: tuple[str, ...]) -> bool:
+        fighters = self._scene.fighters
+        return any(fighters[name].side != fighters[actors[0]].side for name in names)
 
     def aim(self, deed: Deed, actors: tuple[str, ...]) -> Aim:
         target = deed.target
+        rival = self.named(deed.rival, actors) if deed.rival else Aim()
         if target is None:
             return Aim()
         if target.names:
             aim = self.named(target, actors)
-            rival = self.named(deed.rival, actors) if deed.rival else Aim()
-            if rival.names and self.are_allies(aim, actors) and not self.are_allies(rival, actors):
+            if self.are_allies(aim, actors) and self._has_enemy(rival.names, actors) and "wound" not in deed.kinds:
                 return Aim(aim.names + rival.names, is_unsure=True)  # `arrache Éloïse aux mains de Roche`
             return aim
         if target.has("other"):
             return Aim(self._others(actors), is_unsure=True)
-        if target.has("clitic") and not target.has("indirect") and self._thing == self._sentence:
-            return self.engaged(actors)
-        return self._pronoun(target, actors)
+        if target.has("clitic") and self._thing == self._sentence:
+            return rival if rival.names else self.engaged(actors)  # `saisit une chaise et la brise sur Roche`
+        aim = self._pronoun(target, actors)
+        is_thing = target.has("clitic") and ("wound" in deed.kinds or target.has("feminine"))
+        return rival if not aim.names and is_thing else aim
 
     def named(self, mention: Token, actors: tuple[str, ...]) -> Aim:
+        """`le voyou` is the one just spoken of, or the current opponent; `l'autre voyou` is not."""
         names = tuple(name for name in mention.names if name not in actors)
         if not mention.has("unsure") or mention.has("listed", "numbered"):
             return Aim(names, is_unsure=mention.has("unsure"))
-        recent = [m.token.names[0] for m in self._mentions if len(m.token.names) == 1 and m.token.names[0] in names]
-        known = set(recent) or {self._scene.fighters[actors[0]].opponent} & set(names)
-        if mention.has("other"):
-            left = [name for name in names if name not in known | self._left]
-        else:
-            left = [name for name in names if name in known and name not in self._left]
+        spoken_of = {m.token.names[0] for m in self._mentions if len(m.token.names) == 1}.intersection(names)
+        known = spoken_of or {self._scene.fighters[actors[0]].opponent}
+        left = [name for name in names if name not in self._left and (name in known) != mention.has("other")]
         return Aim((*left,), is_inferred=True) if len(left) == 1 else Aim(names, is_unsure=len(names) > 1)
 
     def _others(self, actors: tuple[str, ...]) -> tuple[str, ...]:
@@ -98,34 +119,37 @@ class Antecedents:
 
     def engaged(self, actors: tuple[str, ...]) -> Aim:
         """The enemy that the actor has just faced, for a blow that names no target."""
-        recent = [mention for mention in self._recent(actors, 1) if mention.is_engaged]
-        return self._among([m for m in recent if any(self._is_enemy(name, actors) for name in m.token.names)], actors)
+        recent = [m for m in self._recent(actors, 1) if m.is_engaged and self._has_enemy(m.token.names, actors)]
+        return self._among([m for m in recent if m.is_faced and m.sentence == self._sentence][-1:] or recent, actors)
 
     def _pronoun(self, word: Token, actors: tuple[str, ...]) -> Aim:
         is_noun = word.has("foe", "person")
         recent = self._recent(actors, 1 if is_noun else REACH)
-        hostile = [m for m in recent if not m.token.names or any(self._is_enemy(n, actors) for n in m.token.names)]
-        latest = [mention for mention in recent if mention.sentence == recent[-1].sentence]
-        if is_noun or any(mention in hostile for mention in latest):
+        if recent and recent[-1].is_faced and recent[-1].sentence == self._sentence and not is_noun:
+            return self._among(recent[-1:], actors)
+        hostile = [m for m in recent if not m.token.names or self._has_enemy(m.token.names, actors)]
+        if is_noun or (hostile and hostile[-1].sentence == recent[-1].sentence):
             nearest = [mention for mention in hostile if mention.sentence == hostile[-1].sentence]
             engaged = [mention for mention in nearest if mention.is_engaged]
             return self._among(engaged or ([] if word.has("foe") else nearest), actors)
+        latest = [mention for mention in recent if mention.sentence == recent[-1].sentence]
         if not latest or self._sentence - latest[0].sentence > 1:
             return Aim()
+        return self._ally(word, latest, hostile, actors)
+
+    def _ally(self, word: Token, latest: list[_Mention], hostile: list[_Mention], actors: tuple[str, ...]) -> Aim:
+        """A pronoun turns a fighter on their own side only when little else could be meant."""
         aim = self._among([mention for mention in latest if mention.is_engaged] or latest, actors)
-        is_engaged = any(mention.is_engaged for mention in latest)
-        if (is_engaged or (not hostile and _agrees(word, aim.names[0]))) and not aim.is_unsure:
+        is_faced = any(mention.is_faced for mention in latest)
+        is_likely = any(mention.is_engaged for mention in latest) or _agrees(word, aim.names[0])
+        if not aim.is_unsure and (is_faced or (is_likely and not hostile)):
             return aim
-        return Aim(tuple(dict.fromkeys(aim.names + self._among(hostile, actors).names)), True, True)
+        return Aim(tuple(dict.fromkeys(self._among(hostile, actors).names + aim.names)), True, True)
 
     def _recent(self, actors: tuple[str, ...], reach: int) -> list[_Mention]:
         gone = self._left.union(actors)
-        return [
-            mention
-            for mention in self._mentions
-            if self._sentence - mention.sentence <= reach
-            and not (mention.token.names and gone >= {*mention.token.names})
-        ]
+        near = [mention for mention in self._mentions if self._sentence - mention.sentence <= reach]
+        return [mention for mention in near if not (mention.token.names and gone.issuperset(mention.token.names))]
 
     def _among(self, mentions: list[_Mention], actors: tuple[str, ...]) -> Aim:
         aims = [self.named(mention.token, actors) for mention in mentions if mention.token.names]

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from forumbot.reading.context import Context
-from forumbot.reading.prose.antecedents import Antecedents, Aim
+from forumbot.reading.prose.antecedents import Aim, Antecedents
 from forumbot.reading.prose.clauses import UNSAID, Clause, Subject, clauses
-from forumbot.reading.prose.deeds import HOSTILE, PEACEFUL, Deed, deed_of
-from forumbot.reading.prose.tokens import Token, Tokens, holds
+from forumbot.reading.prose.deeds import NEEDS_MORE, PEACEFUL, Deed, deed_of
+from forumbot.reading.prose.tokens import Tokens, holds, is_question
+
+UNOPPOSED = frozenset({"flee", "pass", "special"})  # attempts that need no hostile verb
 
 
 class Strength(IntEnum):
@@ -39,10 +41,10 @@ class Follower:
     """Remembers, from one sentence to the next, who was acting and who was mentioned."""
 
     def __init__(self, context: Context, is_first_person: bool) -> None:
-        self._context, self._is_first_person = context, is_first_person
+        self._is_gm, self._is_first_person = context.is_gm, is_first_person
         fighters = context.scene.fighters
-        self._own = tuple(name for name in context.own if name in fighters and not fighters[name].out)
-        characters = tuple(name for name in self._own if fighters[name].is_player)
+        self._own = {name for name in context.own if name in fighters and not fighters[name].out}
+        characters = tuple(name for name in context.own if name in self._own and fighters[name].is_player)
         self._selves = tuple(name for name in characters if name in context.awaited) or characters[:1]
         self._antecedents = Antecedents(context.scene)
         self._last = UNSAID
@@ -50,132 +52,140 @@ class Follower:
     def attempts(self, sentence: Tokens, text: str, is_hrp: bool) -> Iterator[Attempt]:
         self._antecedents.next_sentence()
         deeds = [deed_of(clause, is_hrp) for clause in clauses(sentence)]
-        is_void = "?" in sentence[-1].word or (is_hrp and holds(sentence, "earlier", "elsewhen", "frame", "unreal"))
-        is_conditional = False
+        is_void = is_question(sentence) or (is_hrp and holds(sentence, "earlier", "elsewhen", "frame", "unreal"))
+        is_correction, is_conditional = holds(sentence, "change"), False
         for place, deed in enumerate(deeds):
             clause = deed.clause
             is_conditional |= clause.role == "condition" or holds(clause.tokens, "otherwise")
             actors, is_doubtful = self._actors(clause.subject, is_hrp)
             goals = _goals(deeds, place)
-            if actors and clause.role in ("main", "relative") and not is_void:
-                attempt = self._attempt(deed, goals, actors, is_doubtful, is_hrp)
-                if attempt:
-                    attempt.goal = _goal_text(goals, text)
-                    attempt.span, attempt.is_hrp = (sentence[0].start, sentence[-1].end), is_hrp
-                    attempt.is_conditional = is_conditional or _is_followed_by_condition(deeds, place)
-                    attempt.is_correction = holds(sentence, "change")
-                    yield attempt
+            can_declare = actors and not is_void and _can_declare(clause)
+            if can_declare and (attempt := self._attempt(deed, goals, actors, is_doubtful, is_hrp)):
+                attempt.goal = _goal_text(goals, text)
+                attempt.span, attempt.is_hrp = (sentence[0].start, sentence[-1].end), is_hrp
+                attempt.is_conditional = is_conditional or _is_followed_by_condition(deeds, place + len(goals))
+                attempt.is_correction = is_correction
+                yield attempt
             self._antecedents.note(deed, is_own=bool(actors) and not is_doubtful)
-            if clause.role == "main" and clause.subject.person in ("named", "first", "nobody", "someone"):
+            is_person = clause.subject.person in ("named", "first", "foe", "someone") and not clause.subject.is_limb
+            if clause.role == "main" and is_person:
                 self._last = clause.subject
 
     def _actors(self, subject: Subject, is_hrp: bool) -> tuple[tuple[str, ...], bool]:
         """The author's fighters that this subject stands for, and whether it may well be someone else."""
+        person = subject.person
         if subject.mention:
             return tuple(name for name in subject.mention.names if name in self._own), False
-        if subject.person == "first" or (subject.person == "unsaid" and is_hrp):
+        if person == "first" or (person == "unsaid" and (is_hrp or self._last.person == "first")):
             return self._selves, False
-        if subject.person == "nobody":
-            return (), False
         last = self._last.mention.names if self._last.mention else ()
-        if subject.person in ("third", "plural", "unsaid") and last and set(last) <= set(self._own):
-            return (
-                (last, False)
-                if (subject.person == "plural") == (len(last) > 1) or not self._context.is_gm
-                else ((), False)
-            )
-        if self._context.is_gm or subject.person == "plural":
+        agrees = person == "unsaid" or person == ("plural" if len(last) > 1 else "third")
+        if last and agrees and self._own.issuperset(last):
+            return last, False
+        is_another = self._is_first_person and person in ("third", "someone")
+        if self._is_gm or is_another or person in ("plural", "foe", "nobody"):
             return (), False
-        if self._is_first_person and subject.person in ("third", "someone"):
-            return (), False
-        is_sure = subject.person == "someone" or (
-            subject.person == "third" and not last and self._last.person != "nobody"
-        )
-        return self._selves, not is_sure and not (subject.person == "unsaid" and self._last.person == "first")
+        is_sure = person == "someone" or (person == "third" and not last and self._last.person != "foe")
+        return self._selves, not is_sure
 
     def _attempt(
         self, deed: Deed, goals: list[Deed], actors: tuple[str, ...], is_doubtful: bool, is_hrp: bool
     ) -> Attempt | None:
         wanted = [goal for goal in goals if not goal.is_denied]
-        goal_kinds = {kind for goal in wanted for kind in goal.kinds}
-        if deed.is_denied and not (goal_kinds & HOSTILE and deed.kinds <= PEACEFUL):
+        is_waived = deed.is_denied and not (deed.kinds <= PEACEFUL and any(goal.is_hostile for goal in wanted))
+        if is_waived or _is_suffered(deed, actors):
             return None
         aim = self._aim(deed, wanted, actors)
-        strength = self._strength(deed, wanted, aim, is_hrp) if aim is not None else None
-        if aim is None or strength is None:
+        strength = self._strength(deed, wanted, aim, actors, is_hrp)
+        if strength is None or (is_doubtful and not self._could_be_own(deed, aim, actors, strength)):
             return None
-        if is_doubtful:
-            if not self._could_be_own(deed, aim, actors, strength):
-                return None
+        if is_doubtful or (deed.clause.role == "subordinate" and not self._is_gm):
             strength = Strength.FAINT
         mention = deed.clause.subject.mention
-        is_unsure = len(actors) > 1 and not (mention.has("several") if mention else self._context.is_gm)
+        is_unsure = len(actors) > 1 and not (mention.has("several") if mention else self._is_gm)
+        goal_kinds = {kind for goal in wanted for kind in goal.kinds}
         return Attempt(actors, aim, strength, deed.kinds, goal_kinds, actor_is_unsure=is_unsure)
 
-    def _aim(self, deed: Deed, goals: list[Deed], actors: tuple[str, ...]) -> Aim | None:
-        """None if the deed is done to the actor, who then cannot be its subject."""
-        if deed.target and (deed.target.has("me") or (deed.target.names and set(deed.target.names) <= set(actors))):
-            return None
+    def _aim(self, deed: Deed, goals: list[Deed], actors: tuple[str, ...]) -> Aim:
         antecedents = self._antecedents
         own = antecedents.aim(deed, actors)
         hostile = [goal for goal in goals if goal.is_hostile or "special" in goal.kinds]
-        named = next((goal for goal in hostile if goal.target and goal.target.names), None)
-        further = antecedents.aim(named, actors) if named else None
-        if further and further.names != own.names and not set(further.names) & set(actors):
-            if (
-                not deed.is_hostile
-                or not own.names
-                or (antecedents.are_allies(own, actors) and "wound" not in deed.kinds)
-            ):
-                return further
-            return own if "wound" in deed.kinds else Aim(own.names + further.names, is_unsure=True)
-        if own.names and antecedents.are_allies(own, actors) and any("help" in goal.kinds for goal in goals):
-            return own if not any(goal.target for goal in goals) else Aim(own.names, is_unsure=True)
-        if deed.target or not hostile:
-            return own if own.names or deed.target or not deed.is_hostile else antecedents.engaged(actors)
-        if hostile[0].target and deed.faced and hostile[0].target.has("object", "stressed", "indirect", "onto"):
+        aimed = [goal for goal in goals if deed.is_hostile and deed.has_thing and "link:aim" in goal.kinds]
+        named = next((goal for goal in hostile + aimed if goal.target and goal.target.names), None)
+        further = antecedents.aim(named, actors) if named else Aim()
+        if further.names and further.names != own.names:
+            return self._reconcile(deed, own, further, actors)
+        is_gentle = not hostile and {"take", "link:body"} <= deed.kinds
+        is_rescue = antecedents.are_allies(own, actors) and (
+            is_gentle or any("help" in g.kinds and g.target for g in goals)
+        )
+        if own.names and (is_rescue or ("flee" in deed.kinds and not deed.is_hostile)):
+            return Aim(own.names, is_unsure=True)
+        if deed.target or not (hostile or deed.is_hostile):
+            return own
+        pronoun = next((goal for goal in hostile if goal.target), None)
+        if pronoun and deed.faced and deed.faced.names and pronoun.target and not pronoun.target.has("foe", "other"):
             return antecedents.named(deed.faced, actors)
-        return antecedents.aim(hostile[0], actors) if hostile[0].target else antecedents.engaged(actors)
+        return antecedents.aim(pronoun, actors) if pronoun else antecedents.engaged(actors)
 
-    def _strength(self, deed: Deed, goals: list[Deed], aim: Aim, is_hrp: bool) -> Strength | None:
+    def _reconcile(self, deed: Deed, own: Aim, further: Aim, actors: tuple[str, ...]) -> Aim:
+        """A clause and its goal name different people: `bouscule Marc pour atteindre Roche`."""
+        if not deed.is_hostile or not own.names or own.is_inferred:
+            return further
+        if "wound" in deed.kinds and "rush" not in deed.kinds:
+            return own
+        return further if self._antecedents.are_allies(own, actors) else Aim(own.names + further.names, is_unsure=True)
+
+    def _strength(
+        self, deed: Deed, goals: list[Deed], aim: Aim, actors: tuple[str, ...], is_hrp: bool
+    ) -> Strength | None:
         """None if nothing is attempted."""
         kinds = deed.kinds
-        acts = deed.is_hostile or bool(kinds & {"flee", "pass", "special"})
-        wants = any(goal.is_hostile or goal.kinds & {"flee", "special"} for goal in goals)
+        acts = deed.is_hostile or bool(kinds & UNOPPOSED)
+        wants = any(goal.is_hostile or goal.kinds & UNOPPOSED for goal in goals)
         is_past = bool(deed.verb and deed.verb.has("past") and not deed.verb.has("finite"))
-        if is_hrp and (is_past or not (acts or (wants and aim.names))):
+        if is_hrp and (is_past or not (acts or (wants and aim.names)) or (not aim.names and (deed.has_thing or kinds & NEEDS_MORE))):
             return None
         if wants or (acts and (goals or deed.tries)):
-            return Strength.PLAIN if not is_past or deed.tries or wants else Strength.TOLD
-        if acts:
-            if deed.has_thing and not deed.target and not kinds & {"flee", "special"}:
-                return None
+            return Strength.TOLD if is_past and not (wants or deed.tries) else Strength.PLAIN
+        if acts and (deed.target or not deed.has_thing or kinds & UNOPPOSED):
             return Strength.FAINT if is_past or "guessed" in kinds else Strength.TOLD
-        if not aim.names or not deed.target or kinds & PEACEFUL or any("help" in goal.kinds for goal in goals):
+        if "dodge" in kinds and deed.tries:
+            return Strength.FAINT
+        is_helpful = kinds & PEACEFUL or any("help" in goal.kinds for goal in goals)
+        if is_helpful or not aim.names or not deed.target or self._antecedents.are_allies(aim, actors):
             return None
-        is_enemy = not self._antecedents.are_allies(aim, self._selves or self._own)
-        return Strength.FAINT if is_enemy and ("rush" in kinds or (goals and not kinds & {"approach"})) else None
+        return Strength.FAINT if goals or "rush" in kinds or holds(deed.clause.tokens, "body") else None
 
     def _could_be_own(self, deed: Deed, aim: Aim, actors: tuple[str, ...], strength: Strength) -> bool:
         """After `Roche avance.`, `il frappe Marc` is Roche's doing, but `il le frappe pour le sonner` is not."""
-        if self._antecedents.are_allies(aim, actors) and deed.clause.subject.person != "unsaid":
+        subject, is_named = deed.clause.subject, bool(deed.target and deed.target.names)
+        if self._antecedents.are_allies(aim, actors) and subject.person != "unsaid" and not subject.is_limb:
             return False
-        if deed.clause.subject.person == "something":
-            return (
-                strength == Strength.PLAIN
-                and bool(aim.names)
-                or (holds(deed.clause.tokens[:3], "weapon", "fist", "blow") and bool(deed.target and deed.target.names))
-            )
-        return strength == Strength.PLAIN or bool(deed.target and deed.target.names)
+        if subject.person == "something" and not (
+            deed.verb and deed.verb.has("infinitive") and not deed.verb.has("finite")
+        ):
+            return (strength == Strength.PLAIN and bool(aim.names)) or (subject.is_limb and is_named)
+        return strength == Strength.PLAIN or is_named
+
+
+def _can_declare(clause: Clause) -> bool:
+    return clause.role in ("main", "relative") or bool(clause.opener and clause.opener.has("meanwhile"))
+
+
+def _is_suffered(deed: Deed, actors: tuple[str, ...]) -> bool:
+    target = deed.target
+    return bool(target and (target.has("me") or (target.names and set(target.names) <= set(actors))))
 
 
 def _goals(deeds: list[Deed], place: int) -> list[Deed]:
     """The goal clauses that follow a clause, past any aside; or those that open its sentence."""
     goals: list[Deed] = []
     for deed in deeds[place + 1 :]:
-        if deed.clause.role == "goal":
+        clause = deed.clause
+        if clause.role == "goal":
             goals.append(deed)
-        elif goals or (deed.clause.role == "main" and (deed.verb or deed.tries or deed.clause.continues)):
+        elif goals or deed.verb or deed.tries or clause.continues:
             break
     if not goals and place and all(deed.clause.role == "goal" for deed in deeds[:place]):
         return deeds[:place]
@@ -183,12 +193,14 @@ def _goals(deeds: list[Deed], place: int) -> list[Deed]:
 
 
 def _is_followed_by_condition(deeds: list[Deed], place: int) -> bool:
-    return place + 1 < len(deeds) and deeds[place + 1].clause.role == "condition"
+    """`…, s'il approche, sinon Marc` hedges the target; `…, s'il y arrive` does not."""
+    rest = [deed.clause for deed in deeds[place + 1 :]]
+    is_hedged = any(clause.role == "condition" or holds(clause.tokens, "otherwise") for clause in rest)
+    return is_hedged and any(holds(clause.tokens, "name", "otherwise") for clause in rest)
 
 
 def _goal_text(goals: list[Deed], text: str) -> str:
     if not goals:
         return ""
-    first: Clause = goals[0].clause
-    last: Token = goals[-1].clause.tokens[-1]
-    return " ".join(text[(first.opener or first.tokens[0]).start : last.end].split())
+    first, last = goals[0].clause, goals[-1].clause
+    return " ".join(text[(first.opener or first.tokens[0]).start : last.tokens[-1].end].split())

@@ -6,7 +6,7 @@ from typing import Literal
 from forumbot.reading.prose.tokens import Token, Tokens, at, holds, joined, skip
 
 Role = Literal["main", "goal", "subordinate", "relative", "condition"]
-Person = Literal["unsaid", "first", "third", "plural", "named", "someone", "something", "nobody"]
+Person = Literal["unsaid", "first", "third", "plural", "named", "someone", "something", "foe", "nobody"]
 
 VERBAL = frozenset(
     {"verb", "finite", "past", "gerund", "participle", "infinitive", "wound", "manoeuvre", "shoot", "pull", "wield"}
@@ -21,6 +21,7 @@ LEADING = ("filler", "and", "otherwise", "or", "change")
 class Subject:
     person: Person
     mention: Token | None = None
+    is_limb: bool = False  # a fist or a weapon, which acts for its owner
 
 
 UNSAID = Subject("unsaid")
@@ -37,7 +38,7 @@ class Clause:
 
 def clauses(sentence: Tokens) -> list[Clause]:
     found = _attach_fragments(_cut(_join_mentions(_sort_out_verbs(sentence))))
-    _give_subjects(found)
+    _give_subjects(_with_goals_in_place(found))
     return found
 
 
@@ -53,7 +54,7 @@ def _sort_out_verbs(sentence: Tokens) -> list[Token]:
             tokens[place] = replace(token, tags=token.tags - VERBAL | {"noun"})
         elif token.has("participle") and helper.has("had", "is"):
             tokens[place] = replace(token, tags=token.tags - VERBAL | {"verb", "finite", "aside"})
-        elif token.has("participle") and helper.has("has") and not helper.raw.startswith("à"):
+        elif token.has("participle") and helper.has("has"):
             tokens[place] = replace(token, tags=token.tags - {"finite", "infinitive"} | {"past"})
         elif _is_adjective(token) and not before.has("clitic", "indirect", "purpose", "to", "of"):
             tokens[place] = replace(token, tags=token.tags - VERBAL | {"adjective"} | token.tags & {"fall"})
@@ -69,10 +70,12 @@ def _is_adjective(token: Token) -> bool:
 
 def _is_noun(tokens: Tokens, place: int) -> bool:
     token, before = tokens[place], at(tokens, place - 1)
+    if token.has("aim", "beside"):
+        return True  # `contre` is hardly ever the verb
     if before.has("clitic"):
-        if token.has("infinitive") or not token.has("blow", "weapon", "body", "thing"):
-            return False
         earlier = at(tokens, skip(tokens, place - 2, -1, "reflexive"))
+        if token.has("infinitive", "gerund") or not token.has("blow", "weapon", "body", "thing"):
+            return earlier.has("aim", "beside") and not token.has("infinitive", "participle")
         is_owned = at(tokens, place + 1).has("of") and at(tokens, skip(tokens, place + 2, 1, "determiner")).has("name")
         return is_owned or not (earlier.has("first", "third", "name", "and", "negation") or earlier.word == ",")
     if before.has("determiner", "genitive"):
@@ -89,7 +92,7 @@ def _join_mentions(sentence: Tokens) -> list[Token]:
         if token.names and at(tokens, link).has("and", "or", "slash") and at(tokens, first).names:
             is_subject = at(tokens, skip(tokens, first - 1, -1, "determiner", *LEADING)).has("sign", "subordinate")
             following = at(sentence, place + 1)
-            if is_subject or following.has("sign", "purpose", "goal", "filler", *PREPOSITIONS):
+            if is_subject or following.has("sign", "purpose", "goal", "filler", "and", *PREPOSITIONS):
                 names = tuple(dict.fromkeys(tokens[first].names + token.names))
                 is_sure = tokens[link].has("and") and not holds([tokens[first], token], "unsure")
                 tags = frozenset({"name", "several" if is_sure else "unsure", "listed"})
@@ -133,7 +136,10 @@ def _role_opened(tokens: Tokens, place: int) -> Role | None:
             return "goal" if following.has("infinitive") and not at(tokens, place - 1).has("try", "refrain") else None
         return "goal" if is_infinitive and not following.names else None
     if token.has("if"):
-        return "condition" if at(tokens, place + 1).has("determiner", "name", "first", "third", "impersonal") else None
+        has_subject = " " in token.word or at(tokens, place + 1).has(
+            "determiner", "name", "first", "third", "impersonal"
+        )
+        return "condition" if has_subject else None  # or else it is the `si` of `si fort`
     return "relative" if token.has("relative") else "subordinate" if token.has("subordinate") else None
 
 
@@ -161,13 +167,25 @@ def _attach_fragments(found: list[Clause]) -> list[Clause]:
         last = kept[-1] if kept else None
         head = at(clause.tokens, skip(clause.tokens, 0, 1, "determiner", "filler"))
         is_fragment = clause.role == "main" and not holds(clause.tokens, "verb")
-        if last and last.tokens[0].has("cleft") and last.tokens[-1].names and clause.role == "subordinate":
-            kept[-1] = Clause("main", clause.tokens + last.tokens[1:])
+        if last and (fronted := _fronted_object(last, clause)):
+            if last.tokens[skip(last.tokens, 0, 1, *LEADING)].has("cleft"):
+                kept.pop()
+            kept.append(Clause("main", clause.tokens + fronted))
         elif last and is_fragment and _completes(last, clause, head):
             last.tokens += clause.tokens
         else:
             kept.append(clause)
     return kept
+
+
+def _fronted_object(last: Clause, clause: Clause) -> list[Token]:
+    """The `Roche` of `c'est sur Roche qu'il se jette`, or of `Roche, qu'il veut assommer`."""
+    if not (clause.opener and clause.opener.has("that") and last.tokens[-1].names) or holds(clause.tokens, "object"):
+        return []
+    start = skip(last.tokens, 0, 1, *LEADING)
+    if last.tokens[start].has("cleft"):
+        return last.tokens[start + 1 :]
+    return [replace(last.tokens[-1])] if holds(clause.tokens, "try") else []
 
 
 def _completes(last: Clause, fragment: Clause, head: Token) -> bool:
@@ -181,6 +199,15 @@ def _completes(last: Clause, fragment: Clause, head: Token) -> bool:
 
 def _ends_on_foe(clause: Clause) -> bool:
     return clause.tokens[-1].has("foe", "other")
+
+
+def _with_goals_in_place(found: list[Clause]) -> list[Clause]:
+    """In `il attend que Roche approche pour le frapper`, the goal is not Roche's: his clause moves out of the way."""
+    for place in range(1, len(found) - 1):
+        opener = found[place].opener
+        if opener and opener.has("that") and found[place - 1].role == "main" and found[place + 1].role == "goal":
+            found[place - 1], found[place] = found[place], found[place - 1]
+    return found
 
 
 def _give_subjects(found: list[Clause]) -> None:
@@ -249,9 +276,9 @@ def _noun_subject(tokens: Tokens, start: int) -> Subject:
             is_owner = holds(phrase[:place], "of")
             if not is_owner and place > 2:
                 break
-            return Subject("named", token) if is_limb or not is_owner else Subject("something")
+            return Subject("named", token, is_owner) if is_limb or not is_owner else Subject("something")
     if is_limb and phrase[0].has("my", "his"):
-        return Subject("first" if phrase[0].has("my") else "third")
+        return Subject("first" if phrase[0].has("my") else "third", is_limb=True)
     if holds(phrase[:3], "foe", "other") and not holds(phrase[:3], "person"):
-        return Subject("nobody")
-    return Subject("someone" if holds(phrase[:3], "person") else "something")
+        return Subject("foe")
+    return Subject("someone") if holds(phrase[:3], "person") else Subject("something", is_limb=is_limb)

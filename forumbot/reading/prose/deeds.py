@@ -33,7 +33,7 @@ def deed_of(clause: Clause, is_hrp: bool) -> Deed:
     owned = _subject_end(clause)
     for place, token in enumerate(tokens):
         if token.has("negation", "instead") and not deed.kinds & HOSTILE:
-            deed.is_denied = True
+            deed.is_denied = not holds(tokens[:place], "refrain")  # `n'hésite pas à frapper` denies nothing
         elif token.has("verb", "special"):
             if not _take_verb(deed, tokens, place):
                 break
@@ -57,7 +57,7 @@ def _take_verb(deed: Deed, tokens: Tokens, place: int) -> bool:
     deed.tries |= token.has("try")
     classes = token.tags & (HOSTILE | PEACEFUL | NEEDS_MORE | {"flee", "pass", "attempt", "special"})
     if before.has("reflexive") and not at(tokens, place - 2).has("first") and classes & HOSTILE:
-        classes = frozenset({"aside"})  # `il se blesse`
+        classes = frozenset({"rush" if "wound" in classes else "aside"})  # `il se blesse`, `son poing s'écrase sur…`
     if not classes:
         return True
     if deed.verb is None or not deed.kinds & HOSTILE:
@@ -80,14 +80,18 @@ def _acts_on_thing(tokens: Tokens, place: int) -> bool:
 def _take_complement(deed: Deed, tokens: Tokens, place: int) -> None:
     token = tokens[place]
     link = _link(tokens, place)
-    if link == "beside" or deed.kinds & {"help", "leave"}:
+    if token.has("other") and at(tokens, place + 1).is_unknown:
+        return  # `au dernier moment`
+    if "help" in deed.kinds and token.names and at(tokens, skip(tokens, place - 1, -1, "determiner")).has("against"):
+        deed.kinds, deed.target = {"wound"}, token  # `aide Marc contre Roche`
+    elif link == "beside" or deed.kinds & {"help", "leave"}:
         deed.spared.append(token)
     elif link == "facing" or deed.kinds & PEACEFUL or (link == "weapon" and "wield" in deed.kinds):
         deed.faced = deed.faced or token
     elif _gives_way(deed, token, link):
         deed.target = token
         deed.kinds.add(f"link:{link}")
-    elif token.names and deed.target and deed.target.names and link != "beside":
+    elif token.names and deed.target:
         deed.rival = deed.rival or token
 
 
@@ -139,7 +143,8 @@ def _weigh(deed: Deed, complements: Tokens, is_hrp: bool) -> None:
         deed.faced, deed.target, deed.kinds = deed.faced or deed.target, None, {"aside"}
         return
     if deed.target is None and not kinds & PEACEFUL:
-        deed.target = next((token for token in tokens if token.has("onto", "indirect")), None)
+        pronoun = next((token for token in tokens if token.has("onto", "indirect")), None)
+        deed.target = pronoun or _his_body(deed, complements)
     if not kinds & (PEACEFUL | HOSTILE) and _is_violent(deed, complements, is_hrp):
         is_grip = holds(tokens, "grip", "ground") or bool(kinds & {"take", "pull"})
         kinds.add("manoeuvre" if is_grip else "wound")
@@ -151,20 +156,29 @@ def _weigh(deed: Deed, complements: Tokens, is_hrp: bool) -> None:
         kinds.add("floors")
 
 
+def _his_body(deed: Deed, complements: Tokens) -> Token | None:
+    """In `vise son genou`, `son` is a pronoun for the target."""
+    for place, token in enumerate(complements if deed.kinds & HOSTILE else ()):
+        is_means = at(complements, place - 1).has("beside", "of")
+        if token.has("his") and at(complements, place + 1).has("body") and not is_means:
+            return token
+    return None
+
+
 def _is_violent(deed: Deed, complements: Tokens, is_hrp: bool) -> bool:
     tokens, kinds = deed.clause.tokens, deed.kinds
     is_aimed = "link:aim" in kinds or holds(tokens, "onto")
     if "rush" in kinds:
         return is_aimed or holds(complements, "blow") or bool(deed.target and holds(complements, "weapon", "body"))
     if "approach" in kinds:
-        return holds(tokens, "against") and is_aimed
+        return (holds(tokens, "against") and is_aimed) or holds(complements, "blow")
     if "pull" in kinds:
         return is_aimed or bool(deed.target and not deed.has_thing) or holds(complements, "ranged")
     if "take" in kinds:
         return deed.target is not None and "link:thing" not in kinds
     if "wield" in kinds:
         is_armed = holds(complements, "weapon") and "link:to" not in kinds and deed.target is not None
-        is_plain = holds(complements, "blow", "grip", "fist") or (is_aimed and deed.target is not None)
+        is_plain = holds(complements, "blow", "grip", "fist", "shot") or (is_aimed and deed.target is not None)
         return is_plain or is_armed or bool(deed.target and holds(complements, "body", "ground"))
     return not deed.verb and _is_bare_blow(deed, is_hrp)
 
@@ -178,7 +192,11 @@ def _is_bare_blow(deed: Deed, is_hrp: bool) -> bool:
         head = at(tokens, skip(tokens, _subject_end(deed.clause) + 1, 1, "sign", "filler", "first", "my", "indefinite"))
         return head.has("blow", "grip") and deed.target is not None
     is_aimed = not deed.kinds.isdisjoint({"link:aim", "link:toward", "link:body", "link:direct", "link:to"})
-    return is_aimed and holds(tokens, "blow", "grip", "weapon", "fist") and not holds(tokens, "is", "had", "has")
+    is_dealt = any(
+        token.has("blow", "grip") and at(tokens, place - 1).has("indefinite") for place, token in enumerate(tokens)
+    )
+    is_armed = is_aimed and holds(tokens, "blow", "grip", "weapon", "fist")
+    return (is_armed or is_dealt) and not holds(tokens, "is", "had", "has")
 
 
 def _is_shot(deed: Deed) -> bool:

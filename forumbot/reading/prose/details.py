@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from forumbot.reading.prose.attempts import Attempt
 from forumbot.reading.prose.lexicon import Lexicon
 from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, sentences, skip, words_of
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT, Intention, Value, Weapon
 from rules.system import Parameter
 
@@ -38,17 +38,18 @@ def _action(related: list[Attempt], story: Tokens) -> str:
     """It wounds, unless its goal (or, with none, its verb) is plainly something else."""
     main = next((attempt for attempt in related if attempt.kinds), related[0])
     goal = next((attempt.goal_kinds for attempt in related if attempt.goal_kinds), set())
-    special = sorted(kind.partition(":")[2] for kind in main.kinds | goal if kind.startswith("action:"))
+    together = goal.union(*(a.kinds for a in related if (a.passage, a.span) == (main.passage, main.span)))
+    special = sorted(kind.partition(":")[2] for kind in together if kind.startswith("action:"))
     if special:
         return special[0]
-    if "shoot" in main.kinds | goal or (
+    if "shoot" in together or (
         "attempt" in main.kinds and holds(story, "ranged") and not holds(story, "blow")
     ):
         return SHOOT
     for kinds in (goal, main.kinds):
         if "wound" in kinds and "floors" not in kinds:
             return ATTACK
-        if kinds & {"manoeuvre", "compel", "flee", "floors"}:
+        if kinds & {"manoeuvre", "compel", "flee", "floors", "dodge"}:
             return MANOEUVRE
     return PASS if "pass" in main.kinds else ATTACK
 
@@ -59,9 +60,7 @@ def _plain_hrp(post: Post) -> Iterator[list[Token]]:
         if text.is_hrp:
             for sentence in sentences(text.words):
                 tagged = post.vocabulary.rolls.tag(sentence)
-                if "?" not in sentence[-1].word and not holds(
-                    tagged, "negation", "if", "unreal", "elsewhen", "earlier"
-                ):
+                if not is_question(sentence) and not holds(tagged, "negation", "if", "unreal", "elsewhen", "earlier"):
                     yield sentence
 
 

@@ -1,15 +1,17 @@
 """Finds the figures that a text gives as a result, and what each one is: a die, a total, a count of hits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
-from rules.dice import Dice
+from rules.dice import MAX_DICE, Dice
 
+# `boosted` is a total that is said to hold the bonus; `number` may be the die or the total; `bare` has no cue at all.
 Role = Literal["die", "total", "boosted", "number", "bare", "bonus", "hits", "sum", "versus"]
 
-MAX_RUN = 120
+PERCENTILE, SMALLEST_ROLL_UNDER = 100, 20
+REACH = 8  # how many tokens away a word can bear on a figure
 BETWEEN = ("colon", "equals", "open", "of", "filler", "indefinite", "praise", "is", "minus", "line", "me", "to")
 LABELS = ("trait", "bonus", "determiner", "of", "my", "die", "on_die", "natural", "with", "to")
 
@@ -23,43 +25,68 @@ class Figure:
     die_term: int | None = None  # in a sum: which term is said to be the die
 
 
+Reading = tuple[Figure | None, int]
+"""A figure if the number is a result, and where the text goes on."""
+
+
 def figures(tokens: Tokens, expected: Dice) -> Iterator[Figure]:
     place, formula, last = 0, None, None
     while place < len(tokens):
         token = tokens[place]
         if token.has("dice", "garbled"):
             formula = token
+        if token.has("no_hits"):
+            yield Figure("hits", (0,), place)
         if not _is_number(tokens, place):
             place += 1
             continue
-        figure, end = _sum(tokens, place) or _versus(tokens, place) or _run(tokens, place, expected, formula, last)
+        figure, place = (
+            _sum(tokens, place) or _versus(tokens, place, expected) or _run(tokens, place, expected, formula, last)
+        )
         if figure:
-            if at(tokens, after := skip(tokens, end, 1, "aim", "to", "with", "determiner", "my", "open")).has("dice"):
-                formula = tokens[after] if not at(tokens, after + 1).has("equals", "colon") else formula
-            last = Figure(figure.role, figure.values, place, formula, figure.die_term)
+            formula = _formula_after(tokens, place) or formula
+            is_first = last is None or last.formula is not formula
+            if (
+                figure.role == "total"
+                and is_first
+                and _is_lone_die(formula)
+                and not _cue(tokens, figure.place).has("total")
+            ):
+                figure = replace(figure, role="die")
+            last = replace(figure, formula=formula)
             yield last
-        place = end
+
+
+def _formula_after(tokens: Tokens, end: int) -> Token | None:
+    """The `d10` of `7 sur le d10`."""
+    place = skip(tokens, end, 1, "aim", "to", "with", "determiner", "open")
+    return tokens[place] if at(tokens, place).has("dice") and not at(tokens, place + 1).has("equals", "colon") else None
+
+
+def _is_lone_die(formula: Token | None) -> bool:
+    if formula is None or formula.dice is None:
+        return False
+    return formula.dice.count == 1 and not formula.dice.modifier and not formula.has("unfinished")
 
 
 def _is_number(tokens: Tokens, place: int) -> bool:
-    """`un` is a figure only in `un un` or `un au dé`."""
+    """`un` is a figure only in `un au dé` or `un succès`."""
     token = at(tokens, place)
-    if token.has("determiner"):
-        return token.has("number") and at(tokens, place + 1).has("on_die", "natural")
-    return token.has("number")
+    return token.has("number") and (
+        not token.has("determiner") or at(tokens, place + 1).has("on_die", "natural", "hits")
+    )
 
 
-def _sum(tokens: Tokens, start: int) -> tuple[Figure | None, int] | None:
+def _sum(tokens: Tokens, start: int) -> Reading | None:
     """`6+4`, `6 (dé) + 3 (Force) + 1`, `7 au dé + 4 de bonus`."""
-    terms, die_term, end = [tokens[start].number], None, start + 1
-    if _cue(tokens, start).has("die", "on_die"):
-        die_term = 0
+    terms, end, cue = [tokens[start].number], start + 1, _cue(tokens, start)
+    die_term = 0 if cue.has("die", "on_die") else None
     while True:
         sign = _past_label(tokens, end)
         if holds(tokens[end:sign], "die", "on_die", "natural", "dice"):
             die_term = len(terms) - 1
         operand = skip(tokens, sign + 1, 1, *LABELS, "open")
-        is_minus = at(tokens, sign).has("minus") and (_is_equation(tokens, operand) or tokens[sign].word != "-")
+        is_minus = at(tokens, sign).has("minus") and (tokens[sign].word != "-" or _is_equation(tokens, operand))
         if not (at(tokens, sign).has("plus") or is_minus) or not _is_number(tokens, operand):
             break
         if holds(tokens[sign:operand], "die"):
@@ -68,18 +95,18 @@ def _sum(tokens: Tokens, start: int) -> tuple[Figure | None, int] | None:
         end = operand + 1
     if len(terms) == 1:
         return None
-    cue = _cue(tokens, start)
-    is_anchored = die_term is not None or cue.has("got", "dice", "total", "throw", "edge", "stop")
-    is_result = is_anchored or at(tokens, skip(tokens, sign, 1, "pause")).has("equals", "so", "total")
+    is_announced = die_term is not None or cue.has("got", "dice", "total", "throw", "edge", "stop", "number")
+    is_result = is_announced or at(tokens, skip(tokens, sign, 1, "pause")).has("equals", "so", "total")
     is_stat = cue.has("unit", "stat", "difficulty", "bonus") or at(tokens, skip(tokens, end, 1, "of")).has("unit")
     return Figure("sum", (*terms,), start, die_term=die_term) if is_result and not is_stat else None, sign
 
 
 def _past_label(tokens: Tokens, place: int) -> int:
+    """Skips what names a term, if a sign follows it."""
     end = skip(tokens, place, 1, *LABELS, "close")
     if at(tokens, end).has("open"):
-        inner = tokens[end + 1 : end + 6]
-        close = next((at for at, token in enumerate(inner) if token.has("close", "number")), None)
+        inner = tokens[end + 1 : end + REACH]
+        close = next((close for close, token in enumerate(inner) if token.has("close", "number")), None)
         if close is not None and inner[close].has("close"):
             end += close + 2
     if at(tokens, end).word == "," and at(tokens, end + 1).has("plus"):
@@ -91,64 +118,119 @@ def _is_equation(tokens: Tokens, operand: int) -> bool:
     return at(tokens, _past_label(tokens, operand + 1)).has("equals", "plus", "so")
 
 
-def _versus(tokens: Tokens, start: int) -> tuple[Figure | None, int] | None:
-    """`34/55`, `34 sur 55`."""
-    second = skip(tokens, start + 2, 1, "determiner", "my")
-    if not at(tokens, start + 1).has("slash", "out_of") or not at(tokens, second).has("figure"):
-        return None
-    if at(tokens, second + 1).has("slash"):
+def _versus(tokens: Tokens, start: int, expected: Dice) -> Reading | None:
+    """`34/55`; also `34 sur 55`, where the die is rolled under a score. Not a date, nor what is left of a gauge."""
+    second = skip(tokens, start + 2, 1, "determiner")
+    may_be_under = expected.groups[0].sides >= SMALLEST_ROLL_UNDER and not expected.modifier
+    is_pair = at(tokens, start + 1).has("slash", *(["out_of"] if may_be_under else []))
+    if not is_pair or not at(tokens, second).has("figure") or expected.count > 1:
         return None
     cue, following = _cue(tokens, start), at(tokens, skip(tokens, second + 1, 1, "of"))
-    is_gauge = cue.has("unit", "stat", "earlier", "later", "definite") or following.has("stat")
-    is_gauge |= (
-        (cue.is_unknown and not cue.raw.isupper() and not holds(tokens[max(start - 5, 0) : start], "throw"))
-        or (following.has("unit") and following.word != "%")
-        or bool(cue.names)
+    is_date = (
+        at(tokens, start - 1).has("definite", "deadline") or tokens[second].raw[0] == "0" or following.has("slash")
     )
-    return None if is_gauge else Figure("versus", (tokens[start].number, tokens[second].number), start), second + 1
+    is_gauge = cue.has("unit", "stat", "name") or (following.has("unit", "stat") and following.word != "%")
+    is_cued = cue.has("got", "dice") or cue.raw.isupper() or holds(_clause_before(tokens, start), "throw")
+    is_chat = cue.is_unknown or (not may_be_under and _is_chatty(tokens, second + 1))
+    if is_date or is_gauge or (is_chat and not is_cued):
+        return None, second + 1 + 2 * following.has("slash")
+    return Figure("versus", (tokens[start].number, tokens[second].number), start), second + 1
 
 
-def _run(
-    tokens: Tokens, start: int, expected: Dice, formula: Token | None, last: Figure | None
-) -> tuple[Figure | None, int]:
+def _run(tokens: Tokens, start: int, expected: Dice, formula: Token | None, last: Figure | None) -> Reading:
     """One figure, or a list of faces."""
     values, end = [tokens[start].number], start + 1
-    while len(values) < MAX_RUN:
+    while len(values) <= MAX_DICE:
         following = end + (at(tokens, end).word in (",", "-", "/", ";") or at(tokens, end).has("and"))
-        if not _is_number(tokens, following) or _role_after(tokens, following + 1) in ("total", "boosted", "hits"):
-            break
-        if at(tokens, following + 1).has("unit", "plus"):
+        is_apart = _role_after(tokens, following + 1) in ("total", "boosted", "hits")
+        if not _is_number(tokens, following) or is_apart or at(tokens, following + 1).has("unit", "plus"):
             break
         values.append(tokens[following].number)
         end = following + 1
     role = _role(tokens, start, end, formula, last)
     if len(values) > 1 and role in ("total", "number", "bare"):
         role = "die" if role != "bare" or expected.count > 1 else "versus"
-    elif len(values) > 2 and role is None and _is_followed_by_hits(tokens, end):
+    elif len(values) > 2 and role is None and at(tokens, skip(tokens, end, 1, "sign", "so") + 1).has("hits"):
         role = "die"
-    if at(tokens, start).raw == "00" and expected.groups[0].sides == 100:
-        values[0] = 100
+    if tokens[start].raw == "00" and expected.groups[0].sides == PERCENTILE:
+        values[0] = PERCENTILE
     return Figure(role, (*values,), start) if role else None, end
 
 
-def _is_followed_by_hits(tokens: Tokens, end: int) -> bool:
-    return at(tokens, skip(tokens, end, 1, "sign", "so") + 1).has("hits")
+def _role(tokens: Tokens, start: int, end: int, formula: Token | None, last: Figure | None) -> Role | None:
+    """The words just after a figure decide first, then those just before it, then the rest of its clause."""
+    cue_place = _cue_place(tokens, start)
+    cue, between = at(tokens, cue_place), tokens[cue_place + 1 : start]
+    is_amount = at(tokens, skip(tokens, end, 1, "of")).has("unit", "stat") or cue.has("difficulty", "unit", "stat")
+    is_hoped = holds(_clause_before(tokens, start), "must", "needed") or holds(
+        tokens[end : end + 2], "or_more", "needed"
+    )
+    if is_amount or is_hoped:
+        return None
+    if role := _role_after(tokens, end):
+        is_wish = at(tokens, end + 1).has("and") and _is_chatty(tokens, end) and not holds(between, "colon")
+        return None if is_wish and cue.has("sign") else role  # `un 10 au dé et je le couche`
+    if cue.has("bonus", "plus"):
+        return "bonus" if last or cue.has("bonus") else None
+    if role := _role_by_cue(cue, between, at(tokens, end), last):
+        return role
+    if holds(between, "equals") and formula and formula.has("unfinished"):
+        return "total"
+    return None if at(tokens, end).is_unknown else _role_in_clause(tokens, start, end, formula)
 
 
 def _role_after(tokens: Tokens, end: int) -> Role | None:
     following = at(tokens, end + at(tokens, end).has("open"))
-    named = at(tokens, skip(tokens, end + 1, 1, "determiner", "my"))
+    named = at(tokens, skip(tokens, end + 1, 1, "determiner"))
     if following.has("hits"):
         return "hits"
-    if following.has("on_die", "natural") or (following.has("die") and at(tokens, end).has("open")):
+    is_on_die = following.has("on_die", "natural") or (following.has("die") and at(tokens, end).has("open"))
+    if is_on_die or (following.has("aim", "to", "with") and _is_lone_die(named)):
         return "die"
-    if following.has("aim", "to", "with") and named.dice and not named.dice.modifier and not named.has("unfinished"):
-        return "die"
-    if following.has("boosted") or (following.has("with") and (named.has("bonus", "trait", "plus"))):
+    if following.has("boosted") or (following.has("with") and named.has("bonus", "trait", "plus")):
         return "boosted"
-    if following.has("in_all") or (following.has("total") and at(tokens, end + 1).has("sign")):
+    if following.has("in_all") or (
+        following.has("total")
+        and at(tokens, end + 1).has("sign")
+        and not holds(tokens[end + 1 : end + 2], "colon", "equals")
+    ):
         return "total"
     return "bonus" if following.has("of") and named.has("bonus") else None
+
+
+def _role_by_cue(cue: Token, between: Tokens, following: Token, last: Figure | None) -> Role | None:
+    if cue.has("die", "on_die", "natural"):
+        return None if following.is_unknown else "die"
+    if cue.has("hits", "total", "boosted", "in_all"):
+        return "hits" if cue.has("hits") else "boosted" if cue.has("boosted") else "total"
+    if cue.has("dice", "garbled"):
+        is_bracketed = holds(between, "open") and following.has("close") and not holds(between, "equals", "colon")
+        return "die" if is_bracketed else "total" if between or cue.has("counted") else None
+    if last and (cue.has("so") or holds(between, "equals")):
+        return "total"  # `7, donc 11`
+    is_detail = (
+        last and last.role in ("total", "number", "bare") and cue.has("number") and holds(between, "open", "colon")
+    )
+    return "die" if is_detail else None  # `6 (2)`
+
+
+def _role_in_clause(tokens: Tokens, start: int, end: int, formula: Token | None) -> Role | None:
+    """`j'ai fait 14` is a result, and `j'ai eu 14 à mon partiel` is not."""
+    cue, clause = _cue(tokens, start), _clause_before(tokens, start)
+    is_labelled = holds(clause[-2:], "colon", "equals") and (
+        holds(clause, "throw", "roll") or holds(clause[-4:], "plus")
+    )
+    if at(tokens, so := skip(tokens, end, 1, "pause")).has("so") and _is_number(tokens, so + 1) and not formula:
+        return "number"  # `3, donc 7`
+    if not (cue.has("got", "throw") or is_labelled or (cue.has("trait") and holds(clause, "throw"))):
+        return "bare" if cue.has("sign", "chat", "name") and not cue.has("plus", "slash") else None
+    if holds(clause, "boosted") or (holds(clause, "with") and holds(clause, "bonus")):
+        return "boosted"
+    if holds(clause, "total", "in_all") or any(token is formula for token in tokens[max(start - REACH, 0) : start]):
+        return "total"
+    if holds(clause, "die", "on_die") and not holds(clause, "throw", "roll"):
+        return "die"
+    return "number" if holds(clause, "throw", "threw") or not _is_chatty(tokens, end) else None
 
 
 def _cue(tokens: Tokens, start: int) -> Token:
@@ -156,71 +238,29 @@ def _cue(tokens: Tokens, start: int) -> Token:
 
 
 def _cue_place(tokens: Tokens, start: int) -> int:
+    """The nearest word before a figure that says something about it."""
     place = start - 1
-    while (
-        place >= 0
-        and start - place < 7
-        and tokens[place].has(*BETWEEN)
-        and not tokens[place].has("so", "got", "natural")
-    ):
+    while start - place < REACH and at(tokens, place).has(*BETWEEN) and not tokens[place].has("so", "got", "natural"):
         if tokens[place].has("line") and not at(tokens, place - 1).has("colon"):
             break
         place -= 1
     return place
 
 
-def _role(tokens: Tokens, start: int, end: int, formula: Token | None, last: Figure | None) -> Role | None:
-    cue_place = _cue_place(tokens, start)
-    cue, between = at(tokens, cue_place), tokens[cue_place + 1 : start]
-    if at(tokens, skip(tokens, end, 1, "of")).has("unit", "stat") or cue.has("difficulty", "unit", "stat"):
-        return None
-    if role := _role_after(tokens, end):
-        return role
-    if cue.has("bonus", "plus"):
-        return "bonus" if last or cue.has("bonus") else None
-    if cue.has("die", "on_die", "natural"):
-        return "die" if at(tokens, end).tags else None
-    if cue.has("hits", "total", "boosted", "in_all"):
-        return "hits" if cue.has("hits") else "boosted" if cue.has("boosted") else "total"
-    if cue.has("dice", "garbled"):
-        is_bracketed = holds(between, "open") and at(tokens, end).has("close") and not holds(between, "equals", "colon")
-        return "die" if is_bracketed else "total" if between or cue.has("counted") else None
-    if last and (role := _role_in_sequel(cue, between, last)):
-        return role
-    if holds(between, "equals") and formula and formula.has("unfinished"):
-        return "total"
-    return _role_of_plain_number(tokens, cue_place, start, end, formula)
+def _clause_before(tokens: Tokens, start: int) -> Tokens:
+    first = start
+    while start - first < REACH and not (
+        at(tokens, first - 1).has("stop", "edge", "figure") or tokens[first - 1].word == ","
+    ):
+        first -= 1
+    return tokens[first:start]
 
 
-def _role_in_sequel(cue: Token, between: Tokens, last: Figure) -> Role | None:
-    """After another figure: the `11` of `7, donc 11`, or the `(2)` of `6 (2)`."""
-    if cue.has("so") or holds(between, "equals"):
-        return "total"
-    if cue.has("number") and last.role == "total" and holds(between, "open", "colon"):
-        return "die"
-    return None
-
-
-def _role_of_plain_number(tokens: Tokens, cue_place: int, start: int, end: int, formula: Token | None) -> Role | None:
-    cue = at(tokens, cue_place)
-    if at(tokens, end).is_unknown:
-        return None
-    opening = max(
-        (
-            place
-            for place in range(max(cue_place - 8, 0), cue_place)
-            if tokens[place].has("stop", "number") or tokens[place].word == ","
-        ),
-        default=max(cue_place - 8, 0) - 1,
-    )
-    clause = tokens[opening + 1 : cue_place + 1]
-    is_labelled = holds(tokens[cue_place + 1 : start], "colon", "equals")
-    if cue.has("got") or (is_labelled and (holds(clause, "throw", "roll") or holds(clause[-3:], "plus"))):
-        if holds(clause, "boosted") or (holds(clause, "with") and holds(clause, "bonus")):
-            return "boosted"
-        if holds(clause, "total", "in_all") or (formula and formula.start >= at(tokens, max(opening - 4, 0)).start):
-            return "total"
-        return "die" if holds(clause, "die", "on_die") and not holds(clause, "throw", "roll") else "number"
-    if cue.has("throw") or (cue.has("trait") and holds(clause, "throw")):
-        return "number"
-    return "bare" if cue.has("sign", "chat", "name") and not cue.has("plus", "slash") else None
+def _is_chatty(tokens: Tokens, end: int) -> bool:
+    """Whether the clause goes on with words that the talk of dice does not know."""
+    for token in tokens[end : end + REACH]:
+        if token.has("stop", "pause", "but", "so"):
+            return False
+        if token.is_unknown:
+            return True
+    return False

@@ -1,9 +1,11 @@
 """Lines that give an intention with no sentence: `Cible : Roche`, `Voyou 1 -> Marc`, `(( sur le voyou 2 ))`."""
 
+from itertools import takewhile
+
 from forumbot.reading.prose.antecedents import Aim
 from forumbot.reading.prose.attempts import Attempt, Strength
 from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
 
 POINTING = (
     "sign",
@@ -26,6 +28,9 @@ def summary_lines(post: Post, text: Text, sentence: Tokens, earlier: list[Attemp
     context = post.context
     own = next((token.names for token in text.title if token.names and {*token.names} <= {*context.own}), ())
     actors = own or (earlier[-1].actors if earlier and not earlier[-1].actor_is_unsure else post.characters[:1])
+    if is_question(sentence):
+        return []
+    sentence = list(takewhile(lambda token: not token.has("negation"), sentence))
     mentions = [token for token in sentence if token.names]
     label = _label(sentence)
     if label and label.has("goal_label") and earlier:
@@ -33,7 +38,7 @@ def summary_lines(post: Post, text: Text, sentence: Tokens, earlier: list[Attemp
         earlier[-1].goal = text.text[colon.end : sentence[-1].end].strip(" .\n")
         earlier[-1].goal_kinds = {tag for token in sentence if token.has("verb") for tag in token.tags}
         return []
-    if not mentions or "?" in sentence[-1].word:
+    if not mentions:
         return []
     only_points = all(token.names or token.has(*POINTING, "target_label", "or", "and") for token in sentence)
     if pairs := only_points and _pairs(sentence, context.own):

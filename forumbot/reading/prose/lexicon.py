@@ -50,6 +50,8 @@ class Lexicon:
         while place < len(tokens):
             token = tokens[place]
             end, tags = self.longest(tokens, place)
+            if token.raw in ("à", "À"):
+                tags -= {"has"}
             if end == place + 1:
                 token = Token(token.word, token.raw, token.start, token.end, token.tags | tags, token.number)
             elif tags:

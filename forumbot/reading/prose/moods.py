@@ -2,12 +2,27 @@
 
 from collections.abc import Iterator
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, sentences, skip
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip
 
 LEADING = ("filler", "and", "chat", "sign", "name")
 
 
-def clauses_of(sentence: Tokens) -> list[list[Token]]:
+def stated(tokens: Tokens, *voiding: str) -> Iterator[list[Token]]:
+    """Each sentence, without the clauses that state nothing. `voiding` are further tags that void a clause."""
+    is_framed = False
+    for sentence in sentences(tokens):
+        kept: list[Token] = []
+        for clause in _clauses(sentence):
+            is_framed |= _opens_frame(clause, voiding)
+            if not is_framed and not (is_question(sentence) and holds(clause, "asking", "or")):
+                kept += _stated_part(clause, voiding)
+            is_framed &= not clause[-1].has("but")
+        is_framed &= holds(sentence[-2:], "colon")  # `Par exemple :` also covers the line below it
+        if kept:
+            yield kept if kept[-1] is sentence[-1] or not sentence[-1].has("stop") else [*kept, sentence[-1]]
+
+
+def _clauses(sentence: Tokens) -> list[list[Token]]:
     found: list[list[Token]] = [[]]
     for token in sentence:
         found[-1].append(token)
@@ -16,48 +31,31 @@ def clauses_of(sentence: Tokens) -> list[list[Token]]:
     return [clause for clause in found if clause]
 
 
-def stated(tokens: Tokens, *voiding: str) -> Iterator[list[Token]]:
-    """Each sentence, without the clauses that state nothing. `voiding` are further tags that void a clause."""
-    is_framed = False
-    for sentence in sentences(tokens):
-        kept: list[Token] = []
-        for clause in clauses_of(sentence):
-            is_framed |= _opens_frame(clause, voiding)
-            if not is_framed:
-                kept += _stated_part(clause, voiding)
-            is_framed &= not clause[-1].has("but")
-        # `Par exemple :` also covers the line below it.
-        is_framed &= holds(sentence[-2:], "colon")
-        if kept and not ("?" in sentence[-1].word and holds(sentence, "asking", "or")):
-            yield kept if kept[-1] is sentence[-1] or not sentence[-1].has("stop") else [*kept, sentence[-1]]
-
-
 def _opens_frame(clause: Tokens, voiding: tuple[str, ...]) -> bool:
     """`Si…,`, `Samedi,` and `Pour mémoire :` colour the rest of their sentence."""
     start = skip(clause, 0, 1, *LEADING)
     head = at(clause, start)
-    is_alone = at(clause, start + 1).has("sign")
-    return (
-        holds(clause, "frame")
-        or head.has("if")
-        or (head.has("elsewhen", *voiding) and (is_alone or head.has("earlier")))
-    )
+    if holds(clause, "frame") or head.has("if"):
+        return True
+    return head.has("elsewhen", "unreal", *voiding) and (at(clause, start + 1).has("sign") or head.has("earlier"))
 
 
 def _stated_part(clause: Tokens, voiding: tuple[str, ...]) -> Tokens:
-    """A negation or a subordinate voids what follows it, up to a colon; the other marks void the whole clause."""
+    """A negation voids what follows it, up to a fresh start; a time or a supposition voids the whole clause."""
     kept: list[Token] = []
     is_void = False
     for place, token in enumerate(clause):
         before = at(clause, place - 1)
-        if token.has("unreal", "elsewhen", "if", *voiding) and not before.has("deadline"):
-            return [word for word in kept if word.names] if not holds(kept, "equals", "close") else kept
+        is_elsewhen = token.has("elsewhen", *voiding) and not before.has("deadline")
+        if is_elsewhen or token.has("unreal", "if"):
+            is_afterthought = not is_elsewhen and holds(kept, "equals", "close", "got")  # `= 11 j'espère que…`
+            return kept if is_afterthought else [word for word in kept if word.names]
         if token.has("negation") and before.has("roll", "does", "got"):
             kept = [word for word in kept if word.names]
-        if token.has("negation", "asking", "reported"):
+        if token.has("negation", "asking", "reported", "waived"):
             is_void = True
-        elif is_void and (token.has("so") or (token.has("first") and place and not before.has("asking", "reported"))):
-            is_void = False
+        elif token.has("so", "colon") or (token.has("first") and not before.has("asking", "reported", "that")):
+            is_void = is_void and token.has("colon") and before.has("dice", "trait", "throw", "reported", "roll")
         if not is_void:
             kept.append(token)
     return kept

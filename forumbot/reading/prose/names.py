@@ -144,11 +144,13 @@ class Roster:
         word, following = words[place], at(words, place + 1)
         if not word.has("ordinal") or len(self._groups) != 1 or not at(words, place - 1).has("definite"):
             return None
+        if at(words, place - 2).has("take") or (at(words, place - 1).has("feminine") and following.has("blow")):
+            return None
         is_adverb = word.number == 1 and not at(words, place - 2).has("aim", "sign", "and")
         if is_adverb or not following.has("sign", "purpose", "finite", "reflexive", "clitic", "aim", "and", "name"):
             return None
         members = [name for name in next(iter(self._groups.values())) if _number_of(name) == word.number]
-        return (place + 1, joined([word], NAME, (*members,))) if members and not following.has("blow") else None
+        return (place + 1, joined([word], NAME, (*members,))) if members else None
 
     def _token(self, words: Tokens, names: list[str], if_several: frozenset[str]) -> Token:
         standing = self._standing(names)
@@ -170,7 +172,8 @@ def _resembles(word: str, known: str, tags: frozenset[str], is_numbered: bool, i
 
 def _numbers_after(words: Tokens, start: int, plural: bool) -> tuple[list[int], int]:
     """`2`, `n°2`, `deux`, `1 et 2`; but in `au voyou deux coups`, the number counts the blows."""
-    numbers, end = [], start
+    numbers: list[int] = []
+    end = start
     place = skip(words, start + (at(words, start).has("minus") and at(words, start + 1).has("figure")), 1, "numero")
     while at(words, place).has("number"):
         word, following = words[place], at(words, place + 1)

@@ -49,7 +49,8 @@ def tagged(parts: Parts, context: Context) -> Post:
             sheet_traits.add(words_of(trait), "trait", f"trait:{trait}")
 
     def text_of(passage: Passage) -> Text:
-        found = roster.find(scan(passage.text if passage.is_hrp else without_speech(passage.text, speakers)))
+        typed = passage.text if passage.is_hrp else without_speech(passage.text, speakers)
+        found = _without_restrictions(roster.find(scan(typed)), words.story)
         story = words.story.tag(found)
         rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
         if holds(rolls, "term", "die"):
@@ -60,6 +61,19 @@ def tagged(parts: Parts, context: Context) -> Post:
         return Text(passage.text, passage.is_hrp, found, story, rolls, title)
 
     return Post(context, words, tuple(map(text_of, parts.passages)))
+
+
+def _without_restrictions(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """`je n'ai fait que 2` denies nothing."""
+    dropped: set[int] = set()
+    for place, token in enumerate(tokens):
+        if "restriction" in lexicon.of(token.word):
+            for end, word in enumerate(tokens[place + 1 : place + 5], place + 1):
+                if "that" in lexicon.of(word.word):
+                    dropped |= {place, end}
+                if word.has("sign") or lexicon.of(word.word) & {"that", "negation"}:
+                    break
+    return [token for place, token in enumerate(tokens) if place not in dropped]
 
 
 def _as_typed_action(token: Token) -> Token:

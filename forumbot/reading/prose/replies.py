@@ -7,7 +7,7 @@ from forumbot.reading.moves import Declaration, Doubt, Move, Pick, RollReport
 from forumbot.reading.prose.lexicon import Lexicon
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import Token, Tokens, holds
+from forumbot.reading.prose.tokens import Token, Tokens, holds, is_question
 from rules.scene import ATTACK, Intention
 
 MAX_REPLY = 14  # tokens
@@ -117,7 +117,7 @@ def read_pick(post: Post) -> tuple[int, Pick] | None:
             picked = {
                 option
                 for sentence in stated(tokens)
-                if "?" not in sentence[-1].word
+                if not is_question(sentence)
                 for token in sentence
                 for option in token.values("option")
             }

@@ -93,6 +93,10 @@ def holds(tokens: Tokens, *tags: str) -> bool:
     return any(not token.tags.isdisjoint(tags) for token in tokens)
 
 
+def is_question(sentence: Tokens) -> bool:
+    return "?" in sentence[-1].word
+
+
 def joined(tokens: Tokens, tags: frozenset[str], names: tuple[str, ...] = ()) -> Token:
     word, raw = " ".join(token.word for token in tokens), " ".join(token.raw for token in tokens)
     return Token(word, raw, tokens[0].start, tokens[-1].end, tags, names=names)

@@ -1,5 +1,7 @@
 """What a request asks to roll: its formula, traits, difficulty and bonus."""
 
+from dataclasses import replace
+
 from forumbot.reading.prose.tokens import Tokens, at, holds, skip
 from rules.system import Trial
 
@@ -21,6 +23,8 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
         for place, token in enumerate(words)
         if is_trait(words, place, is_hrp)
     ]
+    if dice and len(dice.groups) == 1 and dice.count > 1 and holds(words, "keep_best"):
+        dice = replace(dice, groups=(replace(dice.groups[0], keep=1),))
     bonus = _bonus(words)
     return Trial(
         dice.plus(bonus) if dice else None,
@@ -36,7 +40,7 @@ def purpose_start(tokens: Tokens) -> int:
     """Where `pour garder ton arme` starts; `pour Marc` and `pour moi` are no purpose."""
     for place, token in enumerate(tokens):
         following = at(tokens, skip(tokens, place + 1, 1, "determiner", "you", "my", "your", "me"))
-        is_verb = following.is_unknown and not at(tokens, place - 1).has("throw") * token.has("to")
+        is_verb = following.is_unknown
         if token.has("wherefore") or (token.has("for") and is_verb):
             return place
     return len(tokens)
@@ -64,12 +68,18 @@ def is_trait(tokens: Tokens, place: int, is_hrp: bool) -> bool:
         or token.tags & {"for", "you", "filler"}
     ):
         return False
-    return token.is_capitalised or (is_hrp and not before.has("definite", "your", "my", "of", "to", "filler"))
+    return (
+        token.is_capitalised
+        or at(tokens, place - 2).has("roll")
+        or (is_hrp and not before.has("definite", "your", "my", "of", "to", "filler"))
+    )
 
 
 def difficulty_in(tokens: Tokens) -> int | None:
     for place, token in enumerate(tokens):
-        is_against = token.has("against", "to") and at(tokens, place - 1).has("trait", "dice", "close")
+        if token.has("figure") and at(tokens, place + 1).has("or_more"):
+            return token.number
+        is_against = token.has("against") or (token.has("to") and at(tokens, place - 1).has("trait", "dice", "close"))
         if token.has("difficulty") or is_against:
             end = skip(tokens, place + 1, 1, "colon", "equals", "of", "to", "is", "filler", "orders")
             figure = at(tokens, end)

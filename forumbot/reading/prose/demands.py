@@ -1,0 +1,103 @@
+"""Cuts a sentence about dice into its rolls, each with those that it concerns."""
+
+from dataclasses import dataclass, field
+
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
+from forumbot.reading.prose.trials import is_trait, purpose_start
+
+BEFORE_NAME = ("likewise", "for", "determiner", "you", "filler", "of")
+
+
+@dataclass(slots=True)
+class Demand:
+    tokens: list[Token] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    excepted: list[str] = field(default_factory=list)
+    has_roll: bool = False
+    names_come_first: bool = False
+
+    @property
+    def called(self) -> tuple[str, ...]:
+        """Those who are spoken to, as in `Marc, à toi`, and not spoken of, as in `Marc a fait 9`."""
+        is_called = any(
+            token.names and at(self.tokens, place + 1).has("sign", "you", "orders")
+            for place, token in enumerate(self.tokens)
+        )
+        return (*self.names,) if is_called else ()
+
+    def is_for(self, names: list[str]) -> bool:
+        """Whether it says `pour` one of them."""
+        return any(
+            set(token.names) & set(names) and at(self.tokens, skip(self.tokens, place - 1, -1, "definite")).has("for")
+            for place, token in enumerate(self.tokens)
+        )
+
+
+def demands(sentence: Tokens) -> list[Demand]:
+    """`Guillaume : 1d10+4, Marc : 1d10+5` holds two, and so does `1d10+4 pour Guillaume, 1d10+5 pour Marc`."""
+    found = [Demand()]
+    for place, token in enumerate(sentence):
+        last = found[-1]
+        is_addressee = bool(token.names) and _is_addressee(sentence, place)
+        is_roll = token.has("dice", "trait", "throw")
+        starts_next = is_addressee if last.names_come_first else is_roll and bool(last.names)
+        if last.has_roll and starts_next and (is_addressee or is_roll):
+            start = skip(last.tokens, len(last.tokens) - 1, -1, *BEFORE_NAME) + 1
+            if at(last.tokens, start - 1).has("pause", "and", "slash"):
+                found.append(Demand(last.tokens[start:]))
+                del last.tokens[start:]
+        demand = found[-1]
+        demand.tokens.append(token)
+        if is_addressee:
+            demand.names_come_first |= not demand.has_roll
+            demand.names += token.names
+        elif token.names and holds(sentence[max(place - 2, 0) : place], "except"):
+            demand.excepted += token.names
+        demand.has_roll |= is_roll
+    return found
+
+
+def _is_addressee(sentence: Tokens, place: int) -> bool:
+    """Not the name in `contre Roche`, `sauf Marc` or `pour rattraper Éloïse`."""
+    link = place - 1
+    while at(sentence, link).has("and") and at(sentence, link - 1).names:
+        link -= 2
+    if at(sentence, link).has("determiner") and not at(sentence, link).has("of", "to"):
+        link -= 1
+    before = at(sentence, link)
+    if before.has("to", "of"):
+        return at(sentence, link - 1).has("orders", "is", "sign", "trait", "dice", "share")
+    if before.is_unknown:
+        return not (at(sentence, link - 1).has("for") or (link > 0 and at(sentence, place + 1).has("sign")))
+    return before.has("for") or not before.has("aim", "toward", "beside", "facing", "except", "with")
+
+
+def clause_around(tokens: Tokens, place: int) -> range:
+    start, end = place, place + 1
+    while start and not (tokens[start - 1].word in (",", ";", "(") or tokens[start - 1].has("so", "but")):
+        start -= 1
+    while end < len(tokens) and not (tokens[end].word in (",", ";", "(") or tokens[end].has("and", "when")):
+        end += 1
+    return range(start, end)
+
+
+def stray(tokens: Tokens) -> int:
+    """How many words, before any purpose, the talk of dice does not know."""
+    words = tokens[: purpose_start(tokens)]
+    return sum(token.is_unknown and not is_trait(words, place, True) for place, token in enumerate(words))
+
+
+def has_joined_traits(tokens: Tokens) -> bool:
+    return any(
+        token.has("trait") and tokens[place + 1].has("plus", "slash", "and") and is_trait(tokens, place + 2, True)
+        for place, token in enumerate(tokens[:-2])
+    )
+
+
+def has_loose_figure(tokens: Tokens) -> bool:
+    """One that is neither a difficulty nor a bonus, and so makes the sentence a result or a score."""
+    labels = ("difficulty", "plus", "minus", "bonus", "against", "to")
+    return any(
+        token.has("figure") and not holds([*tokens[max(place - 2, 0) : place], *tokens[place + 2 : place + 3]], *labels)
+        for place, token in enumerate(tokens[: purpose_start(tokens)])
+    )

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 from adapters import bbcode, markup
@@ -77,9 +76,12 @@ class Thread:
         gms = frozenset(gm.id for gm in self.gms if gm.id is not None)
         dice_account = self.dice_account.id if self.dice_account else None
         house = House(self.language, gms, dice_account, rules=self.house_rules, staff_topics=frozenset({STAFF_TOPIC}))
-        numbers = count(1)
         dealer = ScriptedDealer(self.faces)
-        self.clerk = Clerk(self.ledger, house, dealer, BOT, self.bestiary, lambda: references.spelled(next(numbers)))
+        self.clerk = Clerk(self.ledger, house, dealer, BOT, self.bestiary, self._new_reference)
+
+    def _new_reference(self) -> str:
+        """The same from one run to the next."""
+        return references.spelled(random.Random(len(self.posts)).getrandbits(64))
 
     def write(self, author: Account, text: str, topic: int = TOPIC) -> Post:
         """Adds a post without polling."""
@@ -89,7 +91,9 @@ class Thread:
 
     def edit(self, post: int, text: str) -> Poll:
         topic, old = self.posts[post]
-        return self.poll([Post(post, old.author, bbcode.parse(text))], topic=topic)
+        edited = Post(post, old.author, bbcode.parse(text))
+        self.posts[post] = topic, edited
+        return self.poll([edited], topic=topic)
 
     def delete(self, post: int) -> Poll:
         return self.poll(deleted=[post], topic=self.posts[post][0])

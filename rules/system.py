@@ -79,6 +79,7 @@ class System(ABC):
     table_names: tuple[str, ...] = ()  # the tables that the house rules may hold
     conditions: tuple[str, ...] = ()  # the effects that change a rule; any other is only a reminder
     modifier_units: tuple[str, ...] = ()
+    wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     uses_surprise: bool = False
 
     @abstractmethod

@@ -1,5 +1,7 @@
 """Steps 2 and 4: the order of a round, and what came of each exchange."""
 
+from collections.abc import Callable, Sequence
+
 from adapters.tree import Node
 from forumbot.messages import fighters, sums
 from forumbot.messages.phrasing import Value, Voice, echoed
@@ -28,16 +30,43 @@ def planned(voice: Voice, event: Planned) -> Node:
 
 
 def settled(voice: Voice, event: Settled) -> Node | None:
-    told = [line for one in event.lines if not isinstance(one, Offer) and (line := _line(voice, one, event))]
-    offers = [_offer(voice, one, event) for one in event.lines if isinstance(one, Offer) and len(one.options) > 1]
-    changes = [_change(voice, change, event) for change in event.changes if change.gauge == HEALTH]
-    changes += _other_gauges(voice, event)
-    changes += [voice.say("exchange.fallen", fighter=name) for name in event.fallen]
-    if event.is_repeat or not (event.pairing or told or changes or offers):
+    """In the order of the telling: the dice, who won, what the damage adds up from, the wounds, then the aftermath."""
+    told = [line for line in event.lines if not isinstance(line, Offer)]
+    decided = _past_last(told, lambda line: isinstance(line, Rolled) and line.check.decisive)
+    summed = max(decided, _past_last(told, lambda line: isinstance(line, Note) and bool(line.terms)))
+    if event.outcome is None:
+        decided = summed = len(told)
+    worded = [_line(voice, line) for line in told]
+    body = [
+        *worded[:decided],
+        _verdict(voice, event),
+        *worded[decided:summed],
+        *(_change(voice, change, event) for change in event.changes if change.gauge == HEALTH),
+        *_other_gauges(voice, event),
+        *(voice.say("exchange.fallen", fighter=name) for name in event.fallen),
+        *worded[summed:],
+        *(_offer(voice, line, event) for line in event.lines if isinstance(line, Offer) and len(line.options) > 1),
+    ]
+    if event.is_repeat or not (event.pairing or any(body)):
         return None
-    read = [fighters.intention(voice, name, meant) for name, meant in event.intentions.items() if meant.action != PASS]
-    readings = muted(joined(read, " · ")) if event.shows_intentions and read else None
-    return lines([heading(_title(voice, event)), readings, *told, _verdict(voice, event), *changes, *offers])
+    return lines([heading(_title(voice, event)), _readings(voice, event), *body])
+
+
+def _past_last(told: Sequence[Line], fits: Callable[[Line], bool]) -> int:
+    return max((at for at, line in enumerate(told, 1) if fits(line)), default=0)
+
+
+def _readings(voice: Voice, event: Settled) -> Node | None:
+    """How the intentions were read, where no step 2 has shown it. What a fighter does alone is in the title."""
+    if not event.shows_intentions or not event.pairing:
+        return None
+    actor = event.pairing.fighters[0]
+    read = [
+        fighters.intention(voice, name, meant)
+        for name, meant in event.intentions.items()
+        if meant.action != PASS and (event.outcome or (name == actor and meant.goal))
+    ]
+    return muted(joined(read, " · ")) if read else None
 
 
 def pairing(voice: Voice, one: Pairing) -> Node:
@@ -54,15 +83,13 @@ def _title(voice: Voice, event: Settled) -> Node:
     return voice.say("exchange.title", number=event.exchange, pairing=pairing(voice, event.pairing))
 
 
-def _line(voice: Voice, line: Line, event: Settled) -> Node | None:
-    if isinstance(line, Rolled):
-        caption = voice.words.purposes.get(line.check.purpose)
-        name = span(echoed(line.check.fighter), f" ({caption})" if caption else "")
-        return voice.labelled(name, sums.rolled(voice, line))
+def _line(voice: Voice, line: Rolled | Note) -> Node:
     if isinstance(line, Note):
         values: dict[str, Value] = {"fighter": line.fighter, "sum": sums.summed(voice, line.terms)}
         return voice.fill(voice.words.notes[line.key], values | line.values)
-    return None
+    caption = voice.words.purposes.get(line.check.purpose)
+    name = span(echoed(line.check.fighter), f" ({caption})" if caption else "")
+    return voice.labelled(name, sums.rolled(voice, line))
 
 
 def _verdict(voice: Voice, event: Settled) -> Node | None:

@@ -2,7 +2,7 @@
 
 `**bold**` and `` `what to type` `` are its only markup. `{name}` is a value; a text value is echoed, never trusted.
 `{name:de}` is the possessive, `{n:point|points}` a count, `{n:+}` a signed figure, `{n:duration}` a number of seconds,
-`{account:@}` a mention, and `{key:word}` the system's word for a key.
+`{account:@}` a mention, `{key:word}` the system's word for a key, and `{key:unit}` the same after a space, if any.
 """
 
 import re
@@ -23,6 +23,7 @@ MAX_NAMES = 12
 _PIECES = re.compile(r"(\*\*|`|\{\w+(?::[^{}]+)?\})")
 _MARKS = {"**": Kind.BOLD, "`": Kind.LITERAL}
 _SPACE_TO_KEEP = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=n°) ")
+_VOWEL_SOUND = re.compile(r"[aeiou]|y[^aeiou]")
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -88,10 +89,12 @@ class Voice:
             return text(self._figure(value, form))
         if form == "word":
             return self.word(value)
+        if form == "unit":
+            return span(" ", self.word(value)) if value else span()
         if form == "@":
             return Node(Kind.MENTION, references.defused(value))
         if form == "de":
-            is_elided = fold(value)[:1] in tuple("aeiou")
+            is_elided = _VOWEL_SOUND.match(fold(value))
             return self.say("words.of_before_vowel" if is_elided else "words.of", name=value)
         return echoed(value)
 

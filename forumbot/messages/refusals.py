@@ -31,12 +31,15 @@ def refused(voice: Voice, event: Refused) -> Node:
 
 def example(voice: Voice, command: str) -> str:
     """In the fight's own system, where the form depends on it."""
+    entry = load(voice.language, "commands")["commands"][command]
+    word = f"!{entry['words'][0]} "
     if command in ("pj", "pnj"):
-        word = load(voice.language, "commands")["commands"][command]["words"][0]
-        own = [line for line in voice.words.help.sheets if line.startswith(f"!{word} ")]
+        own = [line for line in voice.words.help.sheets if line.startswith(word)]
+    elif command == "choix":
+        own = [word + words[0] for words in voice.words.choices.values()]
     else:
         own = list(getattr(voice.words.help, _HELP_LISTS[command])) if command in _HELP_LISTS else []
-    return own[0] if own else str(load(voice.language, "commands")["commands"][command]["example"])
+    return own[0] if own else str(entry["example"])
 
 
 def plain(error: Refusal | RuleError, language: Language, system: System | str | None = None) -> str:

@@ -18,7 +18,8 @@ _ONCE_CLOSED = {"reprise", "corrige", "annule", "choix", "état", "fiche", "arme
 _WHILE_OPEN_ONLY = {"action", "suite"}
 _OVERRIDES = {"fiche", "modif", "effet", "surprise", "corrige", "annule", "hors"}
 _OVERRIDES_IN_PLAY = {"arme", "pj", "pnj", "demande", "choix"}
-_LOGGED = _OVERRIDES | _OVERRIDES_IN_PLAY | {"suite", "pause", "reprise", "fin"}
+_OVERRIDES_FOR_PLAYERS = {"action", "jet", "ordre", "délègue"}
+_PACING = {"suite", "pause", "reprise", "fin"}
 _ANSWERS = {"état", "chances", "journal", "aide"}
 
 
@@ -26,11 +27,12 @@ def name_of(turn: Turn, command: CommandText) -> str | None:
     return commands.canonical(command.word, turn.services.house.language)
 
 
-def run(turn: Turn, command: CommandText) -> None:
-    """A command that is refused changes nothing: every handler checks before it acts."""
+def run(turn: Turn, command: CommandText) -> bool:
+    """Whether it was accepted. One that is refused changes nothing: every handler checks before it acts."""
     name = name_of(turn, command)
     if name in _ANSWERS and turn.is_throttled:
-        return
+        return False
+    order = None
     try:
         _check_allowed(turn, name)
         if _is_for_saved_sheets(turn, name, command):
@@ -40,10 +42,12 @@ def run(turn: Turn, command: CommandText) -> None:
             _HANDLERS[type(order)](turn, order)
     except (Refusal, RuleError) as error:
         turn.refuse(error, name)
-        return
+        return False
     turn.memo.commands.append(command)
     turn.note_read("command", name=name)
-    _log(turn, name, command)
+    if name and turn.by_gm and turn.fight.status != "idle":
+        _log(turn, name, command, getattr(order, "fighters", ()))
+    return True
 
 
 def _check_allowed(turn: Turn, name: str | None) -> None:
@@ -71,15 +75,19 @@ def _is_for_saved_sheets(turn: Turn, name: str | None, command: CommandText) -> 
     return False
 
 
-def _log(turn: Turn, name: str | None, command: CommandText) -> None:
-    fight = turn.fight
-    if not turn.by_gm or name is None or name not in _LOGGED or turn.post is None or fight.status == "idle":
-        return
-    if name in _OVERRIDES_IN_PLAY and not fight.steps:
+def _log(turn: Turn, name: str, command: CommandText, fighters: tuple[str, ...]) -> None:
+    """Setting a fight up is no override; nor is running its NPCs."""
+    others = [one for one in fighters if turn.scene.fighters[one].is_player and one not in turn.characters()]
+    is_override = (
+        name in _OVERRIDES
+        or (name in _OVERRIDES_IN_PLAY and turn.fight.steps > 0)
+        or (name in _OVERRIDES_FOR_PLAYERS and bool(others))
+    )
+    if turn.post is None or not (is_override or name in _PACING):
         return
     text = f"!{command.word} {command.rest}".strip()
     turn.emit(Overridden(turn.post, turn.author, name, text))
-    if name in _OVERRIDES | _OVERRIDES_IN_PLAY and turn.characters():
+    if is_override and turn.characters():
         turn.emit(Flagged("gm_override", turn.post, turn.author, after=text))
 
 

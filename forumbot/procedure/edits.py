@@ -32,7 +32,6 @@ class Edit:
 
 
 def edited(turn: Turn, edit: Edit) -> None:
-    hearing.begin(turn)
     house = turn.services.house
     if turn.author.id is not None and turn.author.id == house.dice_account:
         was, now = (board.read_rolls(body, house.dice_images) for body in (edit.before, edit.after))
@@ -42,6 +41,7 @@ def edited(turn: Turn, edit: Edit) -> None:
     old, new = split(edit.before, house.language, house.markers), hearing.parts_of(turn, edit.after)
     if new is None or old == new:
         return
+    hearing.begin(turn)
     is_awaited = edit.is_latest and any(name in turn.voices() for name in turn.fight.awaited)
     kept, added = _appended(old.passages, new.passages)
     reads_addition = bool(added) and (is_awaited or (edit.is_latest and not turn.memo.declared))
@@ -50,7 +50,7 @@ def edited(turn: Turn, edit: Edit) -> None:
         _flag(turn, edit)
     if edit.is_current:
         fresh = _fresh_commands(turn, old, new, edit)
-        if board.imitates(edit.after):
+        if board.imitates(edit.after) or turn.memo.is_altered:
             hearing.take(turn, Parts(fresh))
         elif reads_addition:
             hearing.take(turn, Parts(fresh, added))
@@ -71,6 +71,7 @@ def deleted(turn: Turn, body: Node, *, led_to_roll: bool) -> None:
 
 
 def _flag(turn: Turn, edit: Edit) -> None:
+    turn.memo.is_altered = True
     if turn.post is not None:
         turn.emit(Flagged("edited_after_roll", turn.post, turn.author, own_text(edit.before), own_text(edit.after)))
 
@@ -80,7 +81,8 @@ def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, may_be_new: boo
     live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
     is_rewritten = not _is_touched_up(old.passages, new.passages)
     is_unused = not turn.memo.declared and not turn.memo.narrated
-    if not live and not (may_be_new and is_unused):
+    is_opening = any(commanding.name_of(turn, command) == "combat" for command in new.commands)
+    if is_opening or not (live or (may_be_new and is_unused)):
         hearing.take(turn, Parts(todo.commands))
         return
     before = prose.read(old, hearing.prose_context(turn))
@@ -127,9 +129,10 @@ def _likeness(one: str, other: str) -> float:
 def _fresh_commands(turn: Turn, old: Parts, new: Parts, edit: Edit) -> tuple[CommandText, ...]:
     """Those to run: a refused one that was edited, one added to the latest post, an `!action` that can still change."""
     accepted, earlier = list(turn.memo.commands), list(old.commands)
-    changed = []
+    changed, unchanged_refused = [], []
     for command in new.commands:
         was_there = command in accepted or command in earlier
+        unchanged_refused += [command] if was_there and command not in turn.memo.commands else []
         for pool in (accepted, earlier):
             if command in pool:
                 pool.remove(command)
@@ -148,7 +151,9 @@ def _fresh_commands(turn: Turn, old: Parts, new: Parts, edit: Edit) -> tuple[Com
             fresh.append(command)
         elif edit.is_latest:
             fresh.append(command)
-    return tuple(fresh)
+    # Those that were refused because of it get their chance too.
+    after = new.commands[new.commands.index(fresh[0]) :] if fresh else ()
+    return tuple(command for command in after if command in fresh or command in unchanged_refused)
 
 
 def _redeclares(turn: Turn, command: CommandText) -> bool:

@@ -69,7 +69,12 @@ def take(turn: Turn, parts: Parts, sift: Sift = tuple, *, dice_follow: bool = Fa
     if not (turn.fight.is_running or turn.by_gm):
         # Outside a fight, `!word` from a member is as likely meant for another bot, or for nobody.
         named = [(name, command) for name, command in named if name]
-    _run(turn, [command for name, command in named if name not in _AFTER_PROSE + _AFTER_DICE])
+    for name, command in named:
+        is_refused = name not in _AFTER_PROSE + _AFTER_DICE and not commanding.run(turn, command)
+        if is_refused and name == "combat" and turn.by_gm:
+            # The rest of the post is for a fight that did not open: it is tried again when the post is mended.
+            advance(turn)
+            return
     turn.commanded = set(turn.declared)
     if parts.passages:
         _take_moves(turn, sift(prose.read(parts, prose_context(turn))), is_opening=turn.fight.key != opened)

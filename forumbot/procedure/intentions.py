@@ -37,7 +37,7 @@ def complete(turn: Turn, name: str, intention: Intention) -> Intention:
             raise _unclear(name, intention, [enemy.name for enemy in scene.enemies(name)])
         intention = replace(intention, targets=standing)
     elif needs == "named" and not intention.targets:
-        raise _unclear(name, intention, [other for other in scene.fighters if other != name])
+        raise _unclear(name, intention, list(scene.fighters))
     try:
         turn.system.check_intention(scene, scene.fighters[name], intention)
     except MissingTrait as missing:

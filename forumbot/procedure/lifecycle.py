@@ -1,6 +1,5 @@
 """Opening, pausing, resuming and ending a fight."""
 
-from forumbot.procedure import casting
 from forumbot.procedure.events import Opened
 from forumbot.procedure.rounds import close
 from forumbot.procedure.state import Fight, Settings
@@ -21,9 +20,6 @@ def open_fight(turn: Turn, order: Open) -> None:
     old = turn.fight
     if old.is_running:
         raise Refusal("already_open")
-    casting.release_step(turn)
-    casting.void(turn, old.spare)
-    old.spare = []
     house = turn.services.house.rules.get(order.system, HouseRules())
     deadline = order.deadline.total_seconds() if order.deadline else None
     settings = Settings(order.system, order.pace, order.dice, deadline, order.gm_validates, house.weapons, house.armour)

@@ -140,12 +140,14 @@ def _settle_again(
         later = [one.step.pairing for one in steps[at + 1 :] if one.before.round == old.before.round]
         redo.play_again(old, copy, later, None if at else reread)
     fight.scene = rebase(steps[-1].after, fight.scene, redo.scene)
-    casting.void(turn, [cast for cast in redo.spare if cast.round < turn.scene.round])
-    fight.spare += [cast for cast in redo.spare if cast.round >= turn.scene.round]
-    _mend_narrations(turn, steps, redo.told)
     if fight.status == "closed" and fight.is_contested and len(play.sides_standing(turn.scene)) > 1:
         fight.status = "open"
         turn.notice("resumed")
+    still_good = [cast for cast in redo.spare if cast.round >= turn.scene.round and fight.is_running]
+    casting.void(turn, [cast for cast in redo.spare if cast not in still_good])
+    fight.spare += still_good
+    if fight.is_running:
+        _mend_narrations(turn, steps, redo.told)
 
 
 class _Redo:

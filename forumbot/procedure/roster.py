@@ -1,6 +1,6 @@
 """Who is in the fight: joining, arming, amending and leaving."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from forumbot.procedure.turn import Turn
 from forumbot.reading.orders import Enlist, Refusal, SavedSheet, Sheet
 from rules import play
 from rules.registry import SYSTEMS
-from rules.scene import Weapon
+from rules.scene import Fighter, Weapon
 from rules.text import fold
 
 MAX_FIGHTERS = 200
@@ -32,7 +32,8 @@ def enlist(turn: Turn, order: Enlist) -> None:
         turn.scene.fighters[name] = fighter
         turn.fight.seats[name] = Seat(account, camp=saved.sheet.camp, is_secret=saved.is_secret)
     assign_sides(turn)
-    _save(turn, names)
+    full = _as_it_stands(turn.scene.fighters[names[0]], saved.sheet)
+    _save(turn, names, lambda new: replace(new, sheet=full), saved)
     show(turn, names, "joined")
 
 
@@ -73,7 +74,7 @@ def arm(turn: Turn, names: Sequence[str], weapon: Weapon) -> None:
         raise Refusal("too_many_weapons", limit=MAX_WEAPONS)
     for fighter in fighters:
         fighter.weapons = sheets.with_weapon(fighter.weapons, weapon)
-    _save(turn, names)
+    _save(turn, names, lambda old: replace(old, weapons=sheets.with_weapon(old.weapons, weapon)))
     show(turn, names, "changed")
 
 
@@ -83,11 +84,13 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
         raise Refusal("sheet_too_long", limit=MAX_TRAITS)
     if sheet.account and not all(turn.scene.fighters[name].is_player for name in names):
         raise Refusal("npc_has_no_account")
+    lasting = Sheet()
     for name in names:
         fighter, seat = turn.scene.fighters[name], fight.seats[name]
         proposal = fight.proposals.pop(fold(name), None) if sheet == Sheet() else None
         change = proposal.sheet if proposal else sheet
         sheets.amend(system, fighter, change, is_fresh=not fight.exchanges)
+        lasting = _as_it_stands(fighter, change)
         if change.account:
             seat.account, seat.stand_in, seat.lookalike_told = accounts.typed(turn, change.account), None, False
         seat.camp = change.camp or seat.camp
@@ -96,7 +99,7 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
         elif fighter.out and (change == Sheet() or sheets.sets_gauge(system, change)):
             system.bring_back(fighter)
     assign_sides(turn)
-    _save(turn, names)
+    _save(turn, names, lambda old: replace(old, sheet=sheets.merged(old.sheet, lasting)))
     show(turn, names, "changed")
 
 
@@ -142,17 +145,25 @@ def assign_sides(turn: Turn) -> None:
     play.assign_sides(turn.scene.fighters, camps)
 
 
-def _save(turn: Turn, names: Sequence[str]) -> None:
-    """A group's sheet is saved only by what is done to all of it; a secret one, only where it is kept."""
-    system, fighters = turn.system.name, turn.scene.fighters
+def _save(
+    turn: Turn, names: Sequence[str], change: Callable[[SavedSheet], SavedSheet], first: SavedSheet | None = None
+) -> None:
+    """Only what the GM writes is saved, never a wound. A group's sheet follows what is done to all of it."""
+    fighters = turn.scene.fighters
     for name in {fighters[name].group or name: name for name in names}.values():
-        fighter, seat = fighters[name], turn.fight.seats[name]
-        key = fighter.group or name
-        old = turn.services.sheets.find(system, key)
+        fighter = fighters[name]
+        old = turn.services.sheets.find(turn.system.name, fighter.group or name)
         members = {other.name for other in fighters.values() if fighter.group and other.group == fighter.group}
-        if (old and old.is_secret) or seat.is_secret or not members <= set(names):
-            continue
-        is_secret = turn.is_staff_topic and not fighter.is_player
-        account = accounts.stored(seat.account) if seat.account else None
-        sheet = Sheet(dict(fighter.traits), features=dict(fighter.features), account=account)
-        turn.services.sheets.save(SavedSheet(system, key, fighter.is_player, sheet, fighter.weapons, is_secret))
+        is_secret = turn.fight.seats[name].is_secret or bool(old and old.is_secret)
+        base = first or old
+        if base and not is_secret and members <= set(names):
+            new = change(base)
+            account = turn.fight.seats[name].account
+            sheet = replace(new.sheet, camp=None, account=accounts.stored(account) if account else None)
+            turn.services.sheets.save(replace(new, sheet=sheet, is_secret=turn.is_staff_topic and not new.is_player))
+
+
+def _as_it_stands(fighter: Fighter, change: Sheet) -> Sheet:
+    """A change to a sheet, with each trait at its full value."""
+    traits = {trait: value for trait, value in fighter.traits.items() if trait in change.traits}
+    return Sheet(traits, features=change.features)

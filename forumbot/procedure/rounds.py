@@ -23,8 +23,11 @@ def advance(turn: Turn) -> None:
 
 
 def close(turn: Turn, standing: tuple[str, ...] | None) -> None:
-    """What is left of the round is kept as it is, for `!reprise`."""
+    """The intentions are kept, for `!reprise`. No die stays hidden, or the round's seal could never be opened."""
     fight = turn.fight
+    casting.release_step(turn)
+    casting.void(turn, fight.spare)
+    fight.spare = []
     turn.emit(Closed(standing, tuple(fight.narrations) if standing is not None else ()))
     fight.status, fight.wait, fight.narrations, fight.questions = "closed", None, [], {}
 
@@ -142,7 +145,8 @@ def _end_round(turn: Turn, played: Played) -> None:
     fight.spare = [cast for cast in fight.spare if cast.round > ended]
     fight.is_held = False
     turn.emit(RoundEnded(ended))
-    roster.show(turn, [fighter.name for fighter in turn.scene.standing()], "round")
+    if len(play.sides_standing(turn.scene)) > 1:
+        roster.show(turn, [fighter.name for fighter in turn.scene.standing()], "round")
     intentions.open_round(turn)
 
 

@@ -29,6 +29,8 @@ def act(turn: Turn, names: Names, intention: Intention) -> None:
 
 
 def set_order(turn: Turn, names: Names, intention: Intention | None) -> None:
+    if intention and not intention.targets and turn.system.action(intention.action).target == "named":
+        raise Refusal("target_needed")
     for name in names:
         seat = turn.fight.seats[name]
         seat.standing_order = intention

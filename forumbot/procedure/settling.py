@@ -1,16 +1,17 @@
 """Steps 3 and 4: plays one step with its dice, and says what came of it."""
 
 from dataclasses import replace
-from typing import Literal
 
 from forumbot.procedure.casting import Supply
 from forumbot.procedure.events import Change, Settled
 from forumbot.procedure.state import Cast, Narration, Played
 from forumbot.procedure.turn import Turn
 from rules import play
-from rules.scene import ATTACK, HEALTH, SHOOT, Gauge, Scene
-from rules.system import Outcome
+from rules.scene import MANOEUVRE, Fighter, Scene
+from rules.system import Outcome, System
 from rules.table import Note, Offer, Rolled, Table
+
+SERIOUS, GRAVE = 0.25, 0.5  # shares of a fighter's full health, lost in one blow
 
 
 def settle(turn: Turn, played: Played, spare: list[Cast]) -> Settled:
@@ -30,7 +31,7 @@ def settle(turn: Turn, played: Played, spare: list[Cast]) -> Settled:
     elif played.exchange is None:
         fight.exchanges += 1
         played.exchange = fight.exchanges
-    played.narration = _narration(played, outcome)
+    played.narration = _narration(turn.system, played, outcome)
     played.index = fight.steps
     fight.steps += 1
     turn.services.archive.keep(fight.key, played)
@@ -89,7 +90,7 @@ def _fallen(played: Played) -> tuple[str, ...]:
     return tuple(fighter.name for fighter in played.before.standing() if played.after.fighters[fighter.name].out)
 
 
-def _narration(played: Played, outcome: Outcome | None) -> Narration | None:
+def _narration(system: System, played: Played, outcome: Outcome | None) -> Narration | None:
     if not outcome or not outcome.winner or not played.step.pairing or played.exchange is None:
         return None
     winner, fallen = outcome.winner, _fallen(played)
@@ -99,14 +100,14 @@ def _narration(played: Played, outcome: Outcome | None) -> Narration | None:
     told = Narration(winner, played.exchange, intention.goal if victim in intention.targets else "", victim)
     if victim in fallen:
         return replace(told, severity="out")
-    if victim in outcome.damage:
-        health = played.after.fighters[victim].gauges.get(HEALTH, Gauge(0, 1))
-        return replace(told, severity=_severity(outcome.damage[victim], health))
+    if victim and (share := _share_lost(system, played.before.fighters[victim], played.after.fighters[victim])):
+        return replace(told, severity="grave" if share >= GRAVE else "serious" if share >= SERIOUS else "light")
     if outcome.foiled:
         return replace(told, goal="", severity="foiled")
-    is_blow = intention.action in (ATTACK, SHOOT)
+    is_blow = intention.action != MANOEUVRE and system.action(intention.action).target == "opponent"
     return replace(told, severity="absorbed" if is_blow else "success")
 
 
-def _severity(damage: int, health: Gauge) -> Literal["light", "serious", "grave"]:
-    return "grave" if damage * 2 >= health.maximum else "serious" if damage * 4 >= health.maximum else "light"
+def _share_lost(system: System, before: Fighter, after: Fighter) -> float:
+    tracks = [(key, before.gauges[key]) for key in system.wound_gauges if key in before.gauges]
+    return max([0, *((gauge.left - after.left(key)) / max(gauge.maximum, 1) for key, gauge in tracks)])

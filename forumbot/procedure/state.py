@@ -226,3 +226,4 @@ class Memo:
     commands: list[CommandText] = field(default_factory=list)
     declared: list[str] = field(default_factory=list)
     narrated: list[str] = field(default_factory=list)
+    is_altered: bool = False  # an edit changed what led to a roll, so its prose is never read again

@@ -7,7 +7,7 @@ from rules.anarchy.movement import MEDIUM, MOVE, MOVES_AFTER, MOVES_BEFORE, RANG
 from rules.anarchy.pools import AFTER, BEFORE, pool_dice, replace_pool, trial_terms
 from rules.anarchy.turn import steps_left, take_step
 from rules.anarchy.weapons import BURST, EMPTY, RELOAD, UNARMED_DAMAGE
-from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
+from rules.scene import ATTACK, HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import Action, Outcome, Parameter, System, Trait, Trial
 from rules.table import Check, Table, Term, nonzero, total
 
@@ -19,6 +19,7 @@ class Anarchy(System):
     name = "anarchy"
     aliases = ("shadowrun", "shadowrun anarchy", "sra")
     usual_dice = pool_dice(1)
+    wound_gauges = (HEALTH, sheet.STUN)
     traits = (
         *map(Trait, (*sheet.ATTRIBUTES, *sheet.LINKED_ATTRIBUTE)),
         *map(Trait, (sheet.AMPS, sheet.ATTACK_AMPS, sheet.DEFENCE_AMPS, sheet.EXTRA_ATTACKS, sheet.MOBILITY)),

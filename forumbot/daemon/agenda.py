@@ -18,19 +18,18 @@ class Call:
     depth: int = 1
 
 
-def due(desk: Desk) -> list[Call]:
-    """Those with news, a reply, an alarm or the operator's word, and those that no listing shows."""
+def due(desk: Desk) -> Iterator[Call]:
+    """Those with a reply, news, an alarm or the operator's word, and those that no listing shows."""
     ledger, now = desk.ledger, desk.clock()
     released, ringing = ledger.topics.releases(), ledger.fights.ringing(now)
-    sending = ledger.outbox.topics_due(now) if desk.pulse.send_not_before <= now else []
     named = [topic.id for topic in _load(desk, desk.watch.named_topics) if topic.section not in desk.watch.sections]
-    topics = _load(desk, dict.fromkeys([*released, *sending, *ledger.topics.with_news(), *ringing, *named]))
-    calls = [
-        Call(topic, SHORT_DEPTH if topic.id in ringing else 1)
-        for topic in topics
-        if topic.id in released or _may_be_read(desk, topic)
-    ]
-    return sorted(calls, key=lambda call: call.topic.failures)
+    to_read = dict.fromkeys([*released, *ledger.topics.with_news(), *ringing, *named])
+    topics = _load(desk, dict.fromkeys([*ledger.outbox.topics_due(now), *to_read]))
+    for topic in sorted(topics, key=lambda topic: topic.failures):
+        # Flood control can close in the middle of a poll, and a reading for the sake of a reply is then wasted.
+        is_useful = topic.id in to_read or desk.pulse.send_not_before <= desk.clock()
+        if topic.id in released or (is_useful and _may_be_read(desk, topic)):
+            yield Call(topic, SHORT_DEPTH if topic.id in ringing else 1)
 
 
 def rereadings(desk: Desk) -> Iterator[Call]:

@@ -9,6 +9,8 @@ from forumbot.ledger.topics import Section, Topic
 
 log = logging.getLogger(__name__)
 
+TOPICS_FOR_HORIZON = 5
+
 
 def survey(desk: Desk, section: Section) -> None:
     """Nothing is stored until the last page is in: a first page that looked unchanged would hide the others."""
@@ -17,7 +19,12 @@ def survey(desk: Desk, section: Section) -> None:
         return
     listed: dict[int, TopicSummary] = {}
     for page in count():
-        listing = desk.forum.list_topics(section.id, page)
+        try:
+            listing = desk.forum.list_topics(section.id, page)
+        except Unreadable:
+            if page == 0:
+                raise
+            break  # the listing is shorter than its links said
         fresh = {summary.id: summary for summary in listing.topics if summary.id not in listed}
         listed |= fresh
         if not listing.has_next or not fresh or _ends_the_news(desk, listing.topics[-1], section.horizon):
@@ -31,8 +38,12 @@ def survey(desk: Desk, section: Section) -> None:
 def _begin(desk: Desk, section: Section) -> None:
     """Post ids grow across the whole board, so one id tells history from news in every topic, listed or not."""
     summaries = desk.forum.list_topics(section.id).topics
-    first_unpinned = next((summary for summary in summaries if not summary.is_pinned), None)
-    newest = [_last_post(desk, one) for one in summaries if one.last_post or one.is_pinned or one is first_unpinned]
+    # Where the listing gives no post id, the top topics are read: several, in case one is pinned unnoticed, or broken.
+    top = [summary for summary in summaries if not summary.is_pinned][:TOPICS_FOR_HORIZON]
+    found = [_last_post(desk, one) for one in summaries if one.last_post or one.is_pinned or one in top]
+    if top and not any(found):
+        raise Unreadable("None of its topics can be read. Run `forumbot doctor`.")
+    newest = filter(None, found)
     section.horizon = max([desk.ledger.topics.latest_horizon(), *newest])
     with desk.ledger.transaction():
         desk.ledger.topics.save_section(section)
@@ -49,18 +60,18 @@ def _ends_the_news(desk: Desk, summary: TopicSummary, horizon: int) -> bool:
     if summary.is_pinned:
         return False
     topic = desk.ledger.topics.get(summary.id)
-    return topic.marker == _marker(summary) if topic and topic.marker else _last_post(desk, summary) <= horizon
+    if topic and topic.marker:
+        return topic.marker == _marker(summary)
+    return 0 < (_last_post(desk, summary) or 0) <= horizon
 
 
-def _last_post(desk: Desk, summary: TopicSummary) -> int:
+def _last_post(desk: Desk, summary: TopicSummary) -> int | None:
     if summary.last_post:
         return summary.last_post
     try:
-        return max((one.bookmark.post for one in desk.forum.read_last_page(summary.id).sightings), default=0)
+        return max((one.bookmark.post for one in desk.forum.read_last_page(summary.id).sightings), default=None)
     except Unreadable:
-        if not summary.is_pinned:
-            raise
-        return 0  # an announcement from a section that is closed to the bot
+        return None
 
 
 def _changed(desk: Desk, summary: TopicSummary, section: Section) -> Topic | None:

@@ -1,7 +1,6 @@
 """One poll: list the sections, visit the topics that are due, and decide when to come back."""
 
 import logging
-import math
 import sqlite3
 import threading
 import time
@@ -11,14 +10,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from adapters.browser import Elsewhere
-from adapters.forum import Forum, NeedsPerson, Sent, Unavailable, Unreadable
+from adapters.forum import Forum, NeedsPerson, Unavailable, Unreadable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
 from forumbot.config import Config
-from forumbot.daemon import agenda, listing, reading, schedule, sending
+from forumbot.daemon import agenda, listing, schedule, sending, visiting
 from forumbot.daemon.desk import Desk
 from forumbot.daemon.pace import MINUTE, Pace
-from forumbot.daemon.problems import OF_TOPICS, Problems, printable
+from forumbot.daemon.problems import Problems, printable
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, Kind, Pulse
@@ -30,9 +29,6 @@ log = logging.getLogger(__name__)
 FAILURES_IN_A_ROW = 3  # then the trouble is the forum's, and the poll ends
 FAILURES_TO_REPORT = 5
 LONGEST_BACK_OFF = 15 * MINUTE
-
-Send = Callable[[Desk, Topic], Sent | None]
-_TAKEN = (Sent.POSTED, Sent.MERGED, Sent.DUPLICATE)
 
 
 @dataclass(slots=True)
@@ -58,7 +54,7 @@ class Daemon:
         dealer: Dealer | None = None,
         clock: Callable[[], float] = time.time,
         pace: Pace | None = None,
-        send: Send = sending.send_next,
+        send: visiting.Send = sending.send_next,
     ) -> None:
         self._config, self._ledger, self._clock, self._send = config, ledger, clock, send
         self._house = config.house()
@@ -127,6 +123,8 @@ class Daemon:
         bot = self._forum.log_in()
         if bot.id is None:
             raise NeedsPerson("The bot cannot find its own account's number. Run `forumbot doctor`.")
+        if bot.id in (*config.gms, config.dice_account):
+            raise NeedsPerson("The bot's account is also in `gms` or `dice_account`. Give it an account of its own.")
         clerk = Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
         ledger, forum, pace = self._ledger, self._forum, self._pace
         return Desk(ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, pulse)
@@ -145,7 +143,7 @@ class Daemon:
                 report.rereadings += self._visit(desk, call, report)
 
     def _survey(self, desk: Desk, section: Section, report: Report) -> bool:
-        trouble = self._attempt(partial(listing.survey, desk, section))
+        trouble = _attempt(partial(listing.survey, desk, section))
         if trouble or section.failures:
             section = self._ledger.topics.section(section.id)
             section.failures = section.failures + 1 if trouble else 0
@@ -156,61 +154,16 @@ class Daemon:
         return self._conclude(desk, "section", section, trouble, report)
 
     def _visit(self, desk: Desk, call: agenda.Call, report: Report) -> bool:
-        topics, number = self._ledger.topics, call.topic.id
-        desk.visited.add(number)
-        skips = topics.releases().get(number)
-        trouble = self._attempt(partial(self._attend, desk, call, skips, report))
-        if trouble is None:
-            self._problems.clear(number, "unreadable")
-        topic = topics.get(number) or Topic(number)  # as it was committed
-        if trouble and skips and self._problems.has(number, "unreadable"):
-            self._give_up(desk, topic)
+        def attend() -> None:
+            report.posts += visiting.attend(desk, call, self._send)
+
+        desk.visited.add(call.topic.id)
+        trouble = _attempt(attend)
+        topic = self._ledger.topics.get(call.topic.id) or Topic(call.topic.id)  # as it was committed
+        if trouble and visiting.gives_up(desk, topic, trouble):
             return False
-        is_stuck = trouble or topic.is_locked or self._problems.has(number, *OF_TOPICS)
-        if is_stuck or topic.failures or topic.not_before:
-            topic.failures = topic.failures + 1 if is_stuck else 0
-            topic.not_before = self._clock() + self._pace.after_failures(topic.failures) if is_stuck else 0
-            with self._ledger.transaction():
-                topics.save(topic)
-                if trouble and not isinstance(trouble, Unavailable):
-                    topics.end_release(number)
+        visiting.set_next_visit(desk, topic, trouble)
         return self._conclude(desk, "unreadable", topic, trouble, report)
-
-    def _attend(self, desk: Desk, call: agenda.Call, skips: bool | None, report: Report) -> None:
-        topic = call.topic
-        if self._problems.has(topic.id, "frozen"):
-            reading.reconcile(desk, topic)
-        elif not reading.catch_up(desk, topic, call.depth):
-            return
-        if skips is not None:
-            with self._ledger.transaction():
-                sending.release(desk, topic, skips=skips)
-                self._ledger.topics.end_release(topic.id)
-        outcome = self._send(desk, topic)
-        report.posts += outcome in _TAKEN
-        if outcome in (*_TAKEN, Sent.UNKNOWN):
-            reading.catch_up(desk, topic)
-
-    def _give_up(self, desk: Desk, topic: Topic) -> None:
-        """The topic is gone, and the operator agrees. It is read again only if a listing shows it anew."""
-        topic.marker, topic.not_before = "", math.inf if topic.section in desk.watch.sections else 0
-        with self._ledger.transaction():
-            self._ledger.topics.save(topic)
-            self._ledger.topics.end_release(topic.id)
-            self._ledger.outbox.drop_all(topic.id)
-            self._problems.clear(topic.id, *OF_TOPICS)
-
-    def _attempt(self, action: Callable[[], None]) -> Exception | None:
-        """Gives the trouble that concerns this section or topic alone."""
-        try:
-            action()
-        except Elsewhere as error:
-            return error
-        except (sqlite3.Error, NeedsPerson):
-            raise
-        except Exception as error:
-            return error
-        return None
 
     def _conclude(
         self, desk: Desk, kind: Kind, place: Section | Topic, trouble: Exception | None, report: Report
@@ -250,6 +203,19 @@ class Daemon:
             flood_delay = pulse.send_not_before - now
             wait = min(flood_delay, self._pace.interval) if flood_delay > 0 else self._pace.interval
         return max(wait, pulse.poll_not_before - now)
+
+
+def _attempt(action: Callable[[], None]) -> Exception | None:
+    """Gives the trouble that concerns this section or topic alone."""
+    try:
+        action()
+    except Elsewhere as error:
+        return error
+    except (sqlite3.OperationalError, NeedsPerson):
+        raise
+    except Exception as error:
+        return error
+    return None
 
 
 def _is_bug(trouble: Exception) -> bool:

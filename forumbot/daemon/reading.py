@@ -105,6 +105,7 @@ def _freezes(desk: Desk, topic: Topic, posts: list[Post]) -> bool:
         for reference in references.found_in(post.body) if is_own else ():
             reply = desk.ledger.outbox.by_reference(reference)
             if reply is None or not reply.attempts:
+                desk.ledger.topics.end_release(topic.id)  # it was given for something else
                 desk.problems.report(
                     "frozen",
                     topic.id,

@@ -1,6 +1,5 @@
 """A daemon and a forum on loopback, with a clock that only the test moves."""
 
-import random
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -12,28 +11,16 @@ from forumbot.ledger import Ledger
 from forumbot.messages import references
 from forumbot.practice import Board
 from forumbot.serving import serve
-from rules.dice import roll
 from tests.practice.faults import Faults
 
 BOT, PASSWORD = "Le Conteur", "un-mot-de-passe"
-SHEETS = """!pj Marc : Force 3, Bagarre 2, Initiative 6, Santé 30
-!pnj Voyou : Force 2, Bagarre 1, Initiative 3, Santé 30
-!pnj Brute : Force 2, Bagarre 1, Initiative 2, Santé 30"""
+SHEETS = """!pj Marc : Force 3, Bagarre 2, Initiative 6, Santé 99
+!pnj Voyou : Force 2, Bagarre 1, Initiative 3, Santé 99
+!pnj Brute : Force 2, Bagarre 1, Initiative 2, Santé 99"""
 
 
 def opening(options="rythme rapide"):
     return f"La nuit tombe.\n!combat ethificat, {options}\n{SHEETS}"
-
-
-class KeyedDealer:
-    """A roll depends only on its place in its fight, however often the daemon is restarted."""
-
-    def __init__(self, seed=0):
-        self.seed = seed
-
-    def roll(self, dice, draw):
-        faces = random.Random(f"{self.seed} {draw.fight} {draw.number}")
-        return roll(dice, lambda sides: faces.randint(1, sides))
 
 
 class Arena:
@@ -50,7 +37,7 @@ class Arena:
         self.daemon = self.forum = None
         stack.callback(lambda: self.daemon and self.daemon.close())
 
-    def start(self, password=PASSWORD, dealer=None, profile=None, **watch):
+    def start(self, password=PASSWORD, profile=None, **watch):
         """A new daemon on the same ledger, as after a restart. It polls once."""
         if self.daemon:
             self.daemon.close()
@@ -61,7 +48,7 @@ class Arena:
         }
         manners = Manners(spacing=0, clock=lambda: self.now)
         self.forum = HtmlForum(self.url, load_profile("forumactif", profile or {}), BOT, password, manners)
-        self.daemon = Daemon(Config.model_validate(settings), self.ledger, self.forum, dealer, lambda: self.now)
+        self.daemon = Daemon(Config.model_validate(settings), self.ledger, self.forum, clock=lambda: self.now)
         return self.poll()
 
     def poll(self, after=1, times=1):
@@ -86,6 +73,10 @@ class Arena:
 
     def say(self, topic, name, text):
         return self.board.reply(topic, self.board.member_named(name), text).id
+
+    def declare_round(self, topic):
+        self.say(topic, "Marc", "!action attaque Voyou")
+        self.say(topic, "MJ", "!action Voyou : attaque Marc\n!action Brute : passe")
 
     def chat(self, topic, count):
         return [self.say(topic, "Badaud", f"Bruit de fond {number}.") for number in range(count)]

@@ -4,7 +4,11 @@ import time
 import pytest
 from werkzeug import Response
 
+from forumbot.config import Config
+from forumbot.daemon import Daemon
 from forumbot.daemon.pace import DAY, HOUR, MINUTE
+from forumbot.ledger import Ledger
+from tests.adapters.sites import running
 from tests.daemon.arena import BOT, arena_with, opening
 
 ATTACK, RIPOSTE = "!action attaque Voyou", "!action Voyou : attaque Marc"
@@ -181,14 +185,14 @@ def test_after_downtime_the_posts_are_read_before_the_deadline(arena):
     arena.app = arena.faults
     arena.poll()
     assert len(arena.rolls(topic)) == 2
-    assert "délai" not in arena.bot_posts(topic)[-1].text.lower().replace("délai\u00a0: 24", "")
+    assert "délai" not in arena.bot_posts(topic)[-1].text.split("➜")[0].lower()
     assert len(arena.bot_posts(topic)) == 2
 
 
 def test_a_reminder_needs_no_news_but_waits_for_a_locked_topic(arena):
     topics = [arena.fight("délai 24h") for _ in range(2)]
     arena.board.lock(topics[1])
-    arena.poll(after=19 * HOUR, times=1)
+    arena.poll(after=19 * HOUR)
     assert [len(arena.bot_posts(topic)) for topic in topics] == [2, 1]
     assert not arena.ledger.fights.latest(topics[1]).clock.has_reminded
 
@@ -216,6 +220,42 @@ def test_a_deleted_topic_can_be_given_up(arena):
     arena.ledger.topics.release(topic, skips=True)
     arena.poll()
     assert (arena.problems(), arena.requests(after=4 * DAY)) == ([], ["/f1-"])
+
+
+def test_a_deleted_topic_with_no_fight_bothers_nobody(arena):
+    topic = arena.open("Publicité")
+    arena.poll()
+    arena.board.delete(arena.board.posts(topic)[0].id)
+    assert arena.requests(after=3 * MINUTE) == ["/f1-", f"/t{topic}-"]
+    assert (arena.problems(), arena.requests(after=3 * MINUTE)) == ([], ["/f1-"])
+
+
+def test_a_fault_of_the_bots_own_in_one_topic_stops_no_other(arena):
+    broken, sound = arena.open("!jet 1d6"), arena.open("!jet 1d6")
+    arena.ledger.db.execute(
+        f"CREATE TRIGGER bug BEFORE INSERT ON outbox WHEN new.topic = {broken} BEGIN SELECT raise(ABORT, 'bug'); END"
+    )
+    arena.poll()
+    assert (len(arena.bot_posts(sound)), arena.problems()) == (1, [("unreadable", broken)])
+
+
+def test_a_listing_with_no_post_ids_still_tells_history_from_news():
+    with running("mybb") as site, Ledger.in_memory() as ledger, site.connect() as forum:
+        site.board.topics_per_page = 3
+        topics = [site.open_topic("Ancien", "!jet 1d6") for _ in range(10)]
+        forum_settings = {"url": site.url, "engine": "mybb", "account": "Le_Conteur"}
+        settings = Config(gms=[site.ids["MJ"]], forum=forum_settings, watch={"sections": [site.section]})
+        daemon = Daemon(settings, ledger, forum)
+        daemon.poll()
+        for topic in topics[:4]:
+            site.reply("MJ", topic, "Du nouveau.")
+        site.reply("MJ", topics[0], "!jet 1d8")
+        assert (daemon.poll().posts, ledger.db["rolls"].count, ledger.health.problems()) == (1, 1, [])
+        assert ledger.topics.get(topics[4]) is None
+        daemon.poll()
+        before = forum.requests_made
+        daemon.poll()
+        assert forum.requests_made == before + 1
 
 
 def test_a_missing_section_stops_no_other(idle):

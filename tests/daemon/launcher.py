@@ -1,0 +1,104 @@
+"""Runs the real `forumbot run`, one poll for each line that it is sent, and kills it where that line says.
+
+A line is `TIME POINT`: the process gets SIGKILL at that poll's POINT-th checkpoint, if it has so many. The answer is
+`done`, or the checkpoint's name and the exit status. Each daemon is forked from this process, to save the imports.
+"""
+
+import os
+import random
+import signal
+import sys
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+
+from adapters.browser import Browser
+from adapters.forum import Account
+from adapters.manners import Manners
+from forumbot import config
+from forumbot.audit import sealing
+from forumbot.cli import main, run
+from forumbot.daemon import Daemon
+from forumbot.ledger import Ledger
+from forumbot.replay import Thread
+
+order = SimpleNamespace(now=0.0, points_left=0)
+
+
+def checkpoint(name):
+    order.points_left -= 1
+    if order.points_left == 0:
+        os.write(1, f"{name} ".encode())
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+class Stepped(Daemon):
+    def poll(self):
+        line = os.read(0, 100).split()
+        if not line:
+            os._exit(0)
+        order.now, order.points_left = float(line[0]), int(line[1])
+        seeds = random.Random(line[0])
+        sealing.secrets = SimpleNamespace(token_hex=lambda size: seeds.randbytes(size).hex())
+        try:
+            report = super().poll()
+        except Exception:
+            os.write(1, b"crashed\n")
+            raise
+        os.write(1, b"done\n")
+        report.wait = 0
+        return report
+
+
+def install_hooks(draws):
+    transaction, post, roll = Ledger.transaction, Browser.post, sealing.SealedDealer.roll
+
+    @contextmanager
+    def watched_transaction(ledger):
+        is_outermost, caller = not ledger.db.conn.in_transaction, sys._getframe(2).f_code.co_name
+        with transaction(ledger):
+            yield
+            if is_outermost:
+                checkpoint(f"before_commit:{caller}")
+        if is_outermost:
+            checkpoint(f"after_commit:{caller}")
+
+    def watched_post(browser, submission, delay):
+        if not submission.url.endswith("/post"):
+            return post(browser, submission, delay)
+        checkpoint("before_send:")
+        try:
+            return post(browser, submission, delay)
+        finally:
+            checkpoint("after_send:")
+
+    def noted_roll(dealer, dice, draw):
+        rolled = roll(dealer, dice, draw)
+        with draws.open("a") as file:
+            print(draw.fight, draw.number, *rolled.faces, file=file)
+        return rolled
+
+    Ledger.transaction, Browser.post, sealing.SealedDealer.roll = watched_transaction, watched_post, noted_roll
+    config.Manners = partial(Manners, clock=lambda: order.now)
+    run.Daemon = partial(Stepped, clock=lambda: order.now)
+
+
+def warm_up():
+    gm = Account("MJ", 1)
+    thread = Thread([gm])
+    thread.poll([thread.write(gm, "!combat ethificat\n!pnj A : Force 1\n!pnj B : Force 1\n!action A : attaque B")])
+    thread.poll([thread.write(gm, "A frappe B.")])
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    warm_up()
+    install_hooks(path.with_name("draws"))
+    status = -signal.SIGKILL
+    while status == -signal.SIGKILL:
+        if (child := os.fork()) == 0:
+            main(["run", "--config", str(path)])
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status:
+            os.write(1, f"{status}\n".encode())

@@ -1,0 +1,182 @@
+"""Whole fights through a real daemon that is killed at its commits and sends, on a forum that misbehaves.
+
+FORUMBOT_FAULTS and FORUMBOT_SEED set the length and the seed of the long run.
+"""
+
+import os
+import random
+import re
+import signal
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from adapters.forum import Account
+from adapters.tree import own_text
+from forumbot.cli import main
+from forumbot.ledger import Ledger
+from forumbot.replay import TOPIC, Thread
+from tests.daemon.arena import BOT, arena_with
+from tests.daemon.players import OPENING, next_move
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
+
+FAULTS = int(os.environ.get("FORUMBOT_FAULTS", "60"))
+SEED = int(os.environ.get("FORUMBOT_SEED", "1"))
+RESULT = re.compile(r"1d\d+\W+\[\d+\].*")
+MOST_POLLS = 400  # for one fight
+
+
+class Ordeal:
+    def __init__(self, arena, folder, process):
+        self.arena, self.folder, self.process = arena, folder, process
+        self.kills, self.releases, self.answered = Counter(), 0, {}
+        self.poll()
+        self.ledger = arena.ledger = Ledger.read(folder / "forumbot.db")
+
+    def poll(self, kill_at=0):
+        """Whether the daemon was killed."""
+        self.arena.now += 120
+        print(self.arena.now, kill_at, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline().split()
+        assert answer == ["done"] or answer[1:] == [str(-signal.SIGKILL)], (self.folder / "log").read_text()[-3000:]
+        self.kills.update(answer[:-1])
+        return answer != ["done"]
+
+    def operate(self):
+        """As an operator would: he releases a held reply once he has seen that it is nowhere on the forum."""
+        for kind, topic in self.arena.problems():
+            assert kind in ("held", "queued", "unreachable", "unreadable", "section")
+            if kind == "held" and not self.arena.faults.hidden and topic not in self.ledger.topics.releases():
+                assert self.command("release", topic).exit_code == 0
+                self.releases += 1
+
+    def command(self, *words):
+        return CliRunner().invoke(main, [*map(str, words), "--config", str(self.folder / "config.toml")])
+
+    def play(self, topic):
+        """The awaited member posts, if the bot has caught up. It gives False once the fight is over."""
+        fight = self.ledger.fights.latest(topic)
+        is_read = self.ledger.sightings(topic).cursor >= self.answered.get(topic, 1)
+        if fight and is_read and fight.is_running and fight.clock.prompt_post:
+            self.answered[topic] = self.arena.say(topic, *next_move(fight))
+        return fight is None or fight.is_running
+
+    def settle(self):
+        for _ in range(30):
+            self.poll()
+            self.operate()
+            if not (self.ledger.outbox.count_unfinished() or self.ledger.topics.with_news() or self.arena.problems()):
+                return
+        pytest.fail(f"the bot never caught up: {self.arena.problems()}")
+
+    def check(self, topic):
+        sent = [row["reference"] for row in self.ledger.db["outbox"].rows_where("topic = ?", [topic])]
+        assert sorted(self.arena.references(topic)) == sorted(sent), "a post was lost or repeated"
+        thread = self.without_faults(topic)
+        assert outcome(self.ledger, topic) == outcome(thread.ledger, TOPIC)
+        expected = results(post for _, post in thread.posts.values() if post.author.id == 0)
+        assert results(self.arena.bot_posts(topic)) == expected
+        assert expected
+
+    def without_faults(self, topic):
+        """The same members' posts and the same dice, where nothing fails."""
+        faces = defaultdict(list)
+        for logged in self.arena.rolls(topic):
+            faces[logged.cast.fighter or logged.cast.account.name] += logged.cast.roll.faces
+        thread = Thread([Account("MJ", self.arena.board.member_named("MJ").id)], faces)
+        for post in self.arena.board.posts(topic):
+            if post.author.name not in (BOT, "Badaud"):
+                thread.now += 600
+                thread.poll([thread.write(Account(post.author.name, post.author.id), post.text)])
+        return thread
+
+    def check_dice(self):
+        """A kill undoes a draw with its transaction. Worked out again, it must be the same die."""
+        draws = {tuple(line.split()) for line in (self.folder / "draws").read_text().splitlines()}
+        assert len(draws) == len({draw[:2] for draw in draws}) == self.ledger.db["rolls"].count
+
+
+def outcome(ledger, topic):
+    fight, key = ledger.fights.latest(topic), f"{topic}-1"
+    events = [entry.event for entry in ledger.journal.entries(key)]
+    return {
+        "exchanges": [(event.round, event.pairing, event.outcome) for event in events if event.kind == "settled"],
+        "rolls": Counter(
+            (one.cast.fighter, str(one.cast.roll), one.state) for one in ledger.journal.last_rolls(key, -1)
+        ),
+        "flags": [event for event in events if event.kind == "flagged"],
+        "end": (fight.status, fight.scene, fight.awaited),
+    }
+
+
+def results(posts):
+    return Counter(result for post in posts for result in RESULT.findall(own_text(post.body)))
+
+
+@contextmanager
+def ordeal_in(folder):
+    with arena_with() as arena, (folder / "log").open("w") as log:
+        arena.board.add_member("Témoin")
+        command = [sys.executable, Path(__file__).with_name("launcher.py"), arena.write_config(folder)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True) as process:
+            ordeal = Ordeal(arena, folder, process)
+            with ordeal.ledger:
+                yield ordeal
+    assert "Traceback" not in (folder / "log").read_text()
+
+
+def test_a_kill_at_each_commit_and_send_of_a_round_changes_nothing(tmp_path):
+    with ordeal_in(tmp_path) as ordeal:
+        topic = ordeal.arena.open(OPENING.format(pace="rapide", health=500))
+        for point in range(1, 50):
+            ordeal.settle()
+            ordeal.arena.say(topic, "Marc", "!action attaque Voyou 1")
+            ordeal.arena.say(topic, "MJ", "!action Voyou : attaque Marc")
+            if not ordeal.poll(kill_at=point):
+                break
+        ordeal.settle()
+        ordeal.check(topic)
+        ordeal.check_dice()
+        assert ordeal.releases == 0
+        commits = {
+            f"{when}_commit:{where}" for when in ("before", "after") for where in ("survey", "catch_up", "_send")
+        }
+        assert {*commits, "before_send:", "after_send:"} <= set(ordeal.kills)
+
+
+def test_fights_survive_faults_and_kills(tmp_path):
+    chance, topics, polls = random.Random(SEED), [], 0
+    with ordeal_in(tmp_path) as ordeal:
+        arena, faults = ordeal.arena, ordeal.arena.faults
+        faults._random.seed(SEED)
+        faults.rate, faults.post_rate, faults.delay = 0.1, 0.4, 3
+        while faults.counts.total() + ordeal.kills.total() < FAULTS:
+            running = [arena.open(OPENING.format(pace=pace, health=8)) for pace in ("strict", "rapide")]
+            topics += running
+            for _ in range(MOST_POLLS):
+                polls += 1
+                ordeal.poll(kill_at=chance.randint(1, 16) if chance.random() < 0.4 else 0)
+                ordeal.operate()
+                if not (running := [topic for topic in running if ordeal.play(topic)]):
+                    break
+                arena.chat(chance.choice(running), chance.choice([0, 0, 1, 4]))
+                if chance.random() < 0.15:
+                    arena.say(chance.choice(running), "Témoin", "!jet 1d100")
+            assert not running, "a fight never ended"
+        faults.calm()
+        arena.now += 3600
+        ordeal.settle()
+        for topic in topics:
+            ordeal.check(topic)
+        ordeal.check_dice()
+        moments = Counter(name.split(":")[0] for name in ordeal.kills.elements())
+        posts = sum(len(arena.bot_posts(topic)) for topic in topics)
+        print(f"\n{len(topics)} fights, {polls} polls, {posts} posts, {ordeal.ledger.db['rolls'].count} rolls")
+        print(f"{faults.counts.total()} faults: { {str(fault): count for fault, count in faults.counts.items()} }")
+        print(f"{moments.total()} kills: {dict(moments)}; {ordeal.releases} held replies released")

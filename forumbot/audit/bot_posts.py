@@ -9,7 +9,8 @@ from forumbot.messages import references
 
 HEAD_DIGITS = 32
 
-_HEAD = re.compile(rf"\b(\d+-\d+)/(\d+)/([0-9a-f]{{{HEAD_DIGITS}}})\b")
+# On a line of its own, so that a member's words that the bot repeats cannot pass for one.
+_HEAD = re.compile(rf"^\W*\w+\s([0-9]+-[0-9]+)/([0-9]{{1,15}})/([0-9a-f]{{{HEAD_DIGITS}}})\s*$", re.MULTILINE)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")  # some forums break long words with them
 
 

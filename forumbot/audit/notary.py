@@ -15,8 +15,6 @@ from forumbot.messages.phrasing import Value, Voice
 from forumbot.messages.styles import lines, muted, spoiler
 from forumbot.procedure.state import Fight
 
-ROLLS_PER_SPOILER = 40  # a reply that is too long can be cut only between two paragraphs
-
 
 class Notary:
     def __init__(self, ledger: Ledger, language: Language) -> None:
@@ -36,11 +34,8 @@ class Notary:
         ends = [self._say(voice, "head", head=text(bot_posts.spelled(head))) for head in heads if head.length]
         if not told:
             return replace(message, sections=(*message.sections, muted(lines(ends)))) if ends else message
-        told += ends
         title = load(self._language, "audit")["thread"]["title"]
-        starts = range(0, len(told), ROLLS_PER_SPOILER)
-        folded = [spoiler(title, muted(lines(told[start : start + ROLLS_PER_SPOILER]))) for start in starts]
-        return replace(message, sections=(*message.sections, *folded))
+        return replace(message, sections=(*message.sections, spoiler(title, muted(lines(told + ends)))))
 
     def witness(self, reply: Reply, post: Post, now: float) -> None:
         """For a reply that the thread shows for the first time."""

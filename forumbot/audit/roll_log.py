@@ -3,13 +3,14 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, TypeVar
 
 from forumbot.ledger import Ledger
-from forumbot.ledger.chain import Head
+from forumbot.ledger.chain import PUBLIC_PARTS, Head, Link
 from forumbot.ledger.journal import ENTRY_COLUMNS, Entry, RollState, entry_from
-from forumbot.procedure.events import DieCast, FlagKind
+from forumbot.procedure.events import FlagKind
 from forumbot.procedure.state import Source
 from forumbot.secrecy import public
 from rules.text import fold
@@ -93,6 +94,16 @@ _FLAGS = """FROM json_each(rolls.posts) AS led CROSS JOIN entries INDEXED BY fla
     ON entries.post = led.value AND entries.fight = rolls.fight AND entries.flag IS NOT NULL"""
 
 
+@contextmanager
+def snapshot(ledger: Ledger) -> Iterator[None]:
+    """Within it, the ledger is read as it stood at one moment, whatever the daemon writes."""
+    ledger.db.execute("BEGIN")
+    try:
+        yield
+    finally:
+        ledger.db.conn.rollback()
+
+
 def proof_state(source: str, *, is_sealed: bool, is_open: bool) -> ProofState:
     if source != "bot":
         return "recorded"
@@ -154,10 +165,11 @@ class RollLog:
 
     def flags(self, wanted: Filter = ALL, page: int = 1, size: int = PAGE_SIZE) -> Page[Entry]:
         """Newest first, by `fight` and `flag`. Each entry's event is a `Flagged`."""
+        if self.view == "public":
+            return _page(0, page, size)
         condition, values = _fight_condition(wanted.fight)
-        seen = self._seen if self.view == "moderator" else "0"
         where = f"""FROM entries INDEXED BY flags_by_post JOIN chains USING (fight)
-            WHERE flag IS NOT NULL AND {seen} AND {condition} AND coalesce(?, 'any') IN ('any', flag)"""
+            WHERE flag IS NOT NULL AND {self._seen} AND {condition} AND coalesce(?, 'any') IN ('any', flag)"""
         values.append(wanted.flag)
         empty = _page(self._db.execute(f"SELECT count(*) {where}", values).fetchone()[0], page, size)
         query = f"SELECT {ENTRY_COLUMNS} {where} ORDER BY id DESC LIMIT ? OFFSET ?"
@@ -168,13 +180,27 @@ class RollLog:
         """A fight's events in order. In the public view each has been through `public`."""
         if [head.fight for head in self.heads(Filter(fight))] != [fight]:
             return
-        query = "SELECT number FROM rolls WHERE fight = ? AND state = 'hidden'"
-        hidden = {row[0] for row in self._db.execute(query, [fight])}
+        hidden = self._hidden(fight)
         for entry in self._journal.entries(fight):
             if self.view == "moderator":
                 yield entry
-            elif (event := public(entry.event)) and not (isinstance(event, DieCast) and event.number in hidden):
+            elif entry.position not in hidden and (event := public(entry.event)):
                 yield replace(entry, event=event)
+
+    def links(self, fight: str) -> Iterator[Link]:
+        """A fight's chain, without the parts that this view withholds."""
+        if [head.fight for head in self.heads(Filter(fight))] != [fight]:
+            return
+        hidden = self._hidden(fight)
+        for link in self._journal.chains.links(fight):
+            shown = link.parts if self.view == "moderator" else () if link.position in hidden else PUBLIC_PARTS
+            parts = {name: text for name, text in link.parts.items() if name in shown}
+            yield Link(fight, link.position, link.record, link.hash, parts)
+
+    def _hidden(self, fight: str) -> set[int]:
+        """The positions of the dice that no post may show yet."""
+        query = "SELECT position FROM rolls WHERE fight = ? AND state = 'hidden'"
+        return {row[0] for row in self._db.execute(query, [fight])}
 
     def _rows(self, wanted: Filter, order: str) -> Iterator[LogRow]:
         where, values = self._where(wanted)

@@ -18,6 +18,10 @@ from forumbot.procedure.turn import Turn
 from rules.dice import Dice, Roll, roll
 
 
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
 @dataclass(frozen=True, slots=True)
 class _Drawn:
     seal: Seal
@@ -96,7 +100,7 @@ class SealedDealer:
         for seal in seals:
             if seal.fight == fight and seal.scope == scope and seal.state == "current":
                 return seal
-        seed = secrets.token_hex(16)
+        seed = new_seed()
         seals.append(Seal(fight, topic_of(fight), scope, seed, hashed(seed)))
         return seals[-1]
 

@@ -12,13 +12,17 @@ from forumbot.procedure.ports import House
 from forumbot.replay import BOT, STAFF_TOPIC, TOPIC, Thread
 
 GM, MARC, LISE = Account("MJ", 1), Account("Marcassin", 2), Account("Élise", 3)
-ROSTER = """!pj Marc : Force 3, Bagarre 2, Santé 500, compte Marcassin
+ROSTER = """!pj Marc : Force 3, Bagarre 2, Santé 5000, compte Marcassin
 !pnj Voyou : Force 2, Bagarre 1, Santé 500"""
+
+DUEL = f"{ROSTER.splitlines()[0]}\n!pj Lise : Force 1, Bagarre 1, Santé 500, compte Élise"
+SECRET_SHEET = "Force 431, Bagarre 587, Santé 719"
 
 
 class SealedGame(Thread):
     def __init__(self, path=None):
         super().__init__([GM], ledger=Ledger.open(path) if path else Ledger.in_memory())
+        self.path = path
         house = House("fr", frozenset({GM.id}), staff_topics=frozenset({STAFF_TOPIC}))
         self.clerk = Clerk(self.ledger, house, SealedDealer(self.ledger), BOT)
 
@@ -40,6 +44,33 @@ class SealedGame(Thread):
     def fast_round(self, words="!action attaque Voyou"):
         self.say(MARC, words)
         return self.say(GM, "!action Voyou : attaque Marc")
+
+    def play_everything(self):
+        """Each kind of roll: free, secret, typed, void, corrected, and last one that is still hidden."""
+        self.say(MARC, "!jet 2d6+1")
+        self.say(GM, f"!pnj Roche : {SECRET_SHEET}\n!jet 1d100, embuscade au pont", STAFF_TOPIC)
+        self.open(", rythme rapide")
+        self.fast_round()
+        self.fast_round()
+        self.say(GM, "!corrige Marc : +2")
+        self.say(GM, "!annule")
+        self.say(GM, "!suite")
+        self.say(MARC, "!jet 3d6!kh2")
+        self.say(GM, "!fin")
+        self.open(roster=f"{ROSTER.splitlines()[0]}\n!pnj Roche\n!action Roche : attaque Marc")
+        self.say(MARC, "!action attaque Roche\n!jet")
+        self.say(GM, "!suite")
+        self.say(GM, "!fin")
+        self.open(roster=DUEL)
+        self.say(MARC, "!action attaque Lise")
+        self.say(LISE, "!action attaque Marc")
+        self.say(MARC, "!jet")
+        self.say(LISE, "HRP : j'ai fait 7 au dé")
+        self.say(GM, "!suite")
+        self.say(MARC, "!action attaque Lise")
+        self.say(LISE, "!action attaque Marc")
+        self.say(MARC, "!jet")
+        return self
 
     def rolls(self, view="moderator"):
         return list(RollLog(self.ledger, view).each())

@@ -1,15 +1,15 @@
 """Each fighter's health, from one change to the next."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forumbot.procedure.events import Event, Roster, Settled
+from forumbot.procedure.events import Event, Roster, Settled, standing
 from rules.scene import HEALTH, Gauge
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    moment: int  # how many exchanges had been settled, those taken back included
+    moment: int  # how many exchanges had been settled
     round: int
     exchange: int | None
     gauge: Gauge
@@ -38,10 +38,11 @@ class Course:
         return " ".join(f"{edges[at]:.1f},{y:.1f} {edges[at + 1]:.1f},{y:.1f}" for at, y in enumerate(heights))
 
 
-def courses(events: Iterable[Event]) -> tuple[list[Course], int]:
-    """The events are as the reader may see them. It also gives the last moment."""
+def courses(events: Sequence[Event]) -> tuple[list[Course], int]:
+    """The events are as the reader may see them. Exchanges that were taken back are left out. It also gives the last moment."""
     found: dict[str, Course] = {}
     moment = 0
+    stands = {id(step) for step in standing(events)}
 
     def note(fighter: str, is_rough: bool, reading: Reading) -> None:
         course = found.setdefault(fighter, Course(fighter, is_rough))
@@ -55,7 +56,7 @@ def courses(events: Iterable[Event]) -> tuple[list[Course], int]:
             for card in event.cards:
                 if gauge := card.fighter.gauges.get(HEALTH):
                     note(card.fighter.name, card.is_secret, Reading(moment, event.round, None, gauge))
-        elif isinstance(event, Settled):
+        elif isinstance(event, Settled) and id(event) in stands:
             changes = [change for change in event.changes if change.gauge == HEALTH]
             moment += bool(event.pairing or changes)
             for change in changes:

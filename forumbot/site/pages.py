@@ -39,11 +39,15 @@ def _fight(reader: Reader, view: View, fight: Listed) -> str:
     entries = timeline.unveiled(view.entries(fight.key)) if reader.is_moderator else list(view.entries(fight.key))
     moments = timeline.moments(entries, view.answers(fight.key))
     pager = Pager.at(reader.address, MOMENTS_PER_PAGE, len(moments))
-    courses, last_moment = gauges.courses(entry.event for entry in entries)
+    standing = view.standing(fight)
+    courses, last_moment = gauges.courses(
+        [*(entry.event for entry in entries), *([standing.roster] if standing else [])]
+    )
     return reader.render(
         "fight",
         view=view,
         fight=fight,
+        standing=standing,
         moments=moments[pager.span],
         pager=pager,
         courses=courses,

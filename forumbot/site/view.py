@@ -11,6 +11,8 @@ from forumbot.config import WatchSettings
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, Problem, Pulse
 from forumbot.ledger.journal import Entry
+from forumbot.ledger.topics import Topic
+from forumbot.procedure.events import Card, Roster
 from forumbot.procedure.prompt import Prompt, prompt_of
 from forumbot.procedure.state import Fight
 from forumbot.secrecy import public
@@ -38,10 +40,12 @@ class Listed:
 class Standing:
     """Where a fight is now."""
 
-    round: int
-    step: int | None
-    fighters: tuple[str, ...]
+    roster: Roster
     prompt: Prompt | None
+
+    @property
+    def fighters(self) -> list[str]:
+        return [card.fighter.name for card in self.roster.cards]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +102,14 @@ class View:
 
     def standing(self, listed: Listed) -> Standing | None:
         """None while the public has yet to see a reply: who is awaited would tell who has won."""
-        if listed.awaits_reply and not self._is_moderator:
-            return None
         fight = self._snapshot(listed.key)
-        prompt = prompt_of(fight)
-        return Standing(fight.scene.round, fight.awaited_step, tuple(fight.scene.fighters), prompt and public(prompt))
+        cards = tuple(
+            Card(fighter, is_secret=fight.seats[name].is_secret and not self._is_moderator)
+            for name, fighter in fight.scene.fighters.items()
+        )
+        roster, prompt = public(Roster(cards, "state", fight.scene.round, fight.settings.system)), prompt_of(fight)
+        is_ahead = not self._is_moderator and (listed.awaits_reply or self._has_unseen(listed.key, "settled"))
+        return None if is_ahead or roster is None else Standing(roster, prompt and public(prompt))
 
     def entries(self, key: str) -> Iterator[Entry]:
         if self._is_moderator:
@@ -128,13 +135,17 @@ class View:
             return problems
         return [replace(problem, message="") for problem in problems if problem.subject == FORUM]
 
+    def place(self, problem: Problem) -> Topic | None:
+        return self._ledger.topics.get(problem.topic) if problem.topic and self._is_moderator else None
+
     def _while_late(self, fight: Listed) -> Listed:
-        if fight.status == "closed":
-            query = "SELECT 1 FROM entries WHERE fight = ? AND position > ? AND kind = 'closed'"
-            if not self._db.execute(query, [fight.key, self._seen_through(fight.key)]).fetchone():
-                return fight
+        if fight.status == "closed" and self._has_unseen(fight.key, "closed"):
             return replace(fight, awaits_reply=True, status="closed" if self._is_moderator else "open")
         return replace(fight, awaits_reply=fight.is_running)
+
+    def _has_unseen(self, key: str, kind: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE fight = ? AND position > ? AND kind = ?"
+        return self._db.execute(query, [key, self._seen_through(key), kind]).fetchone() is not None
 
     def _seen_through(self, key: str) -> int:
         return max((answer.through for answer in self.answers(key)), default=0)

@@ -8,9 +8,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any
 
-from adapters.tree import Kind, Node, echo, text, wrap
+from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.messages import references
 from forumbot.messages.styles import joined, span
@@ -24,7 +25,8 @@ _PIECES = re.compile(r"(\*\*|`|\{\w+(?::[^{}]+)?\})")
 _MARKS = {"**": Kind.BOLD, "`": Kind.LITERAL}
 _SPACE_TO_KEEP = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=n°) ")
 _VOWEL_SOUND = re.compile(r"[aeiou]|y[^aeiou]")
-_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+# Each with its size and the least that it is used for: two days read better as 48 hours, as deadlines are given.
+_UNITS = (("day", 86400, 3 * 86400), ("hour", 3600, 2 * 3600), ("minute", 60, -inf))
 
 
 class Voice:
@@ -84,7 +86,7 @@ class Voice:
 
     def _value(self, value: Value, form: str) -> Node:
         if isinstance(value, Node):
-            return value
+            return self._possessive(value) if form == "de" else value
         if isinstance(value, int):
             return text(self._figure(value, form))
         if form == "word":
@@ -94,14 +96,16 @@ class Voice:
         if form == "@":
             return Node(Kind.MENTION, references.defused(value))
         if form == "de":
-            is_elided = _VOWEL_SOUND.match(fold(value))
-            return self.say("words.of_before_vowel" if is_elided else "words.of", name=value)
+            return self._possessive(echoed(value))
         return echoed(value)
+
+    def _possessive(self, name: Node) -> Node:
+        is_elided = _VOWEL_SOUND.match(fold(own_text(name)))
+        return self.say("words.of_before_vowel" if is_elided else "words.of", name=name)
 
     def _figure(self, value: int, form: str) -> str:
         if form == "duration":
-            # Two days read better as 48 hours, which is how deadlines are given.
-            unit, size = next((one for one in _UNITS if value >= one[1] * 3 or value == one[1] == 3600), _UNITS[-1])
+            unit, size = next((unit, size) for unit, size, least in _UNITS if value >= least)
             return self._figure(max(round(value / size), 1), self.text(f"words.{unit}"))
         if "|" in form:
             is_singular = abs(value) in self.catalogue["grammar"]["singular"]

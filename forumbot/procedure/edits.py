@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
-from adapters.tree import Node, own_text
+from adapters.tree import Kind, Node, own_text
 from forumbot.procedure import commanding, hearing, intentions
 from forumbot.procedure.events import Flagged
 from forumbot.procedure.rounds import advance
@@ -39,7 +39,8 @@ def edited(turn: Turn, edit: Edit) -> None:
             _flag(turn, edit)
         return
     old, new = split(edit.before, house.language, house.markers), hearing.parts_of(turn, edit.after)
-    if new is None or old == new:
+    # A text is not kept if it was posted outside a fight; it must not pass for new once the fight resumes.
+    if new is None or old == new or (turn.fight.is_running and edit.before == Node(Kind.SPAN)):
         return
     hearing.begin(turn)
     is_awaited = edit.is_latest and any(name in turn.voices() for name in turn.fight.awaited)

@@ -15,6 +15,7 @@ from forumbot.reading.orders import Refusal
 from forumbot.reading.parts import CommandText, Parts
 from forumbot.reading.split import split
 from rules.errors import RuleError
+from rules.scene import Intention
 
 MAX_POST_LENGTH = 100_000
 MAX_COMMANDS = 500
@@ -194,7 +195,6 @@ def _declare(turn: Turn, move: Declaration) -> None:
         return
     is_narrating = name in turn.memo.narrated
     is_awaited = name in intentions.missing(turn)
-    is_change = name in turn.scene.intentions and not is_narrating
     if not move.intention.targets and fight.round.has_begun and not (is_awaited or is_narrating):
         return
     if intentions.is_frozen(turn, name):
@@ -202,13 +202,24 @@ def _declare(turn: Turn, move: Declaration) -> None:
             turn.decline("intention_locked", name)
         return
     intention = move.intention
-    if is_change and not intention.targets and turn.system.action(intention.action).target == "opponent":
-        intention = replace(intention, targets=turn.scene.intentions[name].targets)
+    if (earlier := turn.scene.intentions.get(name)) and not is_narrating and not intentions.is_done(turn, name):
+        intention = _over(turn, name, intention, earlier)
     try:
         intentions.accept(turn, name, intentions.complete(turn, name, intention), reads_back=is_narrating)
     except intentions.Unclear as unclear:
         if not intentions.is_done(turn, name):
             turn.ask(unclear.doubt)
+
+
+def _over(turn: Turn, name: str, intention: Intention, earlier: Intention) -> Intention:
+    """Telling the same attempt again, as people do when they roll, loses nothing of what was first said."""
+    if not intention.targets and turn.system.action(intention.action).target == "opponent":
+        intention = replace(intention, targets=earlier.targets)
+    is_rewritten = turn.fight.round.sources.get(name) == turn.post
+    if is_rewritten or (intention.action, intention.targets) != (earlier.action, earlier.targets):
+        return intention
+    goal, weapon = intention.goal or earlier.goal, intention.weapon or earlier.weapon
+    return replace(intention, goal=goal, weapon=weapon, arguments=earlier.arguments | intention.arguments)
 
 
 def _request(turn: Turn, move: RollRequest) -> None:

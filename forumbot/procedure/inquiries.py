@@ -2,10 +2,9 @@
 
 from forumbot.procedure import intentions, roster
 from forumbot.procedure.events import Chances, Consulted
-from forumbot.procedure.turn import Turn
+from forumbot.procedure.turn import Turn, missing_trait_refused
 from forumbot.reading.orders import Odds, Refusal
 from rules import odds
-from rules.errors import MissingTrait
 from rules.scene import ATTACK, PASS, Intention
 
 
@@ -32,8 +31,8 @@ def chances(turn: Turn, order: Odds) -> None:
     wanted = order.intention or (declared if declared and declared.action != PASS else Intention(ATTACK))
     if fight.secret_among((name, *wanted.targets)):
         raise Refusal("odds_are_secret")
-    try:
-        intention = intentions.complete(turn, name, wanted)
+    intention = intentions.complete_or_refuse(turn, name, wanted)
+    with missing_trait_refused():
         found = odds.preview(turn.system, scene, name, intention)
         opponents = [other for other in found[1].fighters if other != name] if found else []
         if not found or not opponents:
@@ -41,8 +40,4 @@ def chances(turn: Turn, order: Odds) -> None:
         if fight.secret_among(found[1].fighters):
             raise Refusal("odds_are_secret")
         result = odds.exchange_odds(turn.system, *found, name)
-    except intentions.Unclear as unclear:
-        raise Refusal("target_needed") from unclear
-    except MissingTrait as missing:
-        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing
     turn.emit(Chances(name, opponents[0], result.win, result.tie, result.lose, result.dealt, result.taken))

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from forumbot.procedure.events import Noted
 from forumbot.procedure.state import Round
-from forumbot.procedure.turn import Turn
+from forumbot.procedure.turn import Turn, missing_trait_refused
 from forumbot.reading.moves import Doubt
 from forumbot.reading.orders import Refusal
-from rules.errors import MissingTrait, RuleError
+from rules.errors import RuleError
 from rules.scene import PASS, Intention
 
 MAX_CANDIDATES = 12
@@ -38,11 +38,17 @@ def complete(turn: Turn, name: str, intention: Intention) -> Intention:
         intention = replace(intention, targets=standing)
     elif needs == "named" and not intention.targets:
         raise _unclear(name, intention, list(scene.fighters))
-    try:
+    with missing_trait_refused():
         turn.system.check_intention(scene, scene.fighters[name], intention)
-    except MissingTrait as missing:
-        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing
     return intention
+
+
+def complete_or_refuse(turn: Turn, name: str, intention: Intention) -> Intention:
+    """For commands whose target cannot be asked for afterwards."""
+    try:
+        return complete(turn, name, intention)
+    except Unclear as unclear:
+        raise Refusal("target_needed") from unclear
 
 
 def usual_target(turn: Turn, name: str) -> str | None:

@@ -9,7 +9,7 @@ from forumbot.procedure.events import Cause, Rewound, Settled
 from forumbot.procedure.rebase import rebase
 from forumbot.procedure.settling import settle
 from forumbot.procedure.state import Cast, Played, Round, Step
-from forumbot.procedure.turn import Turn
+from forumbot.procedure.turn import Turn, missing_trait_refused
 from forumbot.reading.orders import Refusal
 from rules import play
 from rules.errors import MissingTrait, RuleError
@@ -126,10 +126,8 @@ def _settle_again(
 ) -> None:
     fight = turn.fight
     copies = deepcopy(steps)
-    try:
+    with missing_trait_refused():
         alter(copies[0])
-    except MissingTrait as missing:
-        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing
     casting.release_step(turn)
     _rewind(turn, steps, cause)
     turn.has_settled = True

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from forumbot.procedure import casting, preview
+from forumbot.procedure import casting, intentions, preview
 from forumbot.procedure.events import Demanded, DieCast, Tested
 from forumbot.procedure.ports import Draw
 from forumbot.procedure.state import Replacement, Source
-from forumbot.procedure.turn import Turn
+from forumbot.procedure.turn import Turn, missing_trait_refused
 from forumbot.reading.moves import BoardRoll, Doubt, RollReport
 from forumbot.reading.orders import Refusal
 from forumbot.reading.results import reconcile
 from rules.dice import Dice, Roll
-from rules.errors import MissingTrait
 from rules.system import Trial
 from rules.table import Check, Rolled, Term, nonzero
 
@@ -47,16 +46,19 @@ def request(turn: Turn, names: tuple[str, ...], trial: Trial) -> None:
 def demand(turn: Turn, names: tuple[str, ...], trial: Trial, *, of_everyone: bool = False) -> None:
     """The GM asks for a roll. It replaces the one that is due from that fighter; otherwise it is a test of its own."""
     fight = turn.fight
-    is_empty = not trial.dice and not trial.traits
-    replaced = [name for name in names if not of_everyone and _can_replace(turn, name)]
-    tests = [check_for(turn, name, trial) for name in names if name not in replaced and not is_empty]
-    for name in replaced:
-        if due := fight.due(name):
-            _replacement(turn, due, trial)
-    for name in replaced:
-        if fight.step and not is_empty:
-            due = fight.due(name)
-            fight.step.replacements[name] = Replacement(trial, due.purpose if due else None)
+    asked = names if trial.dice or trial.traits else ()
+    now = [name for name in asked if not of_everyone and _can_replace(turn, name)]
+    soon = [name for name in asked if name not in now and _is_about_to_be_due(turn, name, trial)]
+    tests = [check_for(turn, name, trial) for name in asked if name not in now + soon]
+    dues = {name: due for name in now if (due := fight.due(name))}
+    with missing_trait_refused():
+        for due in dues.values():
+            turn.system.replace_check(turn.scene, due, trial)
+    if fight.step:
+        fight.step.replacements |= {
+            name: Replacement(trial, dues[name].purpose if name in dues else None) for name in now
+        }
+    fight.round.replacements |= dict.fromkeys(soon, Replacement(trial))
     for check in tests:
         seat = fight.seats[check.fighter]
         if seat.account is None or seat.rolls_unasked:
@@ -120,10 +122,8 @@ def check_for(turn: Turn, name: str, trial: Trial) -> Check:
         raise Refusal("nothing_to_roll")
     if not name:
         raise Refusal("no_sheet_to_roll")
-    try:
+    with missing_trait_refused():
         return turn.system.check_for(turn.scene, turn.scene.fighters[name], trial)
-    except MissingTrait as missing:
-        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing
 
 
 def demanded(turn: Turn, name: str) -> Check | None:
@@ -237,11 +237,12 @@ def _can_replace(turn: Turn, name: str) -> bool:
     return fight.due(name) is not None or (is_npc_in_it and not fight.has_die(name))
 
 
-def _replacement(turn: Turn, due: Check, trial: Trial) -> Check:
-    try:
-        return turn.system.replace_check(turn.scene, due, trial)
-    except MissingTrait as missing:
-        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing
+def _is_about_to_be_due(turn: Turn, name: str, trial: Trial) -> bool:
+    """A GM often gives the last intention and asks for the exchange's roll in one post."""
+    if turn.fight.status != "open" or not turn.declared or intentions.missing(turn):
+        return False
+    coming = preview.coming_check(turn, name)
+    return coming is not None and _spells_out(trial, coming[0])
 
 
 def _is_secret(turn: Turn, check: Check) -> bool:

@@ -45,12 +45,22 @@ def _next(turn: Turn) -> Wait | None:
     fight.is_contested = True
     intentions.drop_stale(turn)
     if missing := intentions.missing(turn):
+        _nudge_gm(turn, missing)
         return Wait("intentions", missing)
     try:
         step = _current_step(turn)
         return _held_back(turn, step) or _play(turn, step)
     except MissingTrait as lack:
         return Wait("trait", (lack.fighter,), trait=lack.trait)
+
+
+def _nudge_gm(turn: Turn, missing: tuple[str, ...]) -> None:
+    """A GM who has declared thinks that he is done, and would never learn that some NPCs have nobody to fight."""
+    round_ = turn.fight.round
+    is_only_gm = not any(turn.scene.fighters[name].is_player for name in missing)
+    if is_only_gm and round_.gm_has_declared and not round_.gm_was_nudged and not round_.has_begun:
+        round_.gm_was_nudged = True
+        turn.notice("npcs_awaited", *missing)
 
 
 def _current_step(turn: Turn) -> Step:
@@ -69,6 +79,8 @@ def _current_step(turn: Turn) -> Step:
     if fight.step is None or (fight.step.kind, fight.step.pairing) != (wanted.kind, wanted.pairing):
         casting.release_step(turn)
         fight.step = wanted
+        asked, present = fight.round.replacements, wanted.pairing.fighters if wanted.pairing else ()
+        wanted.replacements = {name: asked.pop(name) for name in present if name in asked}
     return fight.step
 
 

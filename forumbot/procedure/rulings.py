@@ -83,10 +83,7 @@ def correct(turn: Turn, order: Correct) -> None:
     is_pending = name in turn.scene.intentions and not fight.has_played(name)
     is_for_now = is_pending and (fight.round.has_begun or not fight.exchanges) and order.exchange is None
     if isinstance(change, Intention) and is_for_now:
-        try:
-            intentions.accept(turn, name, intentions.complete(turn, name, change), reads_back=False)
-        except intentions.Unclear as unclear:
-            raise Refusal("target_needed") from unclear
+        intentions.accept(turn, name, intentions.complete_or_refuse(turn, name, change), reads_back=False)
         turn.notice("reading_corrected", name)
     else:
         revision.correct(turn, name, change, order.exchange)

@@ -102,7 +102,9 @@ class Round:
     requests: dict[str, int] = field(default_factory=dict)  # fighter: the post that asked the bot to roll
     picks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     early: dict[str, Intention] = field(default_factory=dict)  # declared before this round opened
+    replacements: dict[str, Replacement] = field(default_factory=dict)  # for a fighter's next exchange
     gm_has_declared: bool = False
+    gm_was_nudged: bool = False
     entered: tuple[str, ...] = ()  # who was there when the intentions were in; empty until then
     asked_again: tuple[str, ...] = ()
     lapsed: tuple[str, ...] = ()

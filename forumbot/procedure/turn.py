@@ -1,5 +1,7 @@
 """One post, or one look at the clock, as it is being handled."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +13,7 @@ from forumbot.reading.context import Context
 from forumbot.reading.moves import Doubt
 from forumbot.reading.orders import Refusal
 from rules.dice import Dice, DiceError
-from rules.errors import RuleError
+from rules.errors import MissingTrait, RuleError
 from rules.registry import SYSTEMS
 from rules.scene import Scene
 from rules.system import System
@@ -115,3 +117,12 @@ class Turn:
             weapons=fight.settings.weapons,
             armour=fight.settings.armour,
         )
+
+
+@contextmanager
+def missing_trait_refused() -> Iterator[None]:
+    """For a move that is refused, rather than kept waiting, when a sheet lacks what it needs."""
+    try:
+        yield
+    except MissingTrait as missing:
+        raise Refusal("missing_trait", name=missing.fighter, trait=missing.trait) from missing

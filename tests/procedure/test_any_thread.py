@@ -129,14 +129,14 @@ class AnyThread(RuleBasedStateMachine):
         old = self.game.thread
         ledger = Ledger.in_memory()
         old.ledger.db.conn.backup(ledger.db.conn)
-        before = replace(self.game.fight, clock=None), self.game.rolls
+        before = self.game.fight, self.game.rolls
         self.game.thread = replace(old, ledger=ledger)
         live = {post for post, _ in self.live}
         again = [
             post for topic, post in old.posts.values() if topic == TOPIC and (post.id in live or post.author == BOT)
         ]
         assert self.game.thread.poll(again).replies == []
-        assert (replace(self.game.fight, clock=None), self.game.rolls) == before
+        assert (self.game.fight, self.game.rolls) == before
 
     @precondition(lambda self: self.game.fight.status == "open")
     @rule(data=st.data(), times=st.integers(1, 6))

@@ -138,3 +138,18 @@ def test_a_round_where_everyone_passes_says_so():
     game = duel()
     assert "sans passe d’arme" in game.post("MJ", "!action Voyou : passe\n!action Guillaume : passe")
     assert game.fight.scene.round == 2
+
+
+def test_telling_the_attempt_again_with_the_roll_keeps_its_goal():
+    game = duel(dice={"Guillaume": [4], "Voyou": [5]})
+    game.post("Guillaume", PUNCH)
+    reply = game.post("Guillaume", "Guillaume frappe le voyou.\n[HRP]je lance[/HRP]")
+    assert "pour lui casser le nez" in reply
+    assert "Intentions" not in reply
+
+
+def test_the_gm_is_told_once_when_only_npcs_with_no_opponent_are_missing():
+    game = brawl()
+    assert game.post("MJ", "!action Voyou 1 : attaque Marc") == game.post("Marc", "!action passe") == ""
+    assert "l’intention de Voyou 2" in game.post("Guillaume", "!action passe")
+    assert game.post("Guillaume", "!action attaque Voyou 1") == ""

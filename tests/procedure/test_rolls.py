@@ -181,3 +181,11 @@ def test_an_onlookers_forum_dice_are_no_business_of_the_bot():
     game = duel()
     game.post("Guillaume", PUNCH)
     assert game.post("Le Destin", board(9, "Badaud")) == ""
+
+
+def test_a_roll_asked_for_with_the_last_intention_is_the_exchanges():
+    game = Game(f"!combat\n{GUILLAUME}{THUG}", {"Guillaume": [3], "Voyou": [4]})
+    game.post("Guillaume", PUNCH)
+    game.post("MJ", "Le voyou frappe Guillaume pour le sonner.\n[HRP]Guillaume, lance 1d10+8[/HRP]")
+    game.post("Guillaume", "!jet")
+    assert (game.exchanges[0]["totals"], len(game.rolls)) == ({"Guillaume": 11, "Voyou": 5}, 2)

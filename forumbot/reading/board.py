@@ -36,7 +36,9 @@ class _Throw:
 def read_rolls(body: Node, images: Mapping[str, int]) -> tuple[BoardRoll, ...]:
     """For a post of the dice account. A roll has no faces if one of them is an image that `images` lacks."""
     return tuple(
-        BoardRoll(throw.roller, _sides(throw.label), _faces(throw, images)) for throw in _throws(body) if throw.roller
+        BoardRoll(throw.roller, _sides(throw.label), _faces(throw, images))
+        for throw in _throws(body)
+        if throw.roller and throw.shown
     )
 
 

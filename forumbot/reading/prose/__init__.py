@@ -8,7 +8,6 @@ from forumbot.reading.prose.post import Post, tagged
 from forumbot.reading.prose.replies import read_pick, read_reply
 from forumbot.reading.prose.reports import read_reports
 from forumbot.reading.prose.requests import read_requests
-
 from forumbot.reading.prose.tokens import holds
 
 __all__ = ["read"]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from forumbot.reading.prose.clauses import PREPOSITIONS
 from forumbot.reading.prose.deeds import Deed
 from forumbot.reading.prose.tokens import Token, holds
 from rules.scene import Scene
@@ -61,7 +62,10 @@ class Antecedents:
                 npcs := [name for name in token.names if not self._scene.fighters[name].is_player]
             ):
                 self._remember(replace(token, names=(*npcs,)))  # `s'interpose entre Éloïse et Roche`
-        if is_own and deed.has_thing:
+        if is_own and (
+            deed.has_thing
+            or (not deed.target and holds(tokens, "indefinite", "weapon") and not tokens[0].has(*PREPOSITIONS))
+        ):
             self._thing = self._sentence
 
     def _note_subject(self, deed: Deed, subject: Token) -> None:
@@ -96,7 +100,8 @@ class Antecedents:
             return aim
         if target.has("other"):
             return Aim(self._others(actors), is_unsure=True)
-        if target.has("clitic") and self._thing == self._sentence:
+        is_handled = target.has("clitic") and self._thing == self._sentence
+        if is_handled and (rival.names or target.has("feminine")):
             return rival if rival.names else self.engaged(actors)  # `saisit une chaise et la brise sur Roche`
         aim = self._pronoun(target, actors)
         is_thing = target.has("clitic") and ("wound" in deed.kinds or target.has("feminine"))
@@ -108,7 +113,7 @@ class Antecedents:
         if not mention.has("unsure") or mention.has("listed", "numbered"):
             return Aim(names, is_unsure=mention.has("unsure"))
         spoken_of = {m.token.names[0] for m in self._mentions if len(m.token.names) == 1}.intersection(names)
-        known = spoken_of or {self._scene.fighters[actors[0]].opponent}
+        known = spoken_of or {self._scene.fighters[actors[0]].opponent or ""}
         left = [name for name in names if name not in self._left and (name in known) != mention.has("other")]
         return Aim((*left,), is_inferred=True) if len(left) == 1 else Aim(names, is_unsure=len(names) > 1)
 
@@ -119,7 +124,8 @@ class Antecedents:
 
     def engaged(self, actors: tuple[str, ...]) -> Aim:
         """The enemy that the actor has just faced, for a blow that names no target."""
-        recent = [m for m in self._recent(actors, 1) if m.is_engaged and self._has_enemy(m.token.names, actors)]
+        near = self._recent(actors, 1) or [mention for mention in self._recent(actors, REACH) if mention.is_faced]
+        recent = [mention for mention in near if mention.is_engaged and self._has_enemy(mention.token.names, actors)]
         return self._among([m for m in recent if m.is_faced and m.sentence == self._sentence][-1:] or recent, actors)
 
     def _pronoun(self, word: Token, actors: tuple[str, ...]) -> Aim:
@@ -128,7 +134,8 @@ class Antecedents:
         if recent and recent[-1].is_faced and recent[-1].sentence == self._sentence and not is_noun:
             return self._among(recent[-1:], actors)
         hostile = [m for m in recent if not m.token.names or self._has_enemy(m.token.names, actors)]
-        if is_noun or (hostile and hostile[-1].sentence == recent[-1].sentence):
+        is_hers = word.has("feminine") and any(m not in hostile and _agrees(word, m.token.names[0]) for m in recent)
+        if is_noun or (hostile and hostile[-1].sentence == recent[-1].sentence and not is_hers):
             nearest = [mention for mention in hostile if mention.sentence == hostile[-1].sentence]
             engaged = [mention for mention in nearest if mention.is_engaged]
             return self._among(engaged or ([] if word.has("foe") else nearest), actors)
@@ -139,9 +146,10 @@ class Antecedents:
 
     def _ally(self, word: Token, latest: list[_Mention], hostile: list[_Mention], actors: tuple[str, ...]) -> Aim:
         """A pronoun turns a fighter on their own side only when little else could be meant."""
+        latest = [mention for mention in latest if mention not in hostile] or latest
         aim = self._among([mention for mention in latest if mention.is_engaged] or latest, actors)
         is_faced = any(mention.is_faced for mention in latest)
-        is_likely = any(mention.is_engaged for mention in latest) or _agrees(word, aim.names[0])
+        is_likely = any(mention.is_engaged for mention in latest) or any(_agrees(word, name) for name in aim.names)
         if not aim.is_unsure and (is_faced or (is_likely and not hostile)):
             return aim
         return Aim(tuple(dict.fromkeys(self._among(hostile, actors).names + aim.names)), True, True)

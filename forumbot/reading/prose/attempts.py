@@ -8,7 +8,7 @@ from forumbot.reading.context import Context
 from forumbot.reading.prose.antecedents import Aim, Antecedents
 from forumbot.reading.prose.clauses import UNSAID, Clause, Subject, clauses
 from forumbot.reading.prose.deeds import NEEDS_MORE, PEACEFUL, Deed, deed_of
-from forumbot.reading.prose.tokens import Tokens, holds, is_question
+from forumbot.reading.prose.tokens import Tokens, at, holds, is_question
 
 UNOPPOSED = frozenset({"flee", "pass", "special"})  # attempts that need no hostile verb
 
@@ -51,6 +51,8 @@ class Follower:
 
     def attempts(self, sentence: Tokens, text: str, is_hrp: bool) -> Iterator[Attempt]:
         self._antecedents.next_sentence()
+        is_form = sentence[0].has("action_label") and at(sentence, 1).has("colon")
+        sentence, is_hrp = (sentence[2:] or sentence, True) if is_form else (sentence, is_hrp)
         deeds = [deed_of(clause, is_hrp) for clause in clauses(sentence)]
         is_void = is_question(sentence) or (is_hrp and holds(sentence, "earlier", "elsewhen", "frame", "unreal"))
         is_correction, is_conditional = holds(sentence, "change"), False
@@ -109,13 +111,13 @@ class Follower:
     def _aim(self, deed: Deed, goals: list[Deed], actors: tuple[str, ...]) -> Aim:
         antecedents = self._antecedents
         own = antecedents.aim(deed, actors)
-        hostile = [goal for goal in goals if goal.is_hostile or "special" in goal.kinds]
+        hostile = [goal for goal in goals if goal.is_hostile or goal.kinds & {"special", "vague"}]
         aimed = [goal for goal in goals if deed.is_hostile and deed.has_thing and "link:aim" in goal.kinds]
         named = next((goal for goal in hostile + aimed if goal.target and goal.target.names), None)
         further = antecedents.aim(named, actors) if named else Aim()
         if further.names and further.names != own.names:
             return self._reconcile(deed, own, further, actors)
-        is_gentle = not hostile and {"take", "link:body"} <= deed.kinds
+        is_gentle = not any(goal.is_hostile for goal in goals) and {"take", "link:body"} <= deed.kinds
         is_rescue = antecedents.are_allies(own, actors) and (
             is_gentle or any("help" in g.kinds and g.target for g in goals)
         )
@@ -144,13 +146,22 @@ class Follower:
         acts = deed.is_hostile or bool(kinds & UNOPPOSED)
         wants = any(goal.is_hostile or goal.kinds & UNOPPOSED for goal in goals)
         is_past = bool(deed.verb and deed.verb.has("past") and not deed.verb.has("finite"))
-        if is_hrp and (is_past or not (acts or (wants and aim.names)) or (not aim.names and (deed.has_thing or kinds & NEEDS_MORE))):
+        if is_hrp and (
+            is_past or not (acts or (wants and aim.names)) or (not aim.names and (deed.has_thing or kinds & NEEDS_MORE))
+        ):
             return None
         if wants or (acts and (goals or deed.tries)):
             return Strength.TOLD if is_past and not (wants or deed.tries) else Strength.PLAIN
         if acts and (deed.target or not deed.has_thing or kinds & UNOPPOSED):
             return Strength.FAINT if is_past or "guessed" in kinds else Strength.TOLD
         if "dodge" in kinds and deed.tries:
+            return Strength.FAINT
+        if (
+            aim.names
+            and not aim.is_unsure
+            and not self._antecedents.are_allies(aim, actors)
+            and any("vague" in one.kinds for one in (deed, *goals))
+        ):
             return Strength.FAINT
         is_helpful = kinds & PEACEFUL or any("help" in goal.kinds for goal in goals)
         if is_helpful or not aim.names or not deed.target or self._antecedents.are_allies(aim, actors):

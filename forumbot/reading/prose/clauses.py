@@ -46,9 +46,15 @@ def _sort_out_verbs(sentence: Tokens) -> list[Token]:
     """`la charge de Roche` is a noun, `il le charge` a pronoun and a verb, and `avait chargé` is over."""
     tokens = list(sentence)
     for place, token in enumerate(tokens):
-        if not token.has("verb"):
-            continue
         before = at(tokens, place - 1)
+        if not token.has("verb"):
+            if (
+                before.has("masculine")
+                and _looks_infinitive(token)
+                and at(tokens, place - 2).has("of", "to", "purpose", "goal")
+            ):
+                tokens[place - 1] = _as_object(before)
+            continue
         helper = at(tokens, skip(tokens, place - 1, -1, "filler", "negation"))
         if _is_noun(tokens, place):
             tokens[place] = replace(token, tags=token.tags - VERBAL | {"noun"})
@@ -59,8 +65,16 @@ def _sort_out_verbs(sentence: Tokens) -> list[Token]:
         elif _is_adjective(token) and not before.has("clitic", "indirect", "purpose", "to", "of"):
             tokens[place] = replace(token, tags=token.tags - VERBAL | {"adjective"} | token.tags & {"fall"})
         elif before.has("clitic", "indirect"):
-            tokens[place - 1] = replace(before, tags=before.tags - {"determiner", "definite"} | {"object"})
+            tokens[place - 1] = _as_object(before)
     return tokens
+
+
+def _as_object(pronoun: Token) -> Token:
+    return replace(pronoun, tags=pronoun.tags - {"determiner", "definite"} | {"object"})
+
+
+def _looks_infinitive(token: Token) -> bool:
+    return token.is_unknown and token.word.endswith(("er", "ir", "re"))
 
 
 def _is_adjective(token: Token) -> bool:
@@ -70,8 +84,10 @@ def _is_adjective(token: Token) -> bool:
 
 def _is_noun(tokens: Tokens, place: int) -> bool:
     token, before = tokens[place], at(tokens, place - 1)
-    if token.has("aim", "beside"):
-        return True  # `contre` is hardly ever the verb
+    if token.has("aim", "beside") or (
+        before.has("while") and not token.has("gerund") and token.has("finite") and token.is_capitalised
+    ):
+        return True  # `contre` is hardly ever the verb, nor is `en Force`
     if before.has("clitic"):
         earlier = at(tokens, skip(tokens, place - 2, -1, "reflexive"))
         if token.has("infinitive", "gerund") or not token.has("blow", "weapon", "body", "thing"):
@@ -110,15 +126,20 @@ def _cut(tokens: Tokens) -> list[Clause]:
             found.append(Clause(role, opener=token))
         elif token.has("pause", "stop") and not (token.has("colon", "minus") and _is_label(clause)):
             found.append(Clause("main", opener=token))
-        elif token.has("and", "or", "otherwise") and clause.tokens:
-            found.append(Clause(clause.role, [token], continues=True))
-        elif token.has("instead") or (token.has("while") and at(tokens, _verb_after(tokens, place)).has("gerund")):
+        elif clause.tokens and _goes_on(tokens, place):
             found.append(Clause(clause.role, [token], continues=True))
         elif _starts_again(clause, tokens, place):
             found.append(Clause("main", [token]))
         else:
             clause.tokens.append(token)
     return [clause for clause in found if clause.tokens]
+
+
+def _goes_on(tokens: Tokens, place: int) -> bool:
+    """`et`, `sans` or `en frappant` add a verb to the same subject."""
+    token = tokens[place]
+    is_gerund = token.has("while") and at(tokens, _verb_after(tokens, place)).has("gerund")
+    return is_gerund or token.has("and", "or", "otherwise", "instead")
 
 
 def _is_label(clause: Clause) -> bool:
@@ -131,7 +152,7 @@ def _role_opened(tokens: Tokens, place: int) -> Role | None:
         return "goal"
     if token.has("purpose"):
         following = at(tokens, _verb_after(tokens, place))
-        is_infinitive = following.has("infinitive", "participle") or following.word.endswith(("er", "ir", "re"))
+        is_infinitive = following.has("infinitive", "participle") or _looks_infinitive(following)
         if token.has("to"):
             return "goal" if following.has("infinitive") and not at(tokens, place - 1).has("try", "refrain") else None
         return "goal" if is_infinitive and not following.names else None
@@ -259,6 +280,8 @@ def _own_subject(clause: Clause) -> Subject:
     for tag, person in persons.items():
         if head.has(tag) or (head.has("verb") and at(tokens, start + 1).has(tag) and tag != "impersonal"):
             return Subject(person)
+    if head.has("topic"):
+        head = at(tokens, skip(tokens, start + 1, 1, "determiner"))  # `quant à Roche, il…`
     if head.names:
         return Subject("named", head)
     return _noun_subject(tokens, start) if head.has("determiner") and not head.has(*PREPOSITIONS) else UNSAID

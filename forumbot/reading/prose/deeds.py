@@ -143,13 +143,16 @@ def _weigh(deed: Deed, complements: Tokens, is_hrp: bool) -> None:
         deed.faced, deed.target, deed.kinds = deed.faced or deed.target, None, {"aside"}
         return
     if deed.target is None and not kinds & PEACEFUL:
-        pronoun = next((token for token in tokens if token.has("onto", "indirect")), None)
+        pronoun = next((token for token in tokens if token.has("onto", "indirect", "object")), None)
         deed.target = pronoun or _his_body(deed, complements)
     if not kinds & (PEACEFUL | HOSTILE) and _is_violent(deed, complements, is_hrp):
         is_grip = holds(tokens, "grip", "ground") or bool(kinds & {"take", "pull"})
         kinds.add("manoeuvre" if is_grip else "wound")
         if not deed.verb and not deed.tries and not is_hrp:
             kinds.add("guessed")
+    is_pronoun = bool(deed.target and deed.target.has("object", "indirect"))
+    if is_pronoun and not kinds & (PEACEFUL | HOSTILE) and (deed.tries or deed.clause.role == "goal") and not is_hrp:
+        kinds.add("vague")  # `tente de lui…`, with a verb that is unknown or harmless in itself
     if _is_shot(deed):
         kinds.add("shoot")
     elif "wound" in kinds and holds(complements, "ground") and not holds(complements, "blow", "weapon"):
@@ -187,7 +190,8 @@ def _is_bare_blow(deed: Deed, is_hrp: bool) -> bool:
     """No known verb: `tente un crochet`, `plaquage sur Roche`, `son poing file vers Roche`."""
     tokens = deed.clause.tokens
     if deed.tries:
-        return holds(tokens, "blow", "grip") or (deed.target is not None and not holds(tokens, "impersonal"))
+        is_armed = holds(tokens, "blow", "grip") or (deed.clause.subject.is_limb and holds(tokens[:3], "weapon"))
+        return is_armed or (deed.target is not None and not holds(tokens, "impersonal"))
     if is_hrp:
         head = at(tokens, skip(tokens, _subject_end(deed.clause) + 1, 1, "sign", "filler", "first", "my", "indefinite"))
         return head.has("blow", "grip") and deed.target is not None

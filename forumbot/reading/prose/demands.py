@@ -68,15 +68,18 @@ def _is_addressee(sentence: Tokens, place: int) -> bool:
     if before.has("to", "of"):
         return at(sentence, link - 1).has("orders", "is", "sign", "trait", "dice", "share")
     if before.is_unknown:
-        return not (at(sentence, link - 1).has("for") or (link > 0 and at(sentence, place + 1).has("sign")))
-    return before.has("for") or not before.has("aim", "toward", "beside", "facing", "except", "with")
+        is_object = (
+            link > 0 and at(sentence, place + 1).has("sign") and not at(sentence, place + 2).has("dice", "trait")
+        )
+        return not (is_object or at(sentence, link - 1).has("for"))
+    return before.has("for", "between") or not before.has("aim", "toward", "beside", "facing", "except", "with")
 
 
 def clause_around(tokens: Tokens, place: int) -> range:
     start, end = place, place + 1
     while start and not (tokens[start - 1].word in (",", ";", "(") or tokens[start - 1].has("so", "but")):
         start -= 1
-    while end < len(tokens) and not (tokens[end].word in (",", ";", "(") or tokens[end].has("and", "when")):
+    while end < len(tokens) and not (tokens[end].word in (",", ";", "(") or tokens[end].has("and", "when", "later")):
         end += 1
     return range(start, end)
 

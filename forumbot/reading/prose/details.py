@@ -1,5 +1,6 @@
 """The rest of an intention: its kind of action, its goal, its weapon and the system's own arguments."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from forumbot.reading.prose.attempts import Attempt
@@ -23,7 +24,7 @@ def intention_of(post: Post, actor: str, chosen: Attempt, attempts: list[Attempt
         goal = goal[:MAX_GOAL].rpartition(" ")[0] + "…"
     asides = [] if post.context.is_gm else list(_plain_hrp(post))
     weapons = post.context.scene.fighters[actor].weapons
-    weapon = _weapon(weapons, words) or _weapon(weapons, [token for aside in asides for token in aside])
+    weapon = _weapon(post, weapons, [token for tokens in (words, *asides) for token in tokens])
     arguments = dict(_arguments(post, post.vocabulary.told_arguments, words))
     for aside in asides or ([words] if chosen.is_hrp else []):
         arguments.update(_arguments(post, post.vocabulary.typed_arguments, aside))
@@ -31,7 +32,8 @@ def intention_of(post: Post, actor: str, chosen: Attempt, attempts: list[Attempt
 
 
 def _sentence(tokens: Tokens, attempt: Attempt) -> list[Token]:
-    return [token for token in tokens if attempt.span[0] <= token.start < attempt.span[1]]
+    start, end = (bisect_left(tokens, edge, key=lambda token: token.start) for edge in attempt.span)
+    return list(tokens[start:end])
 
 
 def _action(related: list[Attempt], story: Tokens) -> str:
@@ -42,9 +44,7 @@ def _action(related: list[Attempt], story: Tokens) -> str:
     special = sorted(kind.partition(":")[2] for kind in together if kind.startswith("action:"))
     if special:
         return special[0]
-    if "shoot" in together or (
-        "attempt" in main.kinds and holds(story, "ranged") and not holds(story, "blow")
-    ):
+    if "shoot" in together or ("attempt" in main.kinds and holds(story, "ranged") and not holds(story, "blow")):
         return SHOOT
     for kinds in (goal, main.kinds):
         if "wound" in kinds and "floors" not in kinds:
@@ -64,7 +64,7 @@ def _plain_hrp(post: Post) -> Iterator[list[Token]]:
                     yield sentence
 
 
-def _weapon(weapons: tuple[Weapon, ...], words: Tokens) -> str | None:
+def _weapon(post: Post, weapons: tuple[Weapon, ...], words: Tokens) -> str | None:
     """The last one named, as in `lâche son fusil et dégaine son épée`; `l'épée de Roche` is not one's own."""
     index = Lexicon()
     for weapon in weapons:
@@ -73,7 +73,8 @@ def _weapon(weapons: tuple[Weapon, ...], words: Tokens) -> str | None:
     tokens = index.tag(words) if weapons else []
     for place in reversed(range(len(tokens))):
         names = tokens[place].values("whole") or tokens[place].values("part")
-        if len(names) == 1 and not at(tokens, place + 2).names:
+        is_anothers = at(tokens, place + 2).names and "of" in post.vocabulary.story.of(tokens[place + 1].word)
+        if len(names) == 1 and not is_anothers:
             return names[0]
     return None
 

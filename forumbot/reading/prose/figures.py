@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
+from forumbot.reading.prose.tokens import EDGE, Token, Tokens, at, holds, skip
 from rules.dice import MAX_DICE, Dice
 
 # `boosted` is a total that is said to hold the bonus; `number` may be the die or the total; `bare` has no cue at all.
@@ -131,6 +131,7 @@ def _versus(tokens: Tokens, start: int, expected: Dice) -> Reading | None:
     )
     is_gauge = cue.has("unit", "stat", "name") or (following.has("unit", "stat") and following.word != "%")
     is_cued = cue.has("got", "dice") or cue.raw.isupper() or holds(_clause_before(tokens, start), "throw")
+    is_cued |= at(tokens, start - 1).has("colon") and tokens[second].number > SMALLEST_ROLL_UNDER
     is_chat = cue.is_unknown or (not may_be_under and _is_chatty(tokens, second + 1))
     if is_date or is_gauge or (is_chat and not is_cued):
         return None, second + 1 + 2 * following.has("slash")
@@ -148,7 +149,7 @@ def _run(tokens: Tokens, start: int, expected: Dice, formula: Token | None, last
         values.append(tokens[following].number)
         end = following + 1
     role = _role(tokens, start, end, formula, last)
-    if len(values) > 1 and role in ("total", "number", "bare"):
+    if len(values) > 1 and role in ("total", "number", "bare", "hits"):
         role = "die" if role != "bare" or expected.count > 1 else "versus"
     elif len(values) > 2 and role is None and at(tokens, skip(tokens, end, 1, "sign", "so") + 1).has("hits"):
         role = "die"
@@ -165,11 +166,14 @@ def _role(tokens: Tokens, start: int, end: int, formula: Token | None, last: Fig
     is_hoped = holds(_clause_before(tokens, start), "must", "needed") or holds(
         tokens[end : end + 2], "or_more", "needed"
     )
-    if is_amount or is_hoped:
+    is_range = any(
+        at(tokens, place).has("to") and at(tokens, place - 1).has("figure") and at(tokens, place + 1).has("figure")
+        for place in (start - 1, end)
+    )
+    if is_amount or is_hoped or is_range:
         return None
     if role := _role_after(tokens, end):
-        is_wish = at(tokens, end + 1).has("and") and _is_chatty(tokens, end) and not holds(between, "colon")
-        return None if is_wish and cue.has("sign") else role  # `un 10 au dé et je le couche`
+        return role if last or _is_claimed(tokens, start, end) else None
     if cue.has("bonus", "plus"):
         return "bonus" if last or cue.has("bonus") else None
     if role := _role_by_cue(cue, between, at(tokens, end), last):
@@ -179,8 +183,23 @@ def _role(tokens: Tokens, start: int, end: int, formula: Token | None, last: Fig
     return None if at(tokens, end).is_unknown else _role_in_clause(tokens, start, end, formula)
 
 
+def _is_claimed(tokens: Tokens, start: int, end: int) -> bool:
+    """`j'ai fait 10 au dé` and `10 au dé !` are results, unlike `un 10 au dé et je le couche`."""
+    clause = _clause_before(tokens, start)
+    if holds(clause, "colon", "equals") or (holds(clause, "got") and holds(clause, "first", "name")):
+        return True
+    is_subject = at(tokens, end + 1).has("is") or (at(tokens, end + 1).has("and", "got") and _is_chatty(tokens, end))
+    if at(tokens, start - 1).has("indefinite"):
+        stop = next((token for token in tokens[end : end + 3 * REACH] if token.has("stop")), EDGE)
+        is_subject |= at(tokens, end + 1).is_unknown or "?" in stop.word
+    return not is_subject and not (holds(clause, "is", "aim") or sum(token.is_unknown for token in clause) > 1)
+
+
 def _role_after(tokens: Tokens, end: int) -> Role | None:
-    following = at(tokens, end + at(tokens, end).has("open"))
+    is_tacked_on = (
+        at(tokens, end).word == "," and at(tokens, end + 1).has("boosted") and at(tokens, end + 2).has("stop", "edge")
+    )
+    following = at(tokens, end + (is_tacked_on or at(tokens, end).has("open")))
     named = at(tokens, skip(tokens, end + 1, 1, "determiner"))
     if following.has("hits"):
         return "hits"
@@ -200,12 +219,15 @@ def _role_after(tokens: Tokens, end: int) -> Role | None:
 
 def _role_by_cue(cue: Token, between: Tokens, following: Token, last: Figure | None) -> Role | None:
     if cue.has("die", "on_die", "natural"):
-        return None if following.is_unknown else "die"
+        return None if following.is_unknown or holds(between, "of", "to") else "die"
     if cue.has("hits", "total", "boosted", "in_all"):
         return "hits" if cue.has("hits") else "boosted" if cue.has("boosted") else "total"
     if cue.has("dice", "garbled"):
         is_bracketed = holds(between, "open") and following.has("close") and not holds(between, "equals", "colon")
-        return "die" if is_bracketed else "total" if between or cue.has("counted") else None
+        is_linked = holds(between, "equals", "colon", "minus") or (
+            cue.has("counted") and not holds(between, "is", "of")
+        )
+        return "die" if is_bracketed else "total" if is_linked else None
     if last and (cue.has("so") or holds(between, "equals")):
         return "total"  # `7, donc 11`
     is_detail = (
@@ -223,7 +245,10 @@ def _role_in_clause(tokens: Tokens, start: int, end: int, formula: Token | None)
     if at(tokens, so := skip(tokens, end, 1, "pause")).has("so") and _is_number(tokens, so + 1) and not formula:
         return "number"  # `3, donc 7`
     if not (cue.has("got", "throw") or is_labelled or (cue.has("trait") and holds(clause, "throw"))):
-        return "bare" if cue.has("sign", "chat", "name") and not cue.has("plus", "slash") else None
+        is_apart = not holds(clause, "has", "to", "of", "trait") and at(tokens, end).has(
+            "sign", "chat", "outcome", "so"
+        )
+        return "bare" if is_apart and cue.has("sign", "chat", "name") and not cue.has("plus", "slash") else None
     if holds(clause, "boosted") or (holds(clause, "with") and holds(clause, "bonus")):
         return "boosted"
     if holds(clause, "total", "in_all") or any(token is formula for token in tokens[max(start - REACH, 0) : start]):

@@ -45,7 +45,7 @@ def summary_lines(post: Post, text: Text, sentence: Tokens, earlier: list[Attemp
         return [Attempt(names, _aim([target], names), Strength.TOLD, is_hrp=text.is_hrp) for names, target in pairs]
     if not actors:
         return []
-    if (label and label.has("target_label")) or (only_points and holds(sentence, "target_label")):
+    if (label and label.has("target_label", "aim")) or (only_points and holds(sentence, "target_label")):
         aim = _aim(mentions if only_points else mentions[:1], actors)
         return [Attempt(actors, aim, Strength.LABELLED, is_hrp=text.is_hrp, is_correction=holds(sentence, "change"))]
     is_pointer = text.is_hrp and earlier and only_points and not holds(sentence, "chat") and not context.is_gm

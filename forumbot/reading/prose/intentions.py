@@ -13,21 +13,26 @@ from forumbot.reading.prose.post import Post
 from forumbot.reading.prose.tokens import holds, sentences
 from rules.scene import Intention
 
+MAX_WEIGHED = 12  # of a fighter's attempts in one post, the last ones
+
 
 def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
     """Each comes with the place of its passage."""
     context = post.context
     by_actor: dict[str, list[Attempt]] = {}
+    story = [place for place, text in enumerate(post.texts) if not text.is_hrp]
+    is_one_sentence = len(story) == 1 and len(list(sentences(post.texts[story[0]].story))) == 1
     for attempt in _attempts(post):
         if attempt.actor_is_unsure:
             if context.expects_intention and attempt.strength > Strength.FAINT:
                 yield attempt.passage, _which_fighter(post, attempt)
                 return
             continue
-        for actor in attempt.actors:
-            if _counts(attempt, actor, post):
+        if _counts(attempt, context, story, is_one_sentence):
+            for actor in attempt.actors:
                 by_actor.setdefault(actor, []).append(attempt)
-    for actor, attempts in by_actor.items():
+    for actor, every in by_actor.items():
+        attempts = every[-MAX_WEIGHED:]
         chosen, aim = _choose(attempts, actor, context)
         intention = intention_of(post, actor, chosen, attempts)
         if move := _move(actor, intention, aim, context):
@@ -48,20 +53,18 @@ def _attempts(post: Post) -> list[Attempt]:
     return attempts
 
 
-def _counts(attempt: Attempt, actor: str, post: Post) -> bool:
+def _counts(attempt: Attempt, context: Context, story: list[int], is_one_sentence: bool) -> bool:
     """A narration tells what is done, and so does most of a GM's prose: only a plain new attempt declares."""
-    context = post.context
+    actor = attempt.actors[0]
     if attempt.is_hrp or attempt.strength == Strength.LABELLED:
         return True
     is_plain = attempt.strength == Strength.PLAIN
     if context.narrating:
-        story = [place for place, text in enumerate(post.texts) if not text.is_hrp]
         if attempt.passage > story[0]:
             is_new = attempt.strength == Strength.TOLD and bool(attempt.aim.names) and attempt.passage == story[-1]
             return is_plain or (is_new and (context.expects_intention or bool(attempt.kinds & {"rush", "attempt"})))
-        is_alone = len(story) == 1 and len(list(sentences(post.texts[story[0]].story))) == 1
         is_opening = attempt.sentence == 0 and actor in context.narrating
-        return context.expects_intention and is_plain and (is_alone or not is_opening)
+        return context.expects_intention and is_plain and (is_one_sentence or not is_opening)
     if context.is_gm and not context.scene.fighters[actor].is_player:
         is_told = attempt.strength == Strength.TOLD and bool(attempt.aim.names or attempt.kinds & {"flee", "pass"})
         return is_plain or (context.expects_intention and (is_told or "rush" in attempt.kinds))

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from forumbot.languages import Language, load, system_words
+from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.reading.prose.tokens import NO_TAGS, Token, Tokens, joined, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT
 
@@ -96,6 +96,10 @@ def vocabulary(language: Language, system: str) -> Vocabulary:
         conjugator.add(story, action.prose, *tags)
         if key not in VERB_CLASSES:
             story.add_all(action.words, f"typed:{key}")
+    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator)
+
+
+def _arguments(own: SystemWords, conjugator: "Conjugator") -> tuple[Lexicon, Lexicon]:
     told, typed = Lexicon(), Lexicon()
     for key, parameter in own.action_parameters.items():
         typed.add_all(parameter.words, f"argument:{key}")
@@ -103,7 +107,7 @@ def vocabulary(language: Language, system: str) -> Vocabulary:
             typed.add_all(names, f"argument:{key}={choice}")
         for choice, names in parameter.prose.items():
             conjugator.add(told, names, f"argument:{key}={choice}")
-    return Vocabulary(story, rolls, told, typed, conjugator)
+    return told, typed
 
 
 def _common(data: Mapping[str, Any]) -> Lexicon:

@@ -50,12 +50,14 @@ def _stated_part(clause: Tokens, voiding: tuple[str, ...]) -> Tokens:
         if is_elsewhen or token.has("unreal", "if"):
             is_afterthought = not is_elsewhen and holds(kept, "equals", "close", "got")  # `= 11 j'espère que…`
             return kept if is_afterthought else [word for word in kept if word.names]
-        if token.has("negation") and before.has("roll", "does", "got"):
+        is_complete = holds(kept, "roll", "does", "got", "orders", "equals", "on_die", "colon", "and")
+        if token.has("negation", "reported", "waived") and (before.has("roll", "does", "got") or not is_complete):
             kept = [word for word in kept if word.names]
         if token.has("negation", "asking", "reported", "waived"):
             is_void = True
         elif token.has("so", "colon") or (token.has("first") and not before.has("asking", "reported", "that")):
-            is_void = is_void and token.has("colon") and before.has("dice", "trait", "throw", "reported", "roll")
+            is_detail = token.has("colon") and before.has("dice", "trait", "throw", "reported", "roll")
+            is_void = is_void and is_detail and not holds(clause, "please")
         if not is_void:
             kept.append(token)
     return kept

@@ -42,7 +42,7 @@ class Roster:
         self._index.add(words, f"whole:{name}")
         for place, word in enumerate(words):
             if self._is_telling(word):
-                self._index.add((word,), f"part:{name}", *([] if place else ["title"]))
+                self._index.add((word,), f"part:{name}", *(["title"] if place == 0 and len(words) > 1 else []))
 
     def _add_group(self, words: tuple[str, ...], name: str) -> None:
         key = " ".join(words)
@@ -61,6 +61,7 @@ class Roster:
 
     def find(self, tokens: Tokens) -> list[Token]:
         """Each mention becomes one token."""
+        tokens = [token for place, token in enumerate(tokens) if not self._shortens_group(tokens, place)]
         words = [self._plain(token) for token in tokens]
         uses_capitals = any(token.is_capitalised for token in tokens)
         found: list[Token] = []
@@ -77,6 +78,13 @@ class Roster:
             place = end
         return found
 
+    def _shortens_group(self, tokens: Tokens, place: int) -> bool:
+        """The full stop of `voy. 2`."""
+        if tokens[place].word != "." or not at(tokens, place + 1).has("figure"):
+            return False
+        word = at(tokens, place - 1).word
+        return bool(word) and any(group.startswith(word) and group != word for group in self._groups)
+
     def _plain(self, token: Token) -> Token:
         return self._vocabulary.story.tag([token])[0] if token.word in self._vocabulary.story.branches else token
 
@@ -89,7 +97,7 @@ class Roster:
         key = joined(words[start:end], tags)
         if groups := key.values("group"):
             members = [name for group in groups for name in self._groups[group]]
-            if not key.has(*(f"whole:{name}" for name in self._fighters)) or at(words, end).has("figure"):
+            if not key.values("whole") or at(words, end).has("figure"):
                 return self._members(words, start, end, members, key.has("plural"))
         names = key.values("whole") or key.values("part")
         if end == start + 1 and self._is_common_word(words, start, key, names, uses_capitals):
@@ -103,7 +111,9 @@ class Roster:
             return False
         if uses_capitals and word.has("verb", "weapon", "body") and not before.has("determiner"):
             return True
-        is_noun = key.has("title") or (key.values("whole") and not self._fighters[names[0]].is_player)
+        is_noun = (key.has("title") and not before.has("indefinite")) or (
+            key.values("whole") and not self._fighters[names[0]].is_player
+        )
         return before.has("determiner") and not is_noun and key.word in (_words(names[0]))
 
     def _guess(self, words: Tokens, place: int) -> frozenset[str]:
@@ -190,6 +200,7 @@ def _numbers_after(words: Tokens, start: int, plural: bool) -> tuple[list[int], 
     return numbers, end
 
 
+@lru_cache(maxsize=1024)
 def _number_of(name: str) -> int | None:
     last = name.rpartition(" ")[2]
     return int(last) if last.isdecimal() else None

@@ -17,7 +17,7 @@ MAX_STRAY_WORDS = 2
 def read_reply(post: Post) -> Move | None:
     """The move that the question left unfinished, if the post, or one of its HRP blocks, only answers it."""
     question = post.context.question
-    if question is None:
+    if question is None or question.fighter not in (None, *post.context.own):
         return None
     for text in post.texts:
         if (text.is_hrp or len(post.texts) == 1) and len(text.rolls) <= MAX_REPLY and "?" not in text.text:
@@ -38,10 +38,8 @@ def _says_more(story: Tokens) -> bool:
 
 def _complete_intention(post: Post, question: Doubt, tokens: Tokens) -> Move | None:
     context = post.context
-    if (
-        sum(token.is_unknown for token in tokens) > MAX_STRAY_WORDS
-        or holds(tokens, "chat")
-        and not holds(tokens, "yes", "sorry")
+    if sum(token.is_unknown for token in tokens) > MAX_STRAY_WORDS or (
+        holds(tokens, "chat") and not holds(tokens, "yes", "sorry")
     ):
         return None
     fighter = question.fighter or next(iter(post.characters), None)

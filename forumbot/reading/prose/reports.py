@@ -74,7 +74,7 @@ def _owners(post: Post, tokens: Tokens, author: str | None) -> list[str | None]:
         if token.names and (before.has("for") or not before.has("aim", "toward", "facing", "beside")):
             named = token.names[0] if context.scene.fighters[token.names[0]].is_player else named
             owner = _owner_named(post, token, before, following, owner)
-        elif token.has("stressed") and before.has("for") and named:
+        elif named and ((token.has("stressed") and before.has("for")) or _is_played_for(tokens, place)):
             owner = named
         elif token.has("first", "my") or (token.has("me") and following.has("colon")):
             owner = owner if context.is_gm and owner else author
@@ -84,6 +84,15 @@ def _owners(post: Post, tokens: Tokens, author: str | None) -> list[str | None]:
             owner = owner if owner in context.own else author
         owners.append(owner)
     return owners
+
+
+def _is_played_for(tokens: Tokens, place: int) -> bool:
+    """`je joue Éloïse, son jet : …`"""
+    return (
+        tokens[place].has("his")
+        and at(tokens, place + 1).has("throw")
+        and holds(tokens[max(place - 8, 0) : place], "first")
+    )
 
 
 def _owner_named(post: Post, name: Token, before: Token, following: Token, owner: str | None) -> str | None:
@@ -114,10 +123,16 @@ def _hides_result(post: Post, text: Text, author: str) -> bool:
     if author not in post.context.due:
         return False
     for sentence in stated(text.rolls, "earlier", "later", "generic"):
-        if is_question(sentence) or holds(sentence, "your", "you", "needed", "must") or any({*t.names} - {author} for t in sentence):
+        if (
+            is_question(sentence)
+            or holds(sentence, "your", "you", "needed", "must")
+            or any({*t.names} - {author} for t in sentence)
+        ):
             continue
         is_terse = not any(token.is_unknown for token in sentence)
-        is_announced = holds(sentence, "outcome") or holds(sentence[-2:], "colon", "equals", "shown")
+        is_announced = holds(sentence, "outcome") or at(sentence, skip(sentence, len(sentence) - 1, -1, "stop")).has(
+            "colon", "equals", "shown"
+        )
         if is_terse and is_announced and holds(sentence, "throw", "dice", "die", "got"):
             return True
         is_thrown = holds(sentence, "die", "on_die") or any(token.has("threw") for token in sentence)

@@ -122,7 +122,7 @@ def _is_gm_request(demand: Demand, is_hrp: bool, asks: bool, follows_request: bo
     """A roll, with a word that calls for it; or a roll and little else."""
     tokens = demand.tokens
     places = [place for place in range(len(tokens)) if _is_roll(tokens, place, is_hrp)]
-    if asks and not holds(tokens, "polite", "please", "orders", "me"):
+    if asks and not holds(tokens, "polite", "please", "orders", "me") and not (demand.names and _is_offered(tokens)):
         return False
     if not places:
         return is_hrp and _asks_for_due_roll(demand)
@@ -134,7 +134,7 @@ def _is_gm_request(demand: Demand, is_hrp: bool, asks: bool, follows_request: bo
     is_addressed = bool(demand.names) or holds(tokens, "you", "me")
     is_named = holds(words, "counted", "throw", "difficulty") or has_joined_traits(words)
     if follows_request or _has_cue(before, words):
-        is_clear = is_named or (is_hrp and not stray(words[len(before) :]))
+        is_clear = is_named or not stray(words[len(before) :] if is_hrp else words)
         is_general = not is_addressed and (stray(before) > 0 or (holds(tokens, "everyone") and stray(tokens) > 1))
         return is_clear and not is_general and (is_hrp or _is_explicit(words))
     is_known = any(token.has("throw") and at(words, place - 1).has("definite") for place, token in enumerate(words))
@@ -148,9 +148,16 @@ def _is_gm_request(demand: Demand, is_hrp: bool, asks: bool, follows_request: bo
 
 def _tolerance(words: Tokens, is_hrp: bool, is_addressed: bool) -> int:
     """How many unknown words a request may hold with no known word to call for it: more as it is more precise."""
-    is_offered = any(token.has("throw") and at(words, place - 1).has("indefinite") for place, token in enumerate(words))
-    marks = (difficulty_in(words) is not None) + (is_offered and is_hrp) + (is_hrp and has_joined_traits(words))
+    marks = (difficulty_in(words) is not None) + (is_hrp and _is_offered(words)) + (is_hrp and has_joined_traits(words))
     return marks * (2 if is_addressed else is_hrp)
+
+
+def _is_offered(words: Tokens) -> bool:
+    """`un jet`, `un petit jet`."""
+    return any(
+        token.has("throw") and at(words, skip(words, place - 1, -1, "filler")).has("indefinite")
+        for place, token in enumerate(words)
+    )
 
 
 def _is_explicit(words: Tokens) -> bool:
@@ -161,10 +168,12 @@ def _is_explicit(words: Tokens) -> bool:
 def _has_cue(before: Tokens, words: Tokens) -> bool:
     if any(token.has("got") and not token.has("does", "roll", "orders") for token in before):
         return False
-    if holds(before, "orders", "polite", "must") or any(
-        token.has("roll") and not at(before, place - 1).has("your", "my") for place, token in enumerate(before)
-    ):
+    if holds(before, "orders", "polite", "must"):
         return True
+    for place, token in enumerate(before):
+        is_governed = not token.has("infinitive") or not place or holds(before[:place], "lets", "please", "colon")
+        if token.has("roll") and is_governed and not at(before, place - 1).has("your", "my"):
+            return True
     return holds(before, "does") and (holds(words, "throw") or holds(before, "me", "you"))
 
 
@@ -172,7 +181,7 @@ def _asks_for_due_roll(demand: Demand) -> bool:
     tokens = demand.tokens
     is_verb = holds(tokens, "roll") or (holds(tokens, "does") and holds(tokens, "throw"))
     is_aimed = bool(demand.names) or _rolls_himself(tokens)
-    return is_verb and is_aimed and not stray(tokens) and not holds(tokens, "got", "figure", "has")
+    return is_verb and is_aimed and not stray(tokens) and not holds(tokens, "threw", "figure", "has", "outcome")
 
 
 def _is_roll(tokens: Tokens, place: int, is_hrp: bool) -> bool:

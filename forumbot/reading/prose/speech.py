@@ -2,7 +2,7 @@
 
 import re
 
-_QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°")
+_QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°|~[^~\n]*~")
 _DASHED = re.compile(r"^[ \t]*[-–—―].*", re.MULTILINE)
 _INCISE = re.compile(r"\w-(?:t-)?(?:il|elle|je)\b")
 _NEXT_SENTENCE = re.compile(r"(?:^[ \t]*[-–—―]|[.!?…]) *(?=(\w+))")
@@ -21,5 +21,5 @@ def without_speech(text: str, speakers: frozenset[str]) -> str:
 
 
 def _blank_quote(quote: re.Match[str]) -> str:
-    ends_sentence = quote[0].rstrip('»”"° ').endswith((".", "!", "?", "…"))
+    ends_sentence = quote[0].rstrip('»”"°~ ').endswith((".", "!", "?", "…"))
     return ("." if ends_sentence else ",").rjust(len(quote[0]))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
 
 from forumbot.reading.flatten import plain
 from rules.dice import Dice
@@ -78,6 +80,10 @@ Tokens = Sequence[Token]
 EDGE = Token("", tags=frozenset({"sign", "edge"}))
 
 
+_TAGS = attrgetter("tags")
+_tag_set = cache(frozenset[str])
+
+
 def at(tokens: Tokens, place: int) -> Token:
     return tokens[place] if 0 <= place < len(tokens) else EDGE
 
@@ -90,7 +96,7 @@ def skip(tokens: Tokens, place: int, step: int, *tags: str) -> int:
 
 
 def holds(tokens: Tokens, *tags: str) -> bool:
-    return any(not token.tags.isdisjoint(tags) for token in tokens)
+    return not all(map(_tag_set(tags).isdisjoint, map(_TAGS, tokens)))
 
 
 def is_question(sentence: Tokens) -> bool:

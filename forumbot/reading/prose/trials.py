@@ -62,15 +62,16 @@ def is_trait(tokens: Tokens, place: int, is_hrp: bool) -> bool:
         return True
     if at(tokens, skip(tokens, place + 1, 1, "colon", "equals")).has("figure") or before.has("figure", "unit", "bonus"):
         return False
-    if (
-        at(tokens, place - 2).has("figure", "unit", "bonus")
-        and before.has("of")
-        or token.tags & {"for", "you", "filler"}
-    ):
+    if (at(tokens, place - 2).has("figure", "unit", "bonus") and before.has("of")) or token.tags & {
+        "for",
+        "you",
+        "filler",
+    }:
         return False
     return (
         token.is_capitalised
         or at(tokens, place - 2).has("roll")
+        or at(tokens, place - 3).has("dice")
         or (is_hrp and not before.has("definite", "your", "my", "of", "to", "filler"))
     )
 

@@ -10,6 +10,7 @@ from forumbot.reading.prose.clauses import UNSAID, Clause, Subject, clauses
 from forumbot.reading.prose.deeds import NEEDS_MORE, PEACEFUL, Deed, deed_of
 from forumbot.reading.prose.tokens import Tokens, at, holds, is_question
 
+NOT_MEANT = ("earlier", "elsewhen", "frame", "unreal", "joking")  # in HRP
 UNOPPOSED = frozenset({"flee", "pass", "special"})  # attempts that need no hostile verb
 
 
@@ -54,7 +55,7 @@ class Follower:
         is_form = sentence[0].has("action_label") and at(sentence, 1).has("colon")
         sentence, is_hrp = (sentence[2:] or sentence, True) if is_form else (sentence, is_hrp)
         deeds = [deed_of(clause, is_hrp) for clause in clauses(sentence)]
-        is_void = is_question(sentence) or (is_hrp and holds(sentence, "earlier", "elsewhen", "frame", "unreal"))
+        is_void = is_question(sentence) or (is_hrp and holds(sentence, *NOT_MEANT))
         is_correction, is_conditional = holds(sentence, "change"), False
         for place, deed in enumerate(deeds):
             clause = deed.clause
@@ -117,7 +118,7 @@ class Follower:
         further = antecedents.aim(named, actors) if named else Aim()
         if further.names and further.names != own.names:
             return self._reconcile(deed, own, further, actors)
-        is_gentle = not any(goal.is_hostile for goal in goals) and {"take", "link:body"} <= deed.kinds
+        is_gentle = not any(goal.is_hostile for goal in goals) and _may_be_friendly(deed)
         is_rescue = antecedents.are_allies(own, actors) and (
             is_gentle or any("help" in g.kinds and g.target for g in goals)
         )
@@ -150,6 +151,8 @@ class Follower:
             is_past or not (acts or (wants and aim.names)) or (not aim.names and (deed.has_thing or kinds & NEEDS_MORE))
         ):
             return None
+        if is_hrp and deed.has_thing and kinds & {"link:to", "link:thing"} and not kinds & NEEDS_MORE:
+            return None  # `je bloque sur la réponse à Roche`
         if wants or (acts and (goals or deed.tries)):
             return Strength.TOLD if is_past and not (wants or deed.tries) else Strength.PLAIN
         if acts and (deed.target or not deed.has_thing or kinds & UNOPPOSED):
@@ -182,6 +185,19 @@ class Follower:
 
 def _can_declare(clause: Clause) -> bool:
     return clause.role in ("main", "relative") or bool(clause.opener and clause.opener.has("meanwhile"))
+
+
+def _may_be_friendly(deed: Deed) -> bool:
+    """`prend Éloïse dans ses bras`, `coupe les liens de Marc`, `passe son épée à Marc`."""
+    if holds(deed.clause.tokens, "blow", "grip", "fist"):
+        return False
+    is_mild = bool(deed.verb and deed.verb.has("mild")) and not holds(deed.clause.tokens, "weapon")
+    return (
+        is_mild
+        or "link:thing" in deed.kinds
+        or deed.kinds >= {"take", "link:body"}
+        or deed.kinds >= {"guessed", "link:to"}
+    )
 
 
 def _is_suffered(deed: Deed, actors: tuple[str, ...]) -> bool:

@@ -51,7 +51,7 @@ def _asks_the_bot(tokens: Tokens, asks: bool) -> bool:
     words = tokens[: purpose_start(tokens)]
     if stray(words) or holds(words, "must", "got", "roll", "is", "stat", *COMMENTING):
         return False
-    is_called_for = holds(words, "please", "trait", "dice") or not holds(words, "determiner", "chat")
+    is_called_for = holds(words, "please", "trait", "dice") or not holds(words, "determiner", "chat", "everyday")
     return holds(words, "counted", "emblem") or has_joined_traits(words) or (holds(words, "throw") and is_called_for)
 
 
@@ -64,6 +64,8 @@ def _is_order_to_roll(tokens: Tokens, place: int) -> bool:
     if holds(before, "must", "has") or stray(after) or stray(before[-2:]) or holds(after, "outcome"):
         return False
     is_now = not token.has("infinitive") or holds(before, "polite", "please", "lets") or not before
+    if token.has("everyday"):
+        return is_now and holds(after[:4], "throw", "dice", "die", "trait")  # `je tire` is more likely a shot
     return is_now and (token.has("roll") or holds(after[:4], "throw"))
 
 
@@ -179,7 +181,9 @@ def _has_cue(before: Tokens, words: Tokens) -> bool:
 
 def _asks_for_due_roll(demand: Demand) -> bool:
     tokens = demand.tokens
-    is_verb = holds(tokens, "roll") or (holds(tokens, "does") and holds(tokens, "throw"))
+    is_verb = (holds(tokens, "roll") and not holds(tokens, "everyday")) or (
+        holds(tokens, "does") and holds(tokens, "throw")
+    )
     is_aimed = bool(demand.names) or _rolls_himself(tokens)
     return is_verb and is_aimed and not stray(tokens) and not holds(tokens, "threw", "figure", "has", "outcome")
 

@@ -47,7 +47,7 @@ def _listed(given: object) -> object:
 Id = Annotated[int, BeforeValidator(_check_id)]
 Ids = Annotated[tuple[Id, ...], BeforeValidator(_listed), AfterValidator(lambda ids: tuple(dict.fromkeys(ids)))]
 File = Annotated[Path, BeforeValidator(_check_path)]
-Words = Annotated[str, BeforeValidator(lambda given: given.strip() if isinstance(given, str) else given)]
+Words = Annotated[str, BeforeValidator(lambda given: " ".join(given.split()) if isinstance(given, str) else given)]
 
 
 class ForumSettings(Section):
@@ -158,7 +158,7 @@ class SiteSettings(Section):
 
 
 class Config(Section):
-    language: Language = "fr"
+    language: Annotated[Language, BeforeValidator(lambda given: str(given).lower())] = "fr"
     database: File = Path("forumbot.db")
     gms: Ids
     dice_account: Id | None = None

@@ -36,7 +36,7 @@ def test_every_key_of_the_example_works_and_is_documented(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
 def test_it_reads_as_windows_saves_it(tmp_path, encoding):
-    text = EXAMPLE.replace("Le Conteur", "Maître d’armes").replace("\n", "\r\n")
+    text = EXAMPLE.replace("Le Conteur", "Maître\u00a0d’armes ").replace('"fr"', '"FR"').replace("\n", "\r\n")
     assert config.load(written(tmp_path, text, encoding)).forum.account == "Maître d’armes"
 
 

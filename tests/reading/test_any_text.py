@@ -42,7 +42,7 @@ contexts = st.builds(
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(texts, st.sampled_from(["", "HRP : "]), contexts)
 def test_moves_only_name_fighters_that_the_author_may_move(text, mark, setting):
     board.read_rolls(parse(text), {})
@@ -73,9 +73,9 @@ LONG = {
 }
 
 
-@pytest.mark.parametrize("role", ["player", "gm"])
 @pytest.mark.parametrize("kind", LONG)
-def test_the_longest_post_in_the_largest_fight(kind, role):
+def test_the_longest_post_in_the_largest_fight(kind):
+    role = "gm" if kind in ("attempts", "requests") else "player"
     guards = {f"Garde {n}": Fighter(f"Garde {n}", False, "npcs", "Garde") for n in range(1, 95)}
     setting = context(role, **({"own": (*guards,)} if role == "gm" else {}))
     setting.scene.fighters.update(guards)

@@ -1,9 +1,8 @@
 """Reads the bot's own posts as a forum shows them."""
 
 import re
-from collections.abc import Iterator
 
-from adapters.tree import Kind, Node, text
+from adapters.tree import Node, text
 from forumbot.ledger.chain import Head
 from forumbot.messages import references
 
@@ -24,7 +23,7 @@ def heads_in(words: str) -> list[Head]:
 
 def whole_text(body: Node) -> str:
     """Quotes are kept, since they stand for spoilers on a forum that has none."""
-    return _INVISIBLE.sub("", "".join(_pieces(body)))
+    return _INVISIBLE.sub("", _flattened(body))
 
 
 def replies_in(body: Node) -> dict[str, str]:
@@ -38,9 +37,6 @@ def replies_in(body: Node) -> dict[str, str]:
     return {reference: "\n".join(lines) for reference, lines in replies.items()}
 
 
-def _pieces(node: Node) -> Iterator[str]:
-    edge = "\n" if node.takes_own_line else " " if node.kind is Kind.CELL else ""
-    yield edge + node.text
-    for child in node.children:
-        yield from _pieces(child)
-    yield edge
+def _flattened(node: Node) -> str:
+    words = node.text + "".join(map(_flattened, node.children))
+    return f"\n{words}\n" if node.takes_own_line else words

@@ -48,22 +48,22 @@ class Notary:
                 place = {"seal": seal.number, "post": post.id, "after": seal.seen_after}
                 self._chains.append(seal.fight, "published", now, place)
         heads = {reply.fight: 0} | {head.fight: head.length for head in bot_posts.heads_in(words)}
-        told = bot_posts.heads_in("\n".join(map(bot_posts.whole_text, reply.message.sections)))
-        for fight in dict.fromkeys([reply.fight, *(head.fight for head in told)]):
+        for fight, told in heads.items():
             if length := self._chains.head(fight).length:
-                through = min(heads.get(fight, 0), length)
+                through = min(told, length)
                 facts = {"post": post.id, "reference": reply.reference, "through": through}
                 facts |= {"fingerprint": formula.fingerprint(words)}
                 self._chains.append(fight, "posted", now, facts, {"words": {"url": post.url}})
                 self._ledger.journal.answer(fight, through, post.id, post.url)
 
     def _sealed(self, voice: Voice, seal: Seal) -> Node:
-        return self._say(voice, f"sealed_{seal.scope}", number=seal.number, hash=text(seal.hash))
+        key = f"sealed_{seal.scope}" if seal.state == "current" else "sealed_late"
+        return self._say(voice, key, number=seal.number, hash=text(seal.hash))
 
     def _opened(self, voice: Voice, seal: Seal) -> list[Node]:
         told = [self._say(voice, "opened", number=seal.number, seed=text(seal.seed))]
         if seal.seen_after is None:
-            told.insert(0, self._say(voice, "sealed_late", number=seal.number, hash=text(seal.hash)))
+            told.insert(0, self._sealed(voice, seal))
         rows = self._log.each(Filter(fight=seal.fight, seal=seal.number))
         return told + [self._roll(voice, row) for row in rows if not row.is_secret]
 

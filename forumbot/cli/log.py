@@ -65,7 +65,8 @@ def command(
                 write = tables.csv_lines if format_ == "csv" else tables.table_lines
                 lines = write(_counted(log.each(wanted), advance))
             # As bytes, so that Windows neither doubles a CSV's line ends nor picks a code page.
-            sys.stdout.buffer.writelines(line.encode() for line in lines)
+            for line in lines:
+                sys.stdout.buffer.write(line.encode())
             sys.stdout.buffer.flush()
     if not rolls and format_ == "table":
         click.echo("No roll matches." if wanted != Filter() else "No roll to show yet.", err=True)

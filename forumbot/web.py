@@ -29,8 +29,7 @@ _PLAIN = {
 
 def inner_html(body: Node, theme: Theme) -> Markup:
     """What is inside `body`; the page provides the element around it. Users' text stays text."""
-    own = str(escape(body.text)).replace("\n", "<br>")
-    return Markup(own + "".join(_element(child, theme) for child in body.children))
+    return Markup(_content(body, theme))
 
 
 def host_name(host: str) -> str | None:
@@ -41,6 +40,13 @@ def host_name(host: str) -> str | None:
         return None
 
 
-def _element(node: Node, theme: Theme) -> Markup:
+def _content(node: Node, theme: Theme) -> str:
+    own = str(escape(node.text)).replace("\n", "<br>") if node.text else ""
+    return own + "".join(_element(child, theme) for child in node.children)
+
+
+def _element(node: Node, theme: Theme) -> str:
+    if node.kind in (Kind.TEXT, Kind.ECHO, Kind.SPAN):  # most nodes, and they need no element
+        return _content(node, theme)
     inner = inner_html(node, theme)
     return theme(node, inner) or (_PLAIN[node.kind].format(inner) if node.kind in _PLAIN else inner)

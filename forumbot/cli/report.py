@@ -2,6 +2,7 @@ import time
 from pathlib import Path
 
 import click
+from rich.console import Console
 
 from forumbot import config
 from forumbot.cli._options import config_option, database_option
@@ -18,7 +19,8 @@ def command(folder: Path, config_path: Path, database: Path | None, moderator: b
     settings = config.load(config_path)
     if database:
         settings = settings.model_copy(update={"database": database})
-    count = write_report(settings, folder, time.time(), for_moderators=moderator)
+    with Console(stderr=True).status("Writing the pages"):
+        count = write_report(settings, folder, time.time(), for_moderators=moderator)
     click.echo(f"Wrote {count} files. Open {folder / ENTRANCE}")
     if moderator:
         click.echo("Warning: these pages hold secrets, and no token guards them. Do not publish them.", err=True)

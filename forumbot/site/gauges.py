@@ -39,7 +39,7 @@ class Course:
 
 
 def courses(events: Sequence[Event]) -> tuple[list[Course], int]:
-    """The events are as the reader may see them. Exchanges that were taken back are left out. It also gives the last moment."""
+    """From events as the reader may see them, less the exchanges taken back. It also gives the last moment."""
     found: dict[str, Course] = {}
     moment = 0
     stands = {id(step) for step in standing(events)}
@@ -60,9 +60,6 @@ def courses(events: Sequence[Event]) -> tuple[list[Course], int]:
             changes = [change for change in event.changes if change.gauge == HEALTH]
             moment += bool(event.pairing or changes)
             for change in changes:
-                note(
-                    change.fighter,
-                    change.fighter in event.secret,
-                    Reading(moment, event.round, event.exchange, change.now),
-                )
+                reading = Reading(moment, event.round, event.exchange, change.now)
+                note(change.fighter, change.fighter in event.secret, reading)
     return list(found.values()), moment

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -21,18 +22,15 @@ _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 class Wording:
     def __init__(self, language: Language) -> None:
-        self._catalogue = load(language, "site")
-        self._voice = Voice(language, next(iter(SYSTEMS)))
+        self._language, self._catalogue, self._voice = language, load(language, "site"), _voice(language)
 
     def say(self, key: str, /, **values: Value) -> Markup:
         """`key` is `table.name` in site.toml, whose sentences have the same syntax as the bot's."""
-        table, name = key.split(".", 1)
-        return html(self._voice.fill(self._catalogue[table][name], values))
+        return _said(self._language, key, **values)
 
     def plain(self, key: str, /, **values: Value) -> str:
         """For where markup has no place: a title, or an attribute."""
-        table, name = key.split(".", 1)
-        return own_text(self._voice.fill(self._catalogue[table][name], values))
+        return own_text(_sentence(self._language, key, values))
 
     def names(self, names: Sequence[str]) -> Node:
         return self._voice.names(names)
@@ -79,6 +77,21 @@ def html(node: Node) -> Markup:
 def web_address(url: str | None) -> str:
     """An address read off a forum becomes a link only if it is the web's."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def _voice(language: Language) -> Voice:
+    """The site's own sentences use no system's words, so any will do."""
+    return Voice(language, next(iter(SYSTEMS)))
+
+
+def _sentence(language: Language, key: str, values: Mapping[str, Value]) -> Node:
+    table, name = key.split(".", 1)
+    return _voice(language).fill(load(language, "site")[table][name], values)
+
+
+@lru_cache(maxsize=4096)
+def _said(language: Language, key: str, /, **values: Value) -> Markup:
+    return html(_sentence(language, key, values))
 
 
 def _element(node: Node, inner: Markup) -> Markup | None:

@@ -1,8 +1,10 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from adapters.forum import Account
+from forumbot.cli import main
 from forumbot.ledger.health import Problem
 from forumbot.site.report import write_report
 from tests.site.forum import AUDE, DUEL, PRIVATE, PUBLIC, PUNCH, STAFF, crawl, words_of
@@ -39,7 +41,7 @@ def test_no_secret_is_on_a_public_page_a_static_file_or_a_post(secretive, tmp_pa
     fight = words_of(pages["/fr/fight-1-1.html"])
     assert "Passe d’arme n° 2" in fight
     assert "tient bon" in fight
-    assert not [text for text in [*pages.values(), *files.values()] if "signalement" in text or "!modif Aude" in text]
+    assert not [text for text in [*pages.values(), *files.values()] if "après le jet" in text or "!modif" in text]
 
 
 def test_a_moderator_sees_every_one_of_those_secrets(secretive):
@@ -107,3 +109,17 @@ def test_a_die_stays_hidden_while_the_other_is_missing(forum):
     assert "Aucun jet" in forum.visitor().get("/fr/rolls.html").text
     assert "Aucun jet" in forum.visitor().get("/fr/fairness.html").text
     assert "pas encore montré" in forum.moderator().get("/fr/rolls.html").text
+
+
+def test_a_forgotten_member_is_on_no_page(forum):
+    forum.post("MJ", DUEL.replace("Santé 90", "Santé 90, compte Zénobie"))
+    zenobie = Account("Zénobie", 8)
+    intention = forum.post(zenobie, PUNCH)
+    forum.post(zenobie, "!jet")
+    forum.edit(intention, "Aveu tardif.\n!action passe")
+    assert "Aveu" in forum.moderator().get("/fr/flags.html").text
+    assert CliRunner().invoke(main, ["forget", "Zénobie", f"--database={forum.config.database}"]).exit_code == 0
+    pages = " ".join(crawl(forum.moderator()).values())
+    assert [word for word in ("Zénobie", "Aveu", "Passe d’arme n°") if word in pages.replace("\u00a0", " ")] == [
+        "Passe d’arme n°"
+    ]

@@ -59,7 +59,7 @@ def rewound(voice: Voice, event: Rewound) -> Node:
     if event.cause != "undo":
         return voice.say(f"rewound.{event.cause}")
     first, last = min(event.exchanges), max(event.exchanges)
-    return voice.say("rewound.undo_one" if first == last else "rewound.undo_several", first=first, last=last)
+    return voice.say(f"rewound.undo_{('one', 'two', 'several')[min(last - first, 2)]}", first=first, last=last)
 
 
 def asked(voice: Voice, event: Asked) -> Node:
@@ -68,9 +68,11 @@ def asked(voice: Voice, event: Asked) -> Node:
     key: str = doubt.reason
     if key in ("which_target", "which_fighter") and not doubt.candidates:
         key += "_open"
+    is_own = doubt.fighter in (None, event.author.name)
     question = voice.say(
         f"questions.{key}",
         fighter=doubt.fighter or event.author.name,
+        whose=voice.say("questions.yours") if is_own else voice.say("questions.theirs", fighter=doubt.fighter or ""),
         candidates=voice.names(doubt.candidates, "or"),
         number=doubt.number or 0,
         due=due,
@@ -103,7 +105,7 @@ def journal(voice: Voice, rolls: Sequence[tuple[DieCast, bool]]) -> Node:
     """Each roll comes with whether it is void."""
     if not rolls:
         return voice.say("journal.empty")
-    title = voice.say("journal.title", first=rolls[0][0].number, last=rolls[-1][0].number)
+    title = voice.say("journal.title", count=len(rolls))
     shown = lines(_logged(voice, cast, is_void) for cast, is_void in rolls)
     is_long = len(rolls) > fighters.MAX_LINES_UNFOLDED
     return lines([heading(title), spoiler(voice.text("journal.fold"), shown) if is_long else shown])
@@ -112,8 +114,11 @@ def journal(voice: Voice, rolls: Sequence[tuple[DieCast, bool]]) -> Node:
 def help_(voice: Voice, *, for_gm: bool) -> Node:
     commands, own = load(voice.language, "commands")["commands"], voice.words.help
     names = [name for name in commands if for_gm or name in _FOR_PLAYERS]
-    listed = [voice.labelled(literal(refusals.example(voice, name)), text(commands[name]["summary"])) for name in names]
-    examples = [*(own.sheets + own.weapons + own.tests if for_gm else ()), *own.actions]
+    forms = {refusals.example(voice, name): commands[name]["summary"] for name in names}
+    listed = [span(literal(form), " — ", summary) for form, summary in forms.items()]
+    examples = [
+        one for one in (*(own.sheets + own.weapons + own.tests if for_gm else ()), *own.actions) if one not in forms
+    ]
     traits = joined((text(words[0]) for words in voice.words.traits.values()), ", ")
     system = [*map(literal, examples), voice.labelled(voice.say("help.traits"), traits)]
     system += [voice.fill(note, {}) for note in own.notes]

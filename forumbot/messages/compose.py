@@ -59,11 +59,21 @@ def compose(language: Language, told: Sequence[Told], fight: Fight, rolls: Seque
             sections += [*([lines(short)] if short else []), section]
             short = []
     sections += [lines(short)] if short else []
+    return Message(tuple(sections), _prompt(Voice(language, fight.settings.system), [one for _, one in told], fight))
+
+
+def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:
     asked = prompt_of(fight)
-    shown = public(asked) if asked else None
-    voice = Voice(language, fight.settings.system)
-    is_new = fight.clock.prompt_post is None
-    return Message(tuple(sections), prompts.prompt(voice, shown, is_new=is_new) if shown else None)
+    if shown := public(asked) if asked else None:
+        is_recalled = not told or any(_calls_for_whole_prompt(event) for event in told)
+        return prompts.prompt(voice, shown, is_new=fight.clock.prompt_post is None, is_recalled=is_recalled)
+    calls = [call for event in told if isinstance(event, events.Closed) for call in event.calls]
+    return prompts.last_words(voice, calls) if calls else None
+
+
+def _calls_for_whole_prompt(event: Event) -> bool:
+    is_reminder = isinstance(event, events.Notice) and event.key.startswith(("reminder", "resumed"))
+    return is_reminder or isinstance(event, events.Planned) or (isinstance(event, Roster) and event.occasion == "state")
 
 
 def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]]) -> Node | None:

@@ -40,7 +40,7 @@ def roster(voice: Voice, event: Roster) -> Node | None:
         return lines([title, folded, _sheets(voice, cards) if event.occasion == "state" else None])
     if event.occasion == "joined":
         shown = lines(_status(voice, alike[0], _names(voice, alike)) for alike in _grouped(cards))
-        return lines([shown, _sheets(voice, cards)])
+        return lines([heading(voice.say("roster.joined")) if event.is_late else None, shown, _sheets(voice, cards)])
     title = voice.say(f"roster.{event.occasion}")
     return lines([title, *(_sheet(voice, alike, with_health=event.occasion == "changed") for alike in _grouped(cards))])
 
@@ -113,6 +113,7 @@ def _sheet(voice: Voice, alike: list[Card], *, with_health: bool) -> Node:
     parts = [span(_trait(voice, trait), "\u00a0", figure(value)) for trait, value in fighter.traits.items()]
     parts += arguments(voice, fighter.features, words.sheet_parameters)
     parts += [voice.say("roster.account", account=card.account)] if card.account else []
+    parts += [voice.say("roster.camp", camp=card.camp)] if card.camp else []
     for weapon in fighter.weapons:
         properties = arguments(voice, weapon.properties, words.weapon_parameters)
         parts.append(span(echoed(weapon.name), bracketed(properties)))

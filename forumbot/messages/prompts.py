@@ -10,8 +10,8 @@ from forumbot.procedure.prompt import Call, Prompt
 from forumbot.procedure.state import Narration
 
 
-def prompt(voice: Voice, asked: Prompt, *, is_new: bool) -> Node:
-    """A prompt that the thread has already seen comes down to its last line."""
+def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> Node:
+    """A prompt that the thread has already seen comes down to its last line, unless it `is_recalled`."""
     reason = asked.wait.reason
     calls = voice.listed([_call(voice, call) for call in asked.calls])
     fighter = asked.wait.fighters[0] if asked.wait.fighters else ""
@@ -36,7 +36,16 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool) -> Node:
     )
     deadline = asked.settings.deadline
     limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline)))) if deadline and is_new else span()
-    return lines([*(details if is_new or asked.due else []), span(coloured(ACCENT, "➜"), " ", last, limit)])
+    return lines([*(details if is_new or is_recalled else []), _pointed(last, limit)])
+
+
+def last_words(voice: Voice, calls: Sequence[Call]) -> Node:
+    """For a fight that closes before its last blows are told."""
+    return _pointed(voice.say("prompt.last_words", calls=voice.listed([_call(voice, call) for call in calls])))
+
+
+def _pointed(*nodes: Node) -> Node:
+    return span(coloured(ACCENT, "➜"), " ", *nodes)
 
 
 def narration_lines(voice: Voice, narrations: Sequence[Narration]) -> list[Node]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from adapters.forum import Account
 from forumbot.procedure.turn import Turn
-from rules.text import fold
 
 _BY_ID = re.compile(r"#([0-9]{1,18})(?: (.+))?")
 
@@ -38,7 +37,7 @@ def recognise(turn: Turn) -> None:
         if _is(seat.account, author):
             _remember(turn, name, seat.account)
             seat.account = author
-        elif seat.account.id is None and fold(seat.account.name) == fold(author.name) and not seat.lookalike_told:
+        elif seat.account.id is None and seat.account.name.lower() == author.name.lower() and not seat.lookalike_told:
             # Most likely the GM's typo: without a word, that player would be ignored for ever.
             seat.lookalike_told = True
             turn.notice("account_differs", name, expected=seat.account.name, account=author.name)

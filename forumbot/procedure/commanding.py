@@ -77,6 +77,8 @@ def _is_for_saved_sheets(turn: Turn, name: str | None, command: CommandText) -> 
 
 def _log(turn: Turn, name: str, command: CommandText, fighters: tuple[str, ...]) -> None:
     """Setting a fight up is no override; nor is running its NPCs."""
+    if name == "jet":
+        fighters += tuple(one for one, post in turn.fight.round.requests.items() if post == turn.post)
     others = [one for one in fighters if turn.scene.fighters[one].is_player and one not in turn.characters()]
     is_override = (
         name in _OVERRIDES

@@ -75,7 +75,7 @@ def _expire(turn: Turn, wait: Wait) -> None:
         if ordered:
             turn.notice("deadline_orders", *ordered)
         if late := intentions.missing(turn):
-            turn.notice("deadline_stalled", *late, gm=turn.fight.gm.name if turn.fight.gm else "")
+            turn.notice("deadline_stalled", *late, gm=turn.fight.gm_name)
     elif wait.reason in ("dice", "undone", "narration"):
         stop_waiting(turn, wait)
         turn.notice("deadline_narration" if wait.reason == "narration" else "deadline_dice", *wait.fighters)

@@ -49,6 +49,8 @@ def edited(turn: Turn, edit: Edit) -> None:
     compared = replace(new, passages=kept) if reads_addition else new
     if edit.led_to_roll and not _gist(turn, old) <= _gist(turn, compared):
         _flag(turn, edit)
+    if not edit.led_to_roll and _asks_to_roll(turn, old) and not _asks_to_roll(turn, new):
+        _withdraw_requests(turn)
     if edit.is_current:
         fresh = _fresh_commands(turn, old, new, edit)
         if board.imitates(edit.after) or turn.memo.is_altered:
@@ -56,7 +58,7 @@ def edited(turn: Turn, edit: Edit) -> None:
         elif reads_addition:
             hearing.take(turn, Parts(fresh, added))
         else:
-            _read_again(turn, old, replace(new, commands=fresh), new, is_awaited and not edit.led_to_roll)
+            _read_again(turn, old, replace(new, commands=fresh), new, edit, is_awaited)
     hearing.conclude(turn)
 
 
@@ -68,7 +70,19 @@ def deleted(turn: Turn, body: Node, *, led_to_roll: bool) -> None:
         turn.emit(Flagged("deleted_after_roll", turn.post, turn.author, before=own_text(body)))
     for name in intentions.sourced_from(turn, turn.post):
         intentions.withdraw(turn, name)
+    if not led_to_roll:
+        _withdraw_requests(turn)
     advance(turn)
+
+
+def _asks_to_roll(turn: Turn, parts: Parts) -> bool:
+    return any(gist[0] == "request" for gist in _gist(turn, parts))
+
+
+def _withdraw_requests(turn: Turn) -> None:
+    for round_ in (turn.fight.round, turn.fight.next_round):
+        round_.requests = {name: post for name, post in round_.requests.items() if post != turn.post}
+    turn.memo.commands = [one for one in turn.memo.commands if commanding.name_of(turn, one) != "jet"]
 
 
 def _flag(turn: Turn, edit: Edit) -> None:
@@ -77,13 +91,13 @@ def _flag(turn: Turn, edit: Edit) -> None:
         turn.emit(Flagged("edited_after_roll", turn.post, turn.author, own_text(edit.before), own_text(edit.after)))
 
 
-def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, may_be_new: bool) -> None:
+def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, edit: Edit, is_awaited: bool) -> None:
     """A post is read again if it holds an intention that can still change, or if it is rewritten into an answer."""
     live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
     is_rewritten = not _is_touched_up(old.passages, new.passages)
     is_unused = not turn.memo.declared and not turn.memo.narrated
     is_opening = any(commanding.name_of(turn, command) == "combat" for command in new.commands)
-    if is_opening or not (live or (may_be_new and is_unused)):
+    if is_opening or not (live or (is_awaited and is_unused and not edit.led_to_roll)):
         hearing.take(turn, Parts(todo.commands))
         return
     before = prose.read(old, hearing.prose_context(turn))
@@ -94,7 +108,7 @@ def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, may_be_new: boo
             return is_unused and is_rewritten and follows_prompt
         if isinstance(move, Declaration) and move.fighter not in live:
             return move not in before and (move.fighter not in turn.memo.declared)
-        return move not in before
+        return move not in before and (edit.is_latest or isinstance(move, Declaration | Doubt))
 
     still = {gist[1] for gist in _gist(turn, new) if gist[0] in ("intention", "doubt")}
     was = {gist[1] for gist in _gist(turn, old) if gist[0] == "intention"}

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Tag
 
 from adapters.forum import Account
+from forumbot.procedure.prompt import Call
 from forumbot.procedure.state import Narration, Settings, Source, StepKind
 from forumbot.reading.moves import Doubt
 from rules.dice import Dice, Roll
@@ -57,6 +58,7 @@ class Card:
     account: str | None = None
     is_secret: bool = False
     intention: Intention | None = None
+    camp: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,7 @@ class Roster:
     occasion: Literal["joined", "changed", "saved", "proposed", "state", "restored", "round"]
     round: int
     system: str
+    is_late: bool = False  # they join a fight that is under way
     kind: Literal["roster"] = "roster"
 
 
@@ -214,6 +217,7 @@ class RoundEnded:
 class Closed:
     standing: tuple[str, ...] | None  # None if the GM ended it
     narrations: tuple[Narration, ...] = ()  # still to be told
+    calls: tuple[Call, ...] = ()
     kind: Literal["closed"] = "closed"
 
 

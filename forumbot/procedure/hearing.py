@@ -94,10 +94,17 @@ def prose_context(turn: Turn) -> Context:
         turn.context(),
         due=tests | due,
         narrating=tuple(dict.fromkeys([*turn.memo.narrated, *_narrators(turn)])),
-        expects_intention=is_open and any(name in own for name in intentions.missing(turn)),
+        expects_intention=is_open and _may_declare(turn, own),
         question=turn.question,
         choices=tuple(option for _, offer in choices.on_offer(turn) for option in offer.options),
     )
+
+
+def _may_declare(turn: Turn, own: tuple[str, ...]) -> bool:
+    if not turn.fight.round.has_begun:
+        return turn.fight.awaited_step in (1, None) and any(not turn.scene.fighters[name].out for name in own)
+    rewritten = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
+    return bool(rewritten) or any(name in own for name in intentions.missing(turn))
 
 
 def _in_working_order(turn: Turn, given: Sequence[CommandText]) -> list[CommandText]:
@@ -223,6 +230,9 @@ def _over(turn: Turn, name: str, intention: Intention, earlier: Intention) -> In
 
 
 def _request(turn: Turn, move: RollRequest) -> None:
+    if move.trial.traits and move.trial.dice == turn.system.usual_dice:
+        # In `1d10 + Force`, the die says nothing that the rules do not.
+        move = replace(move, trial=replace(move.trial, dice=None))
     if not move.roll_now:
         if turn.by_gm and turn.fight.status != "idle":
             rolls.demand(turn, move.fighters, move.trial, of_everyone=move.everyone)
@@ -233,7 +243,8 @@ def _request(turn: Turn, move: RollRequest) -> None:
     if turn.fight.status == "idle" and move.trial.traits:
         lobby.roll(turn, move.trial)
     elif not is_bare or (move.fighters and (turn.fight.status == "open" or rolls.demanded(turn, move.fighters[0]))):
-        rolls.request(turn, move.fighters, move.trial)
+        declared = [name for name in turn.characters() if is_bare and name in turn.declared]
+        rolls.request(turn, tuple(dict.fromkeys([*move.fighters, *declared])), move.trial)
 
 
 def _doubt(turn: Turn, doubt: Doubt) -> None:

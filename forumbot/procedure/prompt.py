@@ -1,5 +1,6 @@
 """What a fight is waiting for, as people are to be told."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forumbot.procedure.state import Fight, Narration, Settings, Wait
@@ -20,7 +21,7 @@ class Prompt:
     narrations: tuple[Narration, ...]
     settings: Settings
     gm: str
-    is_first: bool  # no exchange yet, so the prompt says how to answer
+    is_first: bool  # players have yet to declare, so the prompt says how
     is_against_secret: bool
 
 
@@ -28,18 +29,21 @@ def prompt_of(fight: Fight) -> Prompt | None:
     wait = fight.wait
     if wait is None or fight.status != "open":
         return None
-    gm = fight.gm.name if fight.gm else ""
-    called: dict[str, list[str]] = {}
-    for name in wait.fighters:
-        holder = fight.seats[name].stand_in or fight.seats[name].account
-        called.setdefault(holder.name if holder else gm, []).append(name)
     return Prompt(
         replace(wait, due=()),
         wait.due,
-        tuple(Call(account, tuple(names)) for account, names in called.items()),
+        calls_to(fight, wait.fighters),
         tuple(fight.narrations),
         fight.settings,
-        gm,
-        is_first=not fight.exchanges,
+        fight.gm_name,
+        is_first=not fight.steps and any(fight.seats[name].account for name in wait.fighters),
         is_against_secret=bool(wait.pairing and fight.secret_among(wait.pairing.fighters)),
     )
+
+
+def calls_to(fight: Fight, fighters: Sequence[str]) -> tuple[Call, ...]:
+    called: dict[str, list[str]] = {}
+    for name in dict.fromkeys(fighters):
+        holder = fight.seats[name].stand_in or fight.seats[name].account
+        called.setdefault(holder.name if holder else fight.gm_name, []).append(name)
+    return tuple(Call(account, tuple(names)) for account, names in called.items())

@@ -118,7 +118,7 @@ def _as_meant(turn: Turn, played: Played, name: str, intention: Intention) -> In
     if absent := [target for target in intention.targets if target not in scene.fighters]:
         raise Refusal("not_in_exchange", name=absent[0], exchange=played.exchange or 0)
     turn.system.check_intention(scene, scene.fighters[name], intention)
-    return replace(intention, goal=intention.goal or misread.goal)
+    return replace(intention, goal=intention.goal or (misread.goal if misread.action == intention.action else ""))
 
 
 def _settle_again(

@@ -22,7 +22,7 @@ def rollers(turn: Turn, trial: Trial) -> tuple[str, ...]:
     """For whom a request that names nobody is made: all the author's characters that it fits, or else the first."""
     own = turn.characters()
     fitting = tuple(name for name in own if _is_for_the_fight(turn, name, trial))
-    if turn.by_gm and not fitting and not trial.dice and not trial.traits and turn.fight.is_held:
+    if turn.by_gm and not fitting and not trial.dice and not trial.traits and turn.fight.awaited_step == 3:
         return turn.fight.awaited
     return fitting or own[:1]
 
@@ -54,6 +54,8 @@ def demand(turn: Turn, names: tuple[str, ...], trial: Trial, *, of_everyone: boo
     with missing_trait_refused():
         for due in dues.values():
             turn.system.replace_check(turn.scene, due, trial)
+    if trial.difficulty is not None and (opposed := [name for name, due in dues.items() if due.needed is None]):
+        turn.notice("difficulty_unused", *opposed)
     if fight.step:
         fight.step.replacements |= {
             name: Replacement(trial, dues[name].purpose if name in dues else None) for name in now
@@ -96,6 +98,9 @@ def board_roll(turn: Turn, rolled: BoardRoll) -> None:
     if targets and fight.is_running and fight.settings.dice == "bot":
         turn.decline("forum_dice_refused", targets[0][0])
         return
+    if targets and not rolled.faces:
+        turn.decline("forum_dice_unreadable", targets[0][0])
+        return
     for name, target in targets:
         is_right_die = all(rolled.sides in (None, group.sides) for group in target.dice.groups)
         if is_right_die and (roll := casting.from_faces(target.dice, rolled.faces)):
@@ -116,7 +121,13 @@ def shown_due(turn: Turn, name: str) -> Dice | None:
 def check_for(turn: Turn, name: str, trial: Trial) -> Check:
     """The check of a test or a free roll. `name` is empty for a member with no character."""
     if trial.dice:
-        terms = nonzero(Term(trial.dice.modifier + trial.bonus, ""))
+        fighter = turn.scene.fighters.get(name)
+        # A modifier beside traits is most likely their sum, already worked out.
+        traits = trial.traits if not trial.dice.modifier else ()
+        if traits and not fighter:
+            raise Refusal("no_sheet_to_roll")
+        terms = tuple(Term(fighter.skill(trait), trait) for trait in traits if fighter)
+        terms += nonzero(Term(trial.dice.modifier + trial.bonus, ""))
         return Check(name, "free", trial.dice.bare, terms, trial.difficulty)
     if not trial.traits:
         raise Refusal("nothing_to_roll")
@@ -163,7 +174,10 @@ def _target(turn: Turn, name: str) -> _Target | None:
     if coming is None:
         return None if fight.round.has_begun else _Target(turn.system.usual_dice, True, round=scene.round)
     fighters = coming[1].fighters if coming[1] else (name,)
-    return _Target(coming[0].formula, bool(fight.secret_among(fighters)), round=scene.round, fighters=fighters)
+    check = coming[0]
+    has_bonus = not check.roll_under and all(group.hit_from is None for group in check.dice.groups)
+    hides_bonus = has_bonus and bool(fight.secret_among(fighters))
+    return _Target(check.formula, hides_bonus, round=scene.round, fighters=fighters)
 
 
 def _take(turn: Turn, name: str, roll: Roll, source: Source, target: _Target) -> None:

@@ -89,6 +89,8 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
         fighter, seat = turn.scene.fighters[name], fight.seats[name]
         proposal = fight.proposals.pop(fold(name), None) if sheet == Sheet() else None
         change = proposal.sheet if proposal else sheet
+        if seat.is_secret and sheet == Sheet():
+            _follow_secret_sheet(turn, fighter)
         sheets.amend(system, fighter, change, is_fresh=not fight.exchanges)
         lasting = _as_it_stands(fighter, change)
         if change.account:
@@ -101,6 +103,13 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
     assign_sides(turn)
     _save(turn, names, lambda old: replace(old, sheet=sheets.merged(old.sheet, lasting)))
     show(turn, names, "changed")
+
+
+def _follow_secret_sheet(turn: Turn, fighter: Fighter) -> None:
+    """So that a secret figure can be changed in the staff's topic, and never typed in public. Wounds stay."""
+    if saved := turn.services.sheets.find(turn.system.name, fighter.group or fighter.name):
+        fresh = sheets.fighter_from(turn.system, saved, fighter.name)
+        fighter.traits, fighter.features, fighter.weapons = fresh.traits, fresh.features, fresh.weapons
 
 
 def remove(turn: Turn, names: Sequence[str]) -> None:
@@ -116,8 +125,8 @@ def show(turn: Turn, names: Sequence[str], occasion: Occasion) -> None:
         seat = turn.fight.seats[name]
         account = seat.account.name if seat.account else None
         intention = turn.scene.intentions.get(name) if occasion == "state" else None
-        cards.append(Card(turn.scene.fighters[name].copy(), account, seat.is_secret, intention))
-    turn.emit(Roster(tuple(cards), occasion, turn.scene.round, turn.system.name))
+        cards.append(Card(turn.scene.fighters[name].copy(), account, seat.is_secret, intention, seat.camp))
+    turn.emit(Roster(tuple(cards), occasion, turn.scene.round, turn.system.name, turn.fight.wait is not None))
 
 
 def sheet_card(turn: Turn, saved: SavedSheet) -> Card:

@@ -5,12 +5,13 @@ from hashlib import sha256
 
 from forumbot.procedure import casting, intentions, preview, roster
 from forumbot.procedure.events import Closed, Planned, RoundEnded
+from forumbot.procedure.prompt import calls_to
 from forumbot.procedure.settling import settle
 from forumbot.procedure.state import Clock, Played, Step, Wait
 from forumbot.procedure.turn import Turn
 from rules import play
 from rules.errors import MissingTrait, RuleError
-from rules.scene import ATTACK, MANOEUVRE, Pairing
+from rules.scene import ATTACK, Pairing
 from rules.table import NeedsDice
 
 
@@ -28,7 +29,8 @@ def close(turn: Turn, standing: tuple[str, ...] | None) -> None:
     casting.release_step(turn)
     casting.void(turn, fight.spare)
     fight.spare = []
-    turn.emit(Closed(standing, tuple(fight.narrations) if standing is not None else ()))
+    owed = tuple(fight.narrations) if standing is not None else ()
+    turn.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
     fight.status, fight.wait, fight.narrations, fight.questions = "closed", None, [], {}
 
 
@@ -102,7 +104,10 @@ def _show_plan(turn: Turn, plan: list[Pairing]) -> None:
     aimless = tuple(
         name
         for name, intention in left.items()
-        if scene.fighters[name].is_player and intention.action in (ATTACK, MANOEUVRE) and not intention.goal
+        if scene.fighters[name].is_player
+        and name in fight.round.sources
+        and intention.action == ATTACK
+        and not intention.goal
     )
     turn.emit(Planned(scene.round, tuple(plan), left, aimless, fight.secret_among(tuple(left))))
 

@@ -183,6 +183,10 @@ class Fight:
         return f"{self.topic}-{self.number}"
 
     @property
+    def gm_name(self) -> str:
+        return self.gm.name if self.gm else ""
+
+    @property
     def is_running(self) -> bool:
         return self.status in ("open", "paused")
 

@@ -126,3 +126,23 @@ def test_an_edit_in_an_earlier_fight_is_flagged_and_runs_nothing():
     game.post("MJ", "!fin\n!combat\n!pj Guillaume\n!pnj Voyou")
     assert game.edit(post, f"{PUNCH}\n[HRP]9 au dé[/HRP]") == ""
     assert (game.flags, game.state) == (["edited_after_roll"], (1, "Guillaume", "Voyou"))
+
+
+@pytest.mark.parametrize("asked", ["!jet", "[HRP]je lance[/HRP]"])
+def test_a_request_that_is_taken_back_before_the_dice_draws_none(asked):
+    game = Game(f"!combat\n{GUILLAUME}{THUG}")
+    game.post("Guillaume", f"{PUNCH}\n{asked}")
+    game.edit(game.last, PUNCH)
+    game.post("Guillaume", asked)
+    game.delete(game.last)
+    game.post("MJ", "!action Voyou : passe")
+    assert (game.state, game.rolls, game.flags) == ((3, "Guillaume"), [], [])
+
+
+def test_the_gm_changes_an_npcs_intention_in_a_plain_sentence():
+    game = brawl()
+    game.post("MJ", "Le Voyou 1 frappe Guillaume.")
+    game.edit(game.last, "Le Voyou 1 frappe Marc.")
+    assert game.fight.scene.intentions["Voyou 1"].target == "Marc"
+    game.post("MJ", "Le Voyou 1 frappe Guillaume.")
+    assert game.fight.scene.intentions["Voyou 1"].target == "Guillaume"

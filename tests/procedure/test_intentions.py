@@ -30,7 +30,7 @@ def test_an_unnamed_target_among_several_is_asked_for_and_a_short_reply_will_do(
 
 def test_story_with_no_attempt_gets_one_question():
     game = duel()
-    assert "que tente Guillaume" in game.post("Guillaume", "La pluie tombait sur les quais déserts.")
+    assert "que tente votre personnage" in game.post("Guillaume", "La pluie tombait sur les quais déserts.")
     assert game.post("Guillaume", "Une mouette passa dans le ciel gris.") == ""
 
 
@@ -82,7 +82,7 @@ def test_at_the_fast_pace_that_action_lapses():
     game = brawl(", rythme rapide", {"Guillaume": [10], "Voyou 1": [1]})
     game.post("MJ", "!fiche Voyou 1 : Santé 1\n!action Voyou : passe")
     game.post("Marc", "!action attaque Voyou 1")
-    assert "l’action de Marc tombe à l’eau" in game.post("Guillaume", "!action attaque Voyou 1")
+    assert "l’action de Marc est perdue" in game.post("Guillaume", "!action attaque Voyou 1")
     assert (len(game.exchanges), game.fight.scene.round) == (1, 2)
 
 
@@ -136,7 +136,7 @@ def test_a_missing_trait_is_asked_of_the_gm_and_no_die_is_lost():
 
 def test_a_round_where_everyone_passes_says_so():
     game = duel()
-    assert "sans passe d’arme" in game.post("MJ", "!action Voyou : passe\n!action Guillaume : passe")
+    assert "Personne n’attaque" in game.post("MJ", "!action Voyou : passe\n!action Guillaume : passe")
     assert game.fight.scene.round == 2
 
 

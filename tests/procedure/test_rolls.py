@@ -189,3 +189,32 @@ def test_a_roll_asked_for_with_the_last_intention_is_the_exchanges():
     game.post("MJ", "Le voyou frappe Guillaume pour le sonner.\n[HRP]Guillaume, lance 1d10+8[/HRP]")
     game.post("Guillaume", "!jet")
     assert (game.exchanges[0]["totals"], len(game.rolls)) == ({"Guillaume": 11, "Voyou": 5}, 2)
+
+
+def test_a_die_plus_a_trait_counts_the_trait():
+    game = brawl(dice={"Marc": [6, 3, 4]})
+    game.post("MJ", "[HRP]Marc, lance 1d10 + Résolution[/HRP]")
+    assert "1d10 [6] + 2 Résolution = 8" in game.post("Marc", "!jet")
+    assert "2d6 [3, 4] + 2 Force = 9" in game.post("Marc", "[HRP]je lance 2d6 + Force[/HRP]")
+
+
+def test_the_forums_dice_in_pictures_that_the_bot_does_not_know_are_not_guessed():
+    game = duel()
+    game.post("Guillaume", PUNCH)
+    assert "dice_images" in game.post("Le Destin", board("[img]https://forum.example/sept.png[/img]"))
+    assert game.rolls == []
+
+
+def test_the_gms_bare_jet_makes_the_roll_that_is_due():
+    game = duel()
+    game.post("Guillaume", PUNCH)
+    game.post("MJ", "!jet")
+    assert len(game.exchanges) == 1
+
+
+@pytest.mark.parametrize("wrapped", ["[HRP]{}[/HRP]", "(({}))", "HRP : {}", "[spoiler]{}[/spoiler]", "{} Voilà !"])
+def test_imitated_forum_dice_are_never_taken(wrapped):
+    game = duel()
+    game.post("Guillaume", PUNCH)
+    game.post("Guillaume", wrapped.format(board(10)))
+    assert (game.rolls, game.flags) == ([], ["forged_dice"])

@@ -80,3 +80,11 @@ def test_a_public_sheet_does_not_replace_the_secret_one_of_that_name():
     game = secret_duel({})
     game.post("MJ", f"!fin\n!combat\n{GUILLAUME}!pnj Roche : Force 1, Santé 3\n!fin\n!combat\n!pnj Roche")
     assert (game.health("Roche"), game.fight.seats["Roche"].is_secret) == (8, True)
+
+
+def test_a_secret_sheet_is_changed_mid_fight_without_a_figure_in_public():
+    game = secret_duel({"Guillaume": [4], "Roche": [5]})
+    game.post("Guillaume", "!action attaque Roche\n!jet")
+    game.post("MJ", "!fiche Roche : Force 5, Santé 12", staff=True)
+    game.post("MJ", "!fiche Roche")
+    assert (game["Roche"].traits["Force"], game.health("Roche")) == (5, 10)

@@ -18,6 +18,7 @@ from tests.audit.sealed_game import DUEL, GM, LISE, MARC, ROSTER, SealedGame
 
 DOC = (Path(__file__).parents[2] / "docs/sealed-dice.md").read_text("utf-8")
 SCRIPT = re.search(r"```python\n(.*?)```", DOC, re.DOTALL)[1]
+NO_TIE = ROSTER.replace("Force 3", "Force 30")  # so that the round always waits for a narration
 
 
 def stranger(*arguments):
@@ -148,7 +149,7 @@ def test_a_first_free_roll_is_unsealed_and_seals_the_next(game):
 
 
 def test_a_free_roll_opens_nothing_of_the_round(game):
-    game.open()
+    game.open(roster=NO_TIE)
     declare(game)
     game.say(MARC, "!jet")
     said = game.say(LISE, "!jet 1d6")
@@ -165,7 +166,7 @@ def test_a_backlog_is_unsealed(game):
 
 def test_a_seal_counts_only_from_when_it_was_visible(game):
     """The bot's post awaits approval while a player asks for his roll."""
-    game.clerk.take(TOPIC, [game.write(GM, f"!combat ethificat\n{ROSTER}")], game.now)
+    game.clerk.take(TOPIC, [game.write(GM, f"!combat ethificat\n{NO_TIE}")], game.now)
     reply = game.ledger.outbox.waiting(TOPIC)
     held = game.write(BOT, markup.render(reply.message.as_post(reply.reference, "fr")))
     game.clerk.take(TOPIC, [game.write(MARC, "!action attaque Voyou\n!jet")], game.now)

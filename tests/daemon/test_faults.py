@@ -29,6 +29,7 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and 
 FAULTS = int(os.environ.get("FORUMBOT_FAULTS", "60"))
 SEED = int(os.environ.get("FORUMBOT_SEED", "1"))
 RESULT = re.compile(r"1d\d+\W+\[\d+\].*")
+LATE_BY = 2  # polls
 MOST_POLLS = 400  # for one fight
 
 
@@ -36,17 +37,27 @@ class Ordeal:
     def __init__(self, arena, folder, process):
         self.arena, self.folder, self.process = arena, folder, process
         self.kills, self.releases, self.answered = Counter(), 0, {}
+        self.polls_hidden = Counter()
         self.poll()
         self.ledger = arena.ledger = Ledger.read(folder / "forumbot.db")
 
     def poll(self, kill_at=0):
         """Whether the daemon was killed."""
         self.arena.now += 120
+        self.show_late_posts()
         print(self.arena.now, kill_at, file=self.process.stdin, flush=True)
         answer = self.process.stdout.readline().split()
         assert answer == ["done"] or answer[1:] == [str(-signal.SIGKILL)], (self.folder / "log").read_text()[-3000:]
         self.kills.update(answer[:-1])
         return answer != ["done"]
+
+    def show_late_posts(self):
+        """Each stays out of sight for whole polls, so that a daemon that looked only once would send it again."""
+        for post in list(self.arena.faults.hidden):
+            self.polls_hidden[post] += 1
+            if self.polls_hidden[post] > LATE_BY:
+                del self.arena.faults.hidden[post]
+                self.arena.board.show(post)
 
     def operate(self):
         """As an operator would: he releases a held reply once he has seen that it is nowhere on the forum."""
@@ -155,7 +166,8 @@ def test_fights_survive_faults_and_kills(tmp_path):
     with ordeal_in(tmp_path) as ordeal:
         arena, faults = ordeal.arena, ordeal.arena.faults
         faults._random.seed(SEED)
-        faults.rate, faults.post_rate, faults.delay = 0.1, 0.4, 3
+        faults.script("error", "logout", "timeout", "late", "queued", "late_cut", "late_cut")
+        faults.rate, faults.post_rate = 0.08, 0.6
         while faults.counts.total() + ordeal.kills.total() < FAULTS:
             running = [arena.open(OPENING.format(pace=pace, health=8)) for pace in ("strict", "rapide")]
             topics += running

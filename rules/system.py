@@ -20,6 +20,7 @@ class Parameter:
     default: Value | None = None  # for options and house rules
     minimum: int = -1000
     maximum: int = 1000
+    item_of: str = ""  # a `texts` parameter whose list this flag's words go on, if they come right after it
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,7 @@ class System(ABC):
     sheet_parameters: tuple[Parameter, ...] = ()
     weapon_parameters: tuple[Parameter, ...] = ()
     actions: tuple[Action, ...] = COMMON_ACTIONS
+    shots: tuple[str, ...] = (SHOOT,)  # the actions whose weapon is in hand for that round only
     action_parameters: tuple[Parameter, ...] = ()
     options: tuple[Parameter, ...] = ()  # set by `!combat`, or by the house rules
     house_rules: tuple[Parameter, ...] = ()  # set by the house rules alone
@@ -81,6 +83,7 @@ class System(ABC):
     modifier_units: tuple[str, ...] = ()
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     uses_surprise: bool = False
+    margin_decides: bool = False  # of two checks rolled together, only the difference sets the winner and the damage
 
     @abstractmethod
     def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
@@ -150,7 +153,9 @@ class System(ABC):
 
     def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
         """What a fighter does when left to keep fighting. It must spend nothing."""
-        return Intention(SHOOT if last and last.action == SHOOT else ATTACK, (target,))
+        if last and last.action == SHOOT:
+            return Intention(SHOOT, (target,), weapon=last.weapon)
+        return Intention(ATTACK, (target,))
 
     def action(self, key: str) -> Action:
         return next(action for action in self.actions if action.key == key)

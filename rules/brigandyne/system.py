@@ -42,6 +42,7 @@ HOUSE_RULES = (
     Parameter("second_effect", "choice", (actions.NOTHING, actions.WOUND, *BLOWS), default=actions.NOTHING),
     Parameter("roller", "choice", ("first", "second"), default="first"),
     Parameter("engaged_loses_shot", "flag", default=True),
+    Parameter("passing_fights_back", "flag", default=False),
     Parameter("wounds_only_target", "flag", default=True),
     Parameter("surprised_act", "flag", default=False),
     Parameter("granted_capped", "flag", default=True),
@@ -63,7 +64,8 @@ class Brigandyne(System):
     sheet_parameters = (
         Parameter("size", "choice", sheet.SIZES),
         Parameter("specialities", "texts"),
-        *(Parameter(key, "flag") for key in ("shield", "mounted", "swarm", "two_weapons", "lead", "bloodless")),
+        Parameter("two_weapons", "flag", item_of="specialities"),
+        *(Parameter(key, "flag") for key in ("shield", "mounted", "swarm", "lead", "bloodless")),
     )
     weapon_parameters = (
         Parameter("damage", "text"),
@@ -73,6 +75,7 @@ class Brigandyne(System):
         Parameter("piercing", "number", minimum=0),
         *(Parameter(key, "flag") for key in ("ranged", "speciality", "natural", "needs_footing", "handy")),
     )
+    shots = actions.SHOTS
     actions = ACTIONS
     action_parameters = ACTION_PARAMETERS
     options = (Parameter("reach", "choice", ("always", "first_round", "never"), default="always"),)

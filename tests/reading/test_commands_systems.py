@@ -214,3 +214,42 @@ def test_any_text_is_read_or_refused_with_a_whole_sentence(context, fragments, g
             assert set(re.findall(r"{(\w+)", load("fr", "commands")["refusals"][refusal.key])) == set(refusal.values)
         except RuleError:
             continue
+
+
+@pytest.mark.parametrize(
+    ("system", "line", "arguments"),
+    [
+        ("brigandyne", "manœuvre Bandit 1, pour le pousser dans le vide", {"blow": "push"}),
+        ("brigandyne", "manœuvre Bandit 1 afin d’essayer de la faire tomber du toit", {"blow": "knock_down"}),
+        ("brigandyne", "manœuvre Bandit 1, pour le sonner", {"blow": "stun"}),
+        ("brigandyne", "manœuvre Bandit 1, pour me désengager", {"blow": "break_away"}),
+        ("brigandyne", "manœuvre Bandit 1, pour le désarmer et le renverser", {"blow": "disarm"}),
+        ("brigandyne", "manœuvre Bandit 1, poussée, pour le faire tomber", {"blow": "push"}),
+        ("brigandyne", "manœuvre Bandit 1, pour le désarmer, en finesse", {"blow": "disarm", "tactic": "finesse"}),
+        ("brigandyne", "manœuvre Bandit 1, pour l’empêcher de me désarmer", {}),
+        ("brigandyne", "manœuvre Bandit 1, pour ne pas le faire tomber", {}),
+        ("brigandyne", "attaque Bandit 1, pour le sonner", {}),
+        ("brigandyne", "manoeuvre Bandit 1, to push him off the roof", {"blow": "push"}),
+        ("simplifie", "manœuvre Jules, pour l'immobiliser et le désarmer", {"hold": True, "disarm": True}),
+        ("anarchy", "tire Ganger 1, initiative 2 points d'Anarchy", {"initiative": 2}),
+    ],
+)
+def test_an_action_and_its_goal_give_the_arguments(system, line, arguments):
+    context = fight(SYSTEMS[system])
+    act = order(f"!action {context.own[0]} : {line}".replace("Jules :", "Malfrat :"), context)
+    assert act.intention.arguments == arguments
+
+
+def test_a_lone_formula_is_a_weapons_damage():
+    assert order("!arme Kora : épée, 2d6", fight(SYSTEMS["dk"])).weapon == Weapon("épée", {"damage": "2d6"})
+
+
+@pytest.mark.parametrize(
+    ("sheet", "features"),
+    [
+        ("spécialités épée, deux armes, bouclier", {"specialities": ("épée", "deux armes"), "shield": True}),
+        ("deux armes, spécialité épée", {"specialities": ("épée",), "two_weapons": True}),
+    ],
+)
+def test_a_flag_that_is_also_a_speciality_joins_the_list_that_it_follows(sheet, features):
+    assert order(f"!pj Maëlle : {sheet}", fight(SYSTEMS["brigandyne"])).sheet.features == features

@@ -1,6 +1,6 @@
 """Reads the arguments that a system declares, from its catalogue's words for them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import Literal
@@ -8,7 +8,7 @@ from typing import Literal
 from forumbot.languages import Language, ParameterWords
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import within
-from forumbot.reading.commands.text import FIGURE, cuts, figure, has_figure, unquote, words
+from forumbot.reading.commands.text import FIGURE, cuts, figure, has_figure, pieces, unquote, words
 from forumbot.reading.orders import Refusal
 from rules.scene import Value, as_texts
 from rules.system import Parameter, System
@@ -41,6 +41,11 @@ class Arguments:
                 *((phrase, meaning) for _, phrase, meaning in choices),
             ]
         )
+        self._told: Lexicon[Argument] = Lexicon(
+            (phrase, (parameter.key, True if parameter.kind == "flag" else choice))
+            for parameter, said in self._said
+            for phrase, choice in entries([said.prose])
+        )
         self.vocabulary = Lexicon(
             [
                 *((label, parameter.key) for parameter, said in self._said for label in said.words),
@@ -53,6 +58,11 @@ class Arguments:
 
     def is_text(self, key: str) -> bool:
         return self._parameters[key].kind == "text"
+
+    def is_item_of(self, key: str, text: str) -> bool:
+        """Whether this text is a flag that also fits that list, as in `spécialités épée, deux armes`."""
+        flag = self._flags.get(text)
+        return flag is not None and flag.item_of == key
 
     def one(self, text: str) -> Argument | None:
         """The argument that is all of this text."""
@@ -78,6 +88,16 @@ class Arguments:
             if (argument := self.one(head)) and not self._runs_on(argument):
                 return argument, rest
         return None
+
+    def aimed_at(self, goal: str, *, typed_too: bool) -> Iterator[Argument]:
+        """The arguments that open a goal's clauses. Further in, they mean nothing: `pour l’empêcher de me désarmer`."""
+        starts = [goal, *(rest for _, rest in cuts(goal, most=40) if after(rest, "and", "then") is not None)]
+        for start in (*starts, *pieces(goal)[1:]):
+            clause = without(start, "and", "then", "goal", "attempt")
+            forms = (clause, without(clause, "article"))
+            lexicons = (self._told, self._choices) if typed_too else (self._told,)
+            if found := next(filter(None, (lexicon.leading(form) for lexicon in lexicons for form in forms)), None):
+                yield found[0]
 
     def unlabelled(self, text: str) -> list[Argument] | None:
         """A lone formula, such as `2d6` or `FOR+1`, when only one parameter could take it."""

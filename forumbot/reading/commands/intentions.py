@@ -9,7 +9,7 @@ from forumbot.reading.commands.names import Names, Roster, which_one
 from forumbot.reading.commands.text import cuts, pieces, trim, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Refusal
-from rules.scene import Intention
+from rules.scene import MANOEUVRE, Intention
 from rules.system import Action
 
 
@@ -58,9 +58,10 @@ class _IntentionReader:
         for at, piece in enumerate(pieces(text)):
             if not (at == 0 and self._take_targets(piece)) and not self._take_details(piece):
                 self._take_last_resort(piece, is_first=at == 0)
-        arguments = {
-            key: value for key, value in self._parameters.gather(self._arguments).items() if value is not False
-        }
+        # A goal may be an argument too, as in `pour le désarmer`. The first stands, unless one is typed outright.
+        implied = list(self._parameters.aimed_at(goal, typed_too=self._action.key == MANOEUVRE))
+        given = dict(reversed(implied)) | self._parameters.gather(self._arguments)
+        arguments = {key: value for key, value in given.items() if value is not False}
         targets = tuple(dict.fromkeys(self._targets))
         if targets and self._action.target == "none":
             raise Refusal("no_target_wanted")
@@ -76,7 +77,6 @@ class _IntentionReader:
             opening, _, rest = goal.partition(",")
             argument = self._parameters.one(f"{lead_in} {opening}") if lead_in else None
             if argument is None or self._parameters.is_text(argument[0]):
-                self._take_details(trim(opening))  # a goal may be an argument too: `pour le désarmer`
                 break
             goal = split_goal(rest)[1]  # this `pour` was one of an argument's own words
             before = text.removesuffix(goal)

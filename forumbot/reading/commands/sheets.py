@@ -113,6 +113,8 @@ class _SheetReader:
                 replace(self._sheet, account=name) if owner[0] == "account" else replace(self._sheet, camp=name)
             )
             return ""
+        if open_list and self._parameters.is_item_of(open_list, text):
+            return self._extend(open_list, text)
         scored = _NAME_THEN_SCORE.match(text) or _SCORE_THEN_NAME.fullmatch(text)
         if not (scored and self._known(scored["name"])) and (first := self._parameters.first(text)):
             self._features.append(first[0])
@@ -122,10 +124,13 @@ class _SheetReader:
             self._score(scored)
             return without(trim(text[scored.end() :].lstrip(" ./·•-–—")), "and")
         if open_list and not has_figure(text) and text not in self._system_traits:
-            self._features.append((open_list, (label(text),)))
-            self._open_list = open_list
-            return ""
+            return self._extend(open_list, text)
         raise self._refusal(text)
+
+    def _extend(self, key: str, text: str) -> str:
+        self._features.append((key, (label(text),)))
+        self._open_list = key
+        return ""
 
     def _known(self, typed: str) -> str | None:
         """`FOR (Force) 3` and `3 en Force` name a known trait too."""

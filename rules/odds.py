@@ -2,25 +2,29 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from rules import play
-from rules.dice import Roll, roll
+from rules.dice import Dice, Roll, roll
 from rules.dice.distribution import distribution
 from rules.errors import RuleError
-from rules.scene import Intention, Pairing, Scene
+from rules.scene import HEALTH, Intention, Pairing, Scene
 from rules.system import System
 from rules.table import Check, Rolled, Table
 
-MAX_PLAYS = 30_000  # in a duel; fewer in a crowd, since each play copies every fighter
+MAX_PLAYS = 7_000  # about a second, for which a thread's `!chances` holds up every other fight
+MAX_APPROACH = 20  # rounds that a fighter may take to get within reach
 _FIGHTERS_PER_PLAY = 20  # copying this many costs about as much as the play itself
 
 
 @dataclass(frozen=True, slots=True)
 class Odds:
-    """For one fighter. `tie` is any exchange with no winner, such as a missed shot. Damage is the mean over all."""
+    """For one fighter. `tie` is any exchange with no winner, such as a missed shot. Damage is the mean over all.
+
+    It counts on every gauge that wounds wear down, stun included.
+    """
 
     win: Fraction
     tie: Fraction
@@ -29,9 +33,11 @@ class Odds:
     taken: Fraction
 
 
-def exchange_odds(system: System, scene: Scene, pairing: Pairing, fighter: str) -> Odds:
-    """Choices take their default. Raises `RuleError("odds_too_large")` past `MAX_PLAYS`."""
-    tally = _Explorer(system, scene, pairing, fighter).explore(())
+def exchange_odds(system: System, scene: Scene, pairing: Pairing, fighter: str, max_plays: int = MAX_PLAYS) -> Odds:
+    """Choices take their default. Raises `RuleError("odds_too_large")` past `max_plays`, or sooner in a crowd."""
+    # Each play copies every fighter, and rolls for all who are in the exchange.
+    cost = (1 + (len(scene.fighters) - 2) / _FIGHTERS_PER_PLAY) * max(len(pairing.fighters) / 2, 1)
+    tally = _Explorer(system, scene, pairing, fighter, int(max_plays / cost)).explore(())
     chances = [(result, Fraction(ways, out_of)) for (result, out_of), ways in tally.items()]
     win = sum((chance for result, chance in chances if result.winner == fighter), Fraction())
     tie = sum((chance for result, chance in chances if result.winner is None), Fraction())
@@ -41,15 +47,22 @@ def exchange_odds(system: System, scene: Scene, pairing: Pairing, fighter: str) 
 
 
 def preview(system: System, scene: Scene, fighter: str, intention: Intention) -> tuple[Scene, Pairing] | None:
-    """The exchange that this intention would make: in this round, or in the next if the fighter's turn is past."""
-    if found := _set_up(system, scene, fighter, intention):
-        return found
-    if not scene.played:
-        return None
-    return _set_up(system, play.end_round(system, scene, Table(_middling)), fighter, intention)
+    """The first exchange that this intention leads to: in a later round if the turn is past or goes on closing in."""
+    for _ in range(MAX_APPROACH):
+        scene = _declare(system, scene, fighter, intention)
+        for pairing in _steps(system, scene, fighter, intention):
+            after, outcome = play.play(system, scene, pairing, Table(_middling))
+            if outcome:
+                return scene, pairing
+            scene = after  # a move that comes before the attack
+        if not scene.played:
+            break
+        scene = play.end_round(system, scene, Table(_middling))
+    return None
 
 
-def _set_up(system: System, scene: Scene, name: str, intention: Intention) -> tuple[Scene, Pairing] | None:
+def _declare(system: System, scene: Scene, name: str, intention: Intention) -> Scene:
+    """An opponent who has declared nothing fights back."""
     scene = scene.copy()
     scene.intentions[name] = intention
     enemies = [enemy.name for enemy in scene.enemies(name)]
@@ -57,16 +70,16 @@ def _set_up(system: System, scene: Scene, name: str, intention: Intention) -> tu
     for other in intention.targets or usual:
         if other != name and other not in scene.intentions and other in system.declarers(scene):
             scene.intentions[other] = system.carry_on(scene, scene.fighters[other], None, name)
-    scene = play.begin_round(system, scene, Table(_middling))
-    involved = [pairing for pairing in system.plan(scene) if name in pairing.fighters]
-    if intention.targets:
-        involved = [pairing for pairing in involved if set(intention.targets) & set(pairing.fighters)]
-    for pairing in sorted(involved, key=lambda pairing: pairing.fighters[0] != name):
-        after, outcome = play.play(system, scene, pairing, Table(_middling))
-        if outcome:
-            return scene, pairing
-        scene = after  # a move that comes before the attack
-    return None
+    return play.begin_round(system, scene, Table(_middling))
+
+
+def _steps(system: System, scene: Scene, name: str, intention: Intention) -> list[Pairing]:
+    """Being attacked counts only if the intention has no target, or if the fighter gets no step of their own."""
+    steps = [step for step in system.plan(scene) if name in step.fighters]
+    if not intention.targets:
+        return sorted(steps, key=lambda step: step.fighters[0] != name)
+    steps = [step for step in steps if set(intention.targets) & set(step.fighters)]
+    return [step for step in steps if step.fighters[0] == name] or steps
 
 
 def _middling(checks: Sequence[Check]) -> list[Rolled]:
@@ -84,9 +97,9 @@ _Tally = Counter[tuple[_Result, int]]  # so many ways, out of so many: whole num
 
 
 class _Explorer:
-    def __init__(self, system: System, scene: Scene, pairing: Pairing, fighter: str) -> None:
+    def __init__(self, system: System, scene: Scene, pairing: Pairing, fighter: str, plays: int) -> None:
         self._system, self._scene, self._pairing, self._fighter = system, scene, pairing, fighter
-        self._plays_left = MAX_PLAYS * _FIGHTERS_PER_PLAY // (_FIGHTERS_PER_PLAY + len(scene.fighters) - 2)
+        self._plays_left = plays
         self._damage_rolls: dict[tuple[Check, _Result], _Tally] = {}
 
     def explore(self, script: _Script) -> _Tally:
@@ -135,9 +148,21 @@ class _Explorer:
             formula = check.formula
             return Rolled(check, Roll(formula, (), natural + formula.modifier))
 
-        table = Table(lambda checks: [fall(check) for check in checks])
-        _, outcome = play.play(self._system, self._scene, self._pairing, table)
+        def supply(checks: Sequence[Check]) -> list[Rolled]:
+            if not (self._system.margin_decides and len(checks) == 2):
+                return [fall(check) for check in checks]
+            # Two d20 fall in 400 ways but with only 39 margins, so one side rolls for both.
+            one, other = checks
+            against = (replace(group, negative=not group.negative) for group in other.dice.groups)
+            margin = fall(replace(one, dice=Dice((*one.dice.groups, *against))))
+            return [margin, Rolled(other, Roll(other.formula, (), other.formula.modifier))]
+
+        after, outcome = play.play(self._system, self._scene, self._pairing, Table(supply))
         if outcome is None:
             return _Result(None, 0, 0), forks
-        taken = outcome.damage.get(self._fighter, 0)
-        return _Result(outcome.winner, sum(outcome.damage.values()) - taken, taken), forks
+        damage = Counter(outcome.damage)
+        for gauge in set(self._system.wound_gauges) - {HEALTH}:
+            for name in self._pairing.fighters:
+                damage[name] += self._scene.fighters[name].left(gauge) - after.fighters[name].left(gauge)
+        taken = damage[self._fighter]
+        return _Result(outcome.winner, damage.total() - taken, taken), forks

@@ -19,9 +19,14 @@ def begin_round(system: System, scene: Scene, table: Table) -> Scene:
 def play(system: System, scene: Scene, pairing: Pairing, table: Table) -> tuple[Scene, Outcome | None]:
     scene = scene.copy()
     fighters = [scene.fighters[name] for name in pairing.fighters]
+    carried = {fighter.name: fighter.weapons for fighter in fighters}
     for fighter in fighters:
         fighter.take_in_hand(scene.intention(fighter.name).weapon)
     outcome = system.resolve(scene, pairing, table)
+    for fighter in fighters:
+        # A bow taken up for a shot must not stand in for the sword in the next round's attack.
+        if scene.intention(fighter.name).action in system.shots:
+            fighter.weapons = tuple(weapon for weapon in carried[fighter.name] if weapon in fighter.weapons)
     scene.played += (pairing,)
     if outcome is None:
         return scene, None

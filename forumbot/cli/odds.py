@@ -16,6 +16,8 @@ from forumbot.languages import Language, system_words
 from rules.odds import Odds, exchange_odds, preview
 from rules.scene import Fighter, Intention
 
+MAX_PLAYS = 200_000  # far more than in a thread: here only the person who asked waits
+
 
 @dataclass(frozen=True, slots=True)
 class _Row:
@@ -51,7 +53,7 @@ def _rows(roster: Roster) -> Iterator[_Row]:
             found = preview(system, scene, fighter.name, intention)
             others = [name for name in found[1].fighters if name != fighter.name] if found else []
             if found and others:
-                odds = exchange_odds(system, *found, fighter.name)
+                odds = exchange_odds(system, *found, fighter.name, MAX_PLAYS)
                 yield _Row(fighter.name, intention.action, ", ".join(others), odds)
 
 

@@ -50,6 +50,7 @@ class Anarchy(System):
         Action(RELOAD, "none"),
         Action(PASS, "none"),
     )
+    shots = (SHOOT, BURST)
     action_parameters = (
         Parameter("range", "choice", RANGES),
         _DISTANCE,
@@ -121,8 +122,8 @@ class Anarchy(System):
         return replace_pool(scene.fighters[due.fighter], due, trial)
 
     def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
-        """Attacks with the weapon in hand, whichever it is, and keeps the range while the target is the same."""
-        if not last or target not in last.targets:
-            return Intention(ATTACK, (target,))
-        kept = {key: value for key, value in last.arguments.items() if key in ("range", "unarmed")}
-        return Intention(SHOOT if last.action in (SHOOT, BURST) else ATTACK, (target,), arguments=kept)
+        """Goes on with the same weapon, and keeps the range while the target is the same."""
+        action, weapon = (SHOOT, last.weapon) if last and last.action in self.shots else (ATTACK, None)
+        arguments = last.arguments if last and target in last.targets else {}
+        kept = {key: value for key, value in arguments.items() if key in ("range", "unarmed")}
+        return Intention(action, (target,), weapon=weapon, arguments=kept)

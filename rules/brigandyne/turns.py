@@ -42,6 +42,8 @@ def intention_of(scene: Scene, fighter: Fighter) -> Intention:
         return Intention(PASS)
     # With no intention, or one that lapsed, a fighter seeks nobody out but still answers an attack.
     intention = scene.intentions.get(fighter.name, Intention(ATTACK))
+    if intention.action == PASS and scene.options["passing_fights_back"]:
+        return replace(intention, action=ATTACK)
     if intention.action == FINISH and _stands(scene, intention.target):
         return replace(intention, action=ATTACK)
     return intention

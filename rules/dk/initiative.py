@@ -20,9 +20,9 @@ Team = list[Fighter]  # those who share one roll
 
 
 def roll_missing(scene: Scene, table: Table) -> None:
-    if scene.options["ambush_lasts"] and (sides := _surprising_sides(scene)):
-        scene.memory[AMBUSHERS] = sides
     if scene.options["initiative"] == BY_GROUP:
+        if scene.options["ambush_lasts"] and (sides := _surprising_sides(scene)):
+            scene.memory[AMBUSHERS] = sides
         return
     teams: dict[str, Team] = {}
     for fighter in scene.standing():

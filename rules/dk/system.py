@@ -70,10 +70,11 @@ class DK(System):
         Parameter("spent_dk_change_sides", "flag", default=True),
         Parameter("joint_roller", "choice", ("best", "worst"), default="best"),
         Parameter("cooperation_bonus", "number", default=0, minimum=0),
-        Parameter("ambush_lasts", "flag", default=False),
+        Parameter("ambush_lasts", "flag", default=True),
     )
     modifier_units = (initiative.INITIATIVE_UNIT,)
     uses_surprise = True
+    margin_decides = True
 
     def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
         return {

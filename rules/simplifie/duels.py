@@ -1,6 +1,6 @@
 """Who faces whom, and which of the two holds the initiative."""
 
-from rules.scene import ATTACK, PASS, SHOOT, Fighter, Pairing, Scene, as_number, as_texts
+from rules.scene import ATTACK, PASS, SHOOT, Fighter, Intention, Pairing, Scene, as_number, as_texts
 from rules.simplifie.sheet import HELD, aptitude, constitution_lost, is_firearm, is_weaponless
 from rules.table import total
 
@@ -13,10 +13,10 @@ LOST_AT_START = "lost_at_start"  # a round keeps the order that it was announced
 
 
 def plan(scene: Scene) -> list[Pairing]:
-    acted = {pairing.fighters[0] for pairing in scene.played}
+    acted = {pairing.fighters[0] for pairing in scene.played if not pairing.repeat}
     met = {frozenset(pairing.fighters) for pairing in scene.played}
     wishes = {fighter.name: wish for fighter in scene.standing() if (wish := _wish(scene, fighter))}
-    pairings = []
+    pairings, counters = [], []
     for name, wish in wishes.items():
         if name in acted:
             continue
@@ -30,9 +30,12 @@ def plan(scene: Scene) -> list[Pairing]:
             # One action each: an opponent who spends theirs elsewhere does not hold anyone back.
             is_mutual = target.name in wishes and wishes[target.name].fighters == (target.name, name)
             may_act = not is_mutual or target.name in acted or _goes_first(scene, fighter, target)
+            if not is_mutual and (counter := _counter(scene, target, fighter)):
+                counters.append(counter)
+                continue
         if may_act:
             pairings.append(wish)
-    return sorted(pairings, key=lambda pairing: _rank(scene, scene.fighters[pairing.fighters[0]]))
+    return sorted(pairings + counters, key=lambda pairing: _rank(scene, scene.fighters[pairing.fighters[0]]))
 
 
 def give_initiative(holder: Fighter, other: Fighter) -> None:
@@ -50,18 +53,32 @@ def is_held(scene: Scene, fighter: Fighter) -> bool:
 def _wish(scene: Scene, fighter: Fighter) -> Pairing | None:
     """What the fighter would do with the initiative."""
     intention = scene.intention(fighter.name)
-    action, target = intention.action, intention.target
+    action, target = _way(fighter, intention), intention.target
     if action == PASS:
         return None
     if is_held(scene, fighter):
         action, target = BREAK_FREE, str(fighter.memory.get(HELD_BY, "")) or target
     elif action == RECOVER:
         return Pairing((fighter.name,), RECOVER)
-    elif action == ATTACK and any(is_firearm(one) and one.name == intention.weapon for one in fighter.weapons):
-        action = ATTACK if is_weaponless(intention) else SHOOT
     if target is None or scene.fighters[target].out:
         return None
     return Pairing((fighter.name, target), action)
+
+
+def _counter(scene: Scene, fighter: Fighter, assailant: Fighter) -> Pairing | None:
+    """By house rule, whoever means to wound attacks in every duel where they hold the initiative."""
+    intention = scene.intention(fighter.name)
+    if not scene.options["attacks_in_every_duel"] or intention.action not in (ATTACK, SHOOT):
+        return None
+    if is_held(scene, fighter) or not _goes_first(scene, fighter, assailant):
+        return None
+    return Pairing((fighter.name, assailant.name), _way(fighter, intention), repeat=1)
+
+
+def _way(fighter: Fighter, intention: Intention) -> str:
+    """An attack that names a firearm is a shot."""
+    names_firearm = any(is_firearm(one) and one.name == intention.weapon for one in fighter.weapons)
+    return SHOOT if intention.action == ATTACK and names_firearm and not is_weaponless(intention) else intention.action
 
 
 def _leads(fighter: Fighter, other: Fighter) -> bool:

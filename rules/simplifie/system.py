@@ -47,6 +47,7 @@ class Simplifie(System):
         Parameter("out_at_zero", "flag", default=True),
         Parameter("first_initiative", "choice", ("aptitude", "players"), default="aptitude"),
         Parameter("perfect_defence_takes_initiative", "flag", default=True),
+        Parameter("attacks_in_every_duel", "flag", default=False),
         Parameter("immediate_riposte", "flag", default=False),
         Parameter("prone_penalty", "number", default=0, minimum=0),
         Parameter("off_balance_penalty", "number", default=2, minimum=0),

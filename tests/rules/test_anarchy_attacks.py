@@ -133,7 +133,7 @@ def test_an_attack_uses_the_weapon_in_hand_and_a_shot_draws_a_gun():
     bout = under_way(runner(BATON, PISTOL), ganger())
     bout.round({"Vex": act("attack", "Rat")}, {"Vex": hits(0, 5), "Rat": hits(0, 4)})
     assert shoot(bout, hits(1, 7), hits(1, 4)).damage == {"Rat": 6}
-    assert bout["Vex"].weapons == (PISTOL, BATON)
+    assert bout["Vex"].weapons == (BATON, PISTOL)
 
 
 def test_a_manoeuvre_is_close_combat_without_damage():

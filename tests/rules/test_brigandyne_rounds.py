@@ -273,3 +273,10 @@ def test_an_npc_left_alone_shoots_only_while_it_can():
     assert SYSTEM.carry_on(fight.scene, fight["Bandit"], last, "Ulric") == last
     duel(fight, 11)
     assert SYSTEM.carry_on(fight.scene, fight["Bandit"], last, "Ulric") == DUEL["Bandit"]
+
+
+@pytest.mark.parametrize(("fights_back", "is_wounded"), [(False, False), (True, True)])
+def test_house_rule_a_fighter_who_passes_fights_back(fights_back, is_wounded):
+    fight = bout(passing_fights_back=fights_back)
+    (outcome,) = fight.round({"Ulric": act("attack", "Bandit"), "Bandit": act("pass")}, {"Ulric": [63]})
+    assert (outcome.winner, "Ulric" in outcome.damage) == ("Bandit", is_wounded)

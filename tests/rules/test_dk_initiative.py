@@ -130,3 +130,17 @@ def test_waiting_for_an_ally_keeps_to_the_current_opponent():
 
 def test_two_who_wait_for_each_other_both_act():
     assert order(skirmish(), {"Kora": act("wait", "Orque"), "Orque": act("wait", "Kora")}) == ["Kora", "Orque"]
+
+
+def test_an_ambush_sets_the_order_of_groups_for_good_but_not_that_of_a_joint_roll():
+    for mode, dice, leader in (("groups", {}, "Orque"), ("joint", {"Kora": [20], "Orque": [1]}, "Kora")):
+        bout = Bout(
+            DK(),
+            fighter("Kora", {"PV": 9}, player=True),
+            fighter("Orque", {"PV": 9}, has_surprise=True),
+            initiative=mode,
+        )
+        bout.round({}, dice)
+        bout.round({}, dice)
+        bout.scene.intentions = {"Kora": act("attack", "Orque"), "Orque": act("attack", "Kora")}
+        assert bout.system.plan(bout.scene)[0].fighters[0] == leader

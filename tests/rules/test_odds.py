@@ -6,7 +6,7 @@ import icepool
 import pytest
 from icepool import d, d6, d10, d20
 
-from rules import odds, play
+from rules import play
 from rules.dice import MAX_EXPLOSIONS, parse, roll
 from rules.dice.distribution import distribution
 from rules.errors import RuleError
@@ -173,7 +173,35 @@ def test_tied_initiative_between_players_is_settled():
     assert weigh(bout, act("attack", "B")).win == Fraction(wins, 400)
 
 
-def test_past_the_budget_the_odds_are_refused(monkeypatch):
-    monkeypatch.setattr(odds, "MAX_PLAYS", 99)
+def test_past_the_budget_the_odds_are_refused():
+    bout = ethificat()
     with pytest.raises(RuleError, match="odds_too_large"):
-        weigh(ethificat(), act("attack", "B"))
+        exchange_odds(bout.system, *preview(bout.system, bout.scene, "A", act("attack", "B")), "A", max_plays=99)
+
+
+def test_rolling_only_the_margin_changes_no_figure_and_lets_a_thread_weigh_three_dk_a_side(monkeypatch):
+    sheet = {"Attaque": 7, "Défense": 5, "Force": 2, "PV": 30, "PE": 9, "Protection": 3, "dK": 3}
+    bout = duel("dk", sheet, sheet, weapon("épée", damage="2d6"))
+    bout.scene.intentions["B"] = act("defend", defence_dk=3)
+    assert 0 < weigh(bout, act("attack", "B", dk=3)).win < 1
+    bout.scene.intentions["B"] = act("defend", defence_dk=1)
+    quick = weigh(bout, act("attack", "B", dk=1))
+    monkeypatch.setattr(bout.system, "margin_decides", False)
+    assert weigh(bout, act("attack", "B", dk=1)) == quick
+
+
+def brawlers(damage, **options):
+    sheet = {"FOR": 3, "AGI": 2, "VOL": 3, "LOG": 2, "Corps à corps": 2}
+    return duel("anarchy", sheet, sheet, weapon("matraque", skill="close", damage=damage), **options)
+
+
+def test_stun_counts_as_damage_even_when_it_overflows():
+    stun, physical = (weigh(brawlers(code), act("attack", "B")) for code in ("8E", "8P"))
+    assert stun == physical
+    assert stun.dealt > 8 * stun.win
+
+
+def test_a_fighter_out_of_reach_is_weighed_on_arrival():
+    far, near = (weigh(brawlers("5P", distance=metres), act("attack", "B")) for metres in (30, 2))
+    assert far == near
+    assert far.dealt > far.taken == 0

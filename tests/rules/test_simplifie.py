@@ -285,3 +285,13 @@ class TestSheets:
     def test_there_must_be_something_to_pick_up(self):
         with pytest.raises(RuleError, match="nothing_to_recover"):
             duel().round({"Malfrat": act("recover")})
+
+
+@pytest.mark.parametrize(("everywhere", "second"), [(False, ("Sbire", "Jules")), (True, ("Jules", "Sbire"))])
+def test_house_rule_the_initiative_lets_a_fighter_attack_each_assailant(everywhere, second):
+    bout = duel(fighter("Sbire", THUG | {"Aptitude Physique": 9}), attacks_in_every_duel=everywhere)
+    intentions = CLASH | {"Sbire": act("attack", "Jules")}
+    assert steps(bout, intentions) == [("Malfrat", "Jules"), second]
+    assert len(bout.round(intentions, {"Malfrat": [19], second[0]: [19]})) == 2
+    # Each has failed a test, so the initiative has changed hands in both duels.
+    assert sorted(steps(bout, intentions)) == [("Jules", "Malfrat"), ("Sbire", "Jules")]

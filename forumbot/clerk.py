@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -146,7 +147,7 @@ class Clerk:
 
     def _turn(self, visit: Visit, post: Post | None, was: KnownPost | None) -> Turn:
         turn = Turn(visit.fight, self._services, visit.now, post.id if post else None, post.author if post else NOBODY)
-        turn.memo = Memo(list(was.memo.commands), list(was.memo.declared), list(was.memo.narrated)) if was else Memo()
+        turn.memo = deepcopy(was.memo) if was else Memo()
         turn.is_throttled = post is not None and self._answers_left(turn) <= 0
         if self._sealer:
             self._sealer.begin(turn, None if was else post)
@@ -187,7 +188,7 @@ class Clerk:
         has_new_prompt = (fight.key, fight.prompt) != before[:2] and fight.wait is not None
         if not told and not has_new_prompt:
             return
-        is_free = turn.post is None or (fight.key == before[0] and fight.steps > before[2])
+        is_free = turn.post is None or fight.key != before[0] or fight.steps > before[2]
         if turn.is_throttled and not is_free:
             rolled = [(system, event) for system, event in told if isinstance(event, Tested)]
             visit.told += told if has_new_prompt else rolled

@@ -27,7 +27,7 @@ def _write(shown: Text, node: Node, style: str) -> None:
     style = f"{style} {node.label if is_coloured else _STYLES.get(node.kind, '')}".strip()
     if node.takes_own_line and shown.plain[-1:] not in ("", "\n"):
         shown.append("\n")
-    if node.kind in (Kind.SPOILER, Kind.QUOTE):
+    if node.kind in (Kind.SPOILER, Kind.QUOTE) and node.label:
         shown.append(f"▸ {_CONTROL.sub('', node.label)}\n", style)
     prefix = {Kind.MENTION: "@", Kind.ITEM: "• ", Kind.RULE: "───", Kind.CELL: " "}.get(node.kind, "")
     words = _CONTROL.sub("", node.text)

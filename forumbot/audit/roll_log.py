@@ -114,14 +114,21 @@ class RollLog:
     """The public view leaves out staff topics, secret rolls, dice that are still hidden, and flags.
 
     `topics`, if given, are the only ones that can be seen. In the public view a filter by flag finds nothing, unless
-    the reader `knows_flags`.
+    the reader `knows_flags`. `answered_only` leaves out the rolls of a reply that the thread does not show yet.
     """
 
     def __init__(
-        self, ledger: Ledger, view: View, topics: Collection[int] | None = None, *, knows_flags: bool = False
+        self,
+        ledger: Ledger,
+        view: View,
+        topics: Collection[int] | None = None,
+        *,
+        knows_flags: bool = False,
+        answered_only: bool = False,
     ) -> None:
         self._db, self._journal, self.view = ledger.db, ledger.journal, view
         self._knows_flags = knows_flags or view == "moderator"
+        self._answered_only = answered_only
         self._accounts: dict[str, tuple[str, str]] = {}  # the last one looked up, since `each` asks once per fight
         self._seen = "NOT chains.is_staff" if view == "public" else "1"
         if topics is not None:
@@ -224,6 +231,8 @@ class RollLog:
         conditions = [self._seen, condition]
         if self.view == "public":
             conditions.append("NOT rolls.is_secret AND rolls.state != 'hidden'")
+        if self._answered_only:
+            conditions.append("rolls.answer IS NOT NULL")
         plain = {"at >=": wanted.since, "at <": wanted.until, "source =": wanted.source, "seal =": wanted.seal}
         conditions += [f"rolls.{test} ?" for test, value in plain.items() if value is not None]
         values += [value for value in plain.values() if value is not None]

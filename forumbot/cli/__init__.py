@@ -34,7 +34,7 @@ class _Subcommands(click.Group):
 @click.group(cls=_Subcommands)
 @click.version_option(package_name="forumbot")
 def main() -> None:
-    """Runs tabletop combat in play-by-post forum threads."""
+    """Run tabletop combat in play-by-post forum threads."""
     # Redirected output otherwise takes a legacy code page on Windows, and fails on the first typographic sign.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

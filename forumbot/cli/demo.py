@@ -19,7 +19,7 @@ READING_PAUSE = 0.8
 @click.option("--port", type=click.IntRange(1, 65534), help="The forum's port; the site takes the next. [default: any]")
 @click.option("--language", type=click.Choice(LANGUAGES), default="fr", show_default=True)
 def command(once: bool, database: Path | None, port: int | None, language: Language) -> None:
-    """Plays a short fight on a local practice forum, and lets you play on."""
+    """Play a short fight on a local practice forum, and let you play on."""
     console = Console()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with set_up(language, database, port or 0) as stage:

@@ -15,7 +15,7 @@ from forumbot.terminal import show_post
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON per file, secrets included.")
 def command(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Plays scripted threads, with no forum and no lasting ledger."""
+    """Play scripted threads, with no forum and no lasting ledger."""
     console = Console()
     for path in paths:
         script, thread = scenario.stage(path)

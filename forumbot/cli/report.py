@@ -15,7 +15,7 @@ from forumbot.site.report import ENTRANCE, write_report
 @database_option
 @click.option("--moderator", is_flag=True, help="The moderators' view: secrets, flags and every section.")
 def command(folder: Path, config_path: Path, database: Path | None, moderator: bool) -> None:
-    """Writes the site as static pages, in the public view by default."""
+    """Write the site as static pages, in the public view by default."""
     settings = config.load(config_path)
     if database:
         settings = settings.model_copy(update={"database": database})

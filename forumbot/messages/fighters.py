@@ -48,9 +48,16 @@ def roster(voice: Voice, event: Roster) -> Node | None:
 def health(voice: Voice, gauge: Gauge, *, is_secret: bool) -> Node:
     if is_secret:
         return coloured(_colour(gauge), voice.say(f"health.rough_{gauge.left}"))
+    return span(_bar(gauge), "\u00a0", _fraction(gauge))
+
+
+def _fraction(gauge: Gauge) -> str:
+    return f"{gauge.left}/{gauge.maximum}"
+
+
+def _bar(gauge: Gauge) -> Node:
     filled = min(ceil(gauge.left * BAR_LENGTH / max(gauge.maximum, 1)), BAR_LENGTH - (gauge.left < gauge.maximum))
-    bar = span(coloured(_colour(gauge), "■" * filled), coloured(GREY, "□" * (BAR_LENGTH - filled)))
-    return span(bar, f"\u00a0{gauge.left}/{gauge.maximum}")
+    return span(coloured(_colour(gauge), "■" * filled), coloured(GREY, "□" * (BAR_LENGTH - filled)))
 
 
 def intention(voice: Voice, name: str, meant: Intention) -> Node:
@@ -85,7 +92,12 @@ def _status(voice: Voice, card: Card, name: Node | None = None) -> Node:
     parts = _condition(voice, card)
     if card.intention and not fighter.out:
         parts.append(muted(voice.say("roster.declared")))
-    return span(bold(name or echoed(fighter.name)), " " if parts else "", joined(parts, " · "))
+    shown = bold(name or echoed(fighter.name))
+    if card.is_secret or HEALTH not in fighter.gauges:
+        return joined([shown, *parts], " · ")
+    # The bar comes first, so that those of a list line up.
+    gauge = fighter.gauges[HEALTH]
+    return joined([span(_bar(gauge), " ", shown, " ", _fraction(gauge)), *parts[1:]], " · ")
 
 
 def _condition(voice: Voice, card: Card) -> list[Node]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
 
 from forumbot.audit.roll_log import Filter, RollLog
 from forumbot.config import WatchSettings
@@ -56,14 +55,6 @@ class Answer:
     url: str
 
 
-class _AnsweredLog(RollLog):
-    """Leaves out the rolls of a reply that the thread does not show yet."""
-
-    def _where(self, wanted: Filter) -> tuple[str, list[Any]]:
-        where, values = super()._where(wanted)
-        return f"{where} AND rolls.answer IS NOT NULL", values
-
-
 class View:
     """It holds the ledger still until that is closed, so that a poll cannot slip between two of its queries."""
 
@@ -76,7 +67,7 @@ class View:
     def log(self) -> RollLog:
         if self._is_moderator:
             return RollLog(self._ledger, "moderator")
-        return _AnsweredLog(self._ledger, "public", {fight.topic for fight in self.fights.values()})
+        return RollLog(self._ledger, "public", {fight.topic for fight in self.fights.values()}, answered_only=True)
 
     @cached_property
     def fights(self) -> dict[str, Listed]:

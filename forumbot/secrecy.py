@@ -23,6 +23,7 @@ from forumbot.procedure.events import (
 )
 from forumbot.procedure.prompt import Prompt
 from rules.dice import Dice, Roll
+from rules.registry import SYSTEMS
 from rules.scene import HEALTH, Fighter, Gauge, Intention
 from rules.table import Check, Note, Rolled
 
@@ -46,7 +47,7 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
         case Opened():
             return replace(item, settings=replace(item.settings, weapons={}, armour={}))
         case Roster():
-            return replace(item, cards=tuple(_card(card) if card.is_secret else card for card in item.cards))
+            return replace(item, cards=tuple(_card(card, item.system) if card.is_secret else card for card in item.cards))
         case Planned() | Settled() if item.secret:
             return _exchange(item)
         case Prompt(is_against_secret=True):
@@ -110,9 +111,10 @@ def _intention(intention: Intention) -> Intention:
     return replace(intention, weapon=None, arguments={})
 
 
-def _card(card: Card) -> Card:
+def _card(card: Card, system: str) -> Card:
     one = card.fighter
-    gauges = {HEALTH: _rough(one.gauges[HEALTH])} if HEALTH in one.gauges else {}
+    tracks = [_rough(one.gauges[key]) for key in SYSTEMS[system].wound_gauges if key in one.gauges]
+    gauges = {HEALTH: min(tracks, key=lambda gauge: gauge.left)} if tracks else {}
     fighter = Fighter(one.name, one.is_player, one.side, one.group, gauges=gauges, effects=one.effects, out=one.out)
     return replace(card, fighter=fighter, intention=card.intention and _intention(card.intention))
 

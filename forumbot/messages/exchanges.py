@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from adapters.tree import Node
+from adapters.tree import Node, own_text
 from forumbot.messages import fighters, sums
 from forumbot.messages.phrasing import Value, Voice, echoed
 from forumbot.messages.styles import bold, heading, joined, lines, muted, span
@@ -66,7 +66,8 @@ def _readings(voice: Voice, event: Settled) -> Node | None:
         for name, meant in event.intentions.items()
         if meant.action != PASS and (event.outcome or (name == actor and meant.goal))
     ]
-    return muted(joined(read, " · ")) if read else None
+    shown = joined(read, " · ")
+    return muted(shown) if read and own_text(shown) != own_text(pairing(voice, event.pairing)) else None
 
 
 def pairing(voice: Voice, one: Pairing) -> Node:

@@ -25,6 +25,7 @@ def render_in(message: Node, dialect: Dialect) -> str:
     markup = re.sub(rf"(?<=[\[/<@&:;#!{_SEAM}]){_SEAM}(?=[^\s{_LINE}{_PARAGRAPH}])", JOINER, markup).replace(_SEAM, "")
     # These tags end their line themselves: a newline after one would show as a blank line.
     markup = re.sub(rf"(\[hr\]|\[/list\]|\[/spoiler\]){_LINE}+", r"\1", markup)
+    markup = markup.replace("[/spoiler]\n\n", "[/spoiler]\n")
     return re.sub(rf"[\n{_LINE}{_PARAGRAPH}]+", _newlines, markup).strip("\n")
 
 

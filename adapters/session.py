@@ -122,7 +122,7 @@ class Session:
 
     def _refuse(self, page: Page, what: str, advice: str) -> NeedsPerson:
         """Remembered, because a few more tries would lock the account."""
-        self._refusal = f"The forum {what}.{self.quote(page)} {advice}, then start the bot again."
+        self._refusal = f"The forum {what}.{self.quote(page)} {advice}."
         return NeedsPerson(self._refusal)
 
     def _stand_in(self, page: Page) -> Unavailable:

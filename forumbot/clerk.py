@@ -209,7 +209,12 @@ class Clerk:
         wants_journal = any(isinstance(event, Consulted) for _, event in visit.told)
         logged = ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
-        message = compose(self._house.language, visit.told, fight, rolls)
+        try:
+            message = compose(self._house.language, visit.told, fight, rolls)
+        except Exception:
+            # Or the same fault would come back at every poll, and the topic would never move again.
+            log.exception("A reply in topic %s could not be worded; please report this", fight.topic)
+            message = compose(self._house.language, [(fight.settings.system, Notice("untold"))], fight, [])
         if self._notary:
             message = self._notary.signed(message, fight)
         not_before = visit.now if visit.is_urgent else visit.now + HOUR

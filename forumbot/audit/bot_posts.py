@@ -8,8 +8,11 @@ from forumbot.messages import references
 
 HEAD_DIGITS = 32
 
-# On a line of its own, so that a member's words that the bot repeats cannot pass for one.
-_HEAD = re.compile(rf"^\W*\w+\s([0-9]+-[0-9]+)/([0-9]{{1,15}})/([0-9a-f]{{{HEAD_DIGITS}}})\s*$", re.MULTILINE)
+# After the reference or on a line of its own, so that a member's words that the bot repeats cannot pass for one.
+_HEAD = re.compile(
+    rf"(?:^|{references.PREFIX}\w+)\W*\b\w+\s([0-9]+-[0-9]+)/([0-9]{{1,15}})/([0-9a-f]{{{HEAD_DIGITS}}})\s*$",
+    re.MULTILINE,
+)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")  # some forums break long words with them
 
 

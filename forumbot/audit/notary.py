@@ -23,7 +23,7 @@ class Notary:
         self._log = RollLog(ledger, "moderator")
 
     def signed(self, message: Message, fight: Fight) -> Message:
-        """Adds a line with the head, or a spoiler if there are seals to tell of too."""
+        """Stamps it with the head, and adds a spoiler if there are seals to tell of."""
         voice = Voice(self._language, fight.settings.system)
         told: list[Node] = []
         for seal in sorted(self._seals.untold(fight.topic), key=lambda seal: seal.state != "opened"):
@@ -32,10 +32,9 @@ class Notary:
             self._seals.save(seal)
         heads = [self._chains.head(key) for key in dict.fromkeys([*self._chains.take_news(fight.topic), fight.key])]
         ends = [self._say(voice, "head", head=text(bot_posts.spelled(head))) for head in heads if head.length]
-        if not told:
-            return replace(message, sections=(*message.sections, muted(lines(ends)))) if ends else message
         title = load(self._language, "audit")["thread"]["title"]
-        return replace(message, sections=(*message.sections, spoiler(title, muted(lines(told + ends)))))
+        folded = [spoiler(title, muted(lines(told)))] if told else []
+        return replace(message, sections=(*message.sections, *folded), stamps=tuple(ends))
 
     def witness(self, reply: Reply, post: Post, now: float) -> None:
         """For a reply that the thread shows for the first time."""

@@ -144,7 +144,7 @@ class _TopicCheck:
 
 def _says(text: str, reply: Reply) -> bool:
     """A prompt that was out of date is not sent. A spoiler's title is part of the text on some forums only."""
-    for message, language in product((reply.message, Message(reply.message.sections)), LANGUAGES):
+    for message, language in product((reply.message, reply.message.without_prompt()), LANGUAGES):
         body = message.as_post(reply.reference, language)
         sent, shown = formula.letters(bot_posts.whole_text(body)), formula.letters(text)
         for title in _titles(body):

@@ -37,7 +37,7 @@ def next_to_send(desk: Desk, topic: Topic) -> Reply | None:
 def markup_of(desk: Desk, reply: Reply) -> str:
     later = desk.ledger.outbox.waiting(reply.topic)
     is_outdated = later and (later.fight, later.prompt) != (reply.fight, reply.prompt) and reply.message.sections
-    return _render(desk, Message(reply.message.sections) if is_outdated else reply.message, reply.reference)
+    return _render(desk, reply.message.without_prompt() if is_outdated else reply.message, reply.reference)
 
 
 def release(desk: Desk, topic: Topic, *, skips: bool) -> None:

@@ -6,23 +6,29 @@ from dataclasses import dataclass, replace
 from adapters.tree import Kind, Node, text, wrap
 from forumbot.languages import Language
 from forumbot.messages import references
+from forumbot.messages.styles import lines, muted
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
     sections: tuple[Node, ...] = ()  # paragraphs; a reply that is too long is cut between two of them
     prompt: Node | None = None  # who does what next; it comes last
+    stamps: tuple[Node, ...] = ()  # small print, which goes beside the reference
+
+    def without_prompt(self) -> "Message":
+        return replace(self, prompt=None)
 
     def followed_by(self, later: "Message") -> "Message":
-        return Message(self.sections + later.sections, later.prompt)
+        return Message(self.sections + later.sections, later.prompt, self.stamps + later.stamps)
 
     def as_post(self, reference: str, language: Language) -> Node:
         paragraphs = [*self.sections, *([self.prompt] if self.prompt else [])]
         spaced = [node for paragraph in paragraphs for node in (text("\n\n"), paragraph)]
-        return wrap(Kind.SPAN, references.line(reference, language), text("\n"), *spaced[1:])
+        top = muted(references.line(reference, language), " · " if self.stamps else "", lines(self.stamps))
+        return wrap(Kind.SPAN, top, text("\n"), *spaced[1:])
 
     def cut(self, fits: Callable[["Message"], bool]) -> tuple["Message", "Message"] | None:
-        """The longest start that fits, and the rest, which keeps the prompt. None if no start fits."""
+        """The longest start that fits, and the rest, which keeps the prompt and the stamps. None if no start fits."""
         sections, prompt = self.sections, self.prompt
         if not sections and prompt and (halves := _halves(prompt)):
             sections, prompt = halves[:1], halves[1]
@@ -35,7 +41,7 @@ class Message:
         count, most = 1, len(sections) if prompt else len(sections) - 1
         while count < most and fits(Message(sections[: count + 1])):
             count += 1
-        return Message(sections[:count]), Message(sections[count:], prompt)
+        return Message(sections[:count]), Message(sections[count:], prompt, self.stamps)
 
 
 def _halves(node: Node) -> tuple[Node, Node] | None:

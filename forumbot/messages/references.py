@@ -5,7 +5,6 @@ import secrets
 
 from adapters.tree import Node, own_text, text
 from forumbot.languages import Language, load
-from forumbot.messages.styles import muted
 
 PREFIX = "FB-"
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -24,7 +23,7 @@ def spelled(number: int) -> str:
 
 
 def line(reference: str, language: Language) -> Node:
-    return muted(text(f"{load(language, 'messages')['words']['reference']} {reference}"))
+    return text(f"{load(language, 'messages')['words']['reference']} {reference}")
 
 
 def found_in(body: Node) -> list[str]:

@@ -135,7 +135,7 @@ def test_a_roll_is_the_same_whoever_sets_it_off(drawn):
 def test_one_post_shows_the_results_the_seed_and_the_next_seal_before_its_prompt(game):
     game.open(", rythme rapide")
     said = game.fast_round()
-    assert re.search(r"Passe d’arme.*Graine du sceau n° 1.*Sceau n° 3.*Registre 1-1/.*➜", said, re.DOTALL)
+    assert re.search(r"Registre 1-1/.*Passe d’arme.*Graine du sceau n° 1.*Sceau n° 3.*➜", said, re.DOTALL)
     assert len(game.bot_posts()) == 2
     assert markup.render(game.bot_posts()[-1].body).count("[spoiler") == 1
     assert proofs(game) == ["sealed"] * 2

@@ -1,4 +1,5 @@
 from forumbot.clerk import ANSWERS_PER_HOUR
+from forumbot.messages import sums
 from forumbot.procedure import hearing, rounds
 from tests.thread import GUILLAUME, PUNCH, THUG, Game, duel
 
@@ -44,6 +45,14 @@ def test_a_fault_of_the_bots_own_undoes_that_post_alone(monkeypatch, swallowed_f
     assert isinstance(swallowed_faults.pop(), ZeroDivisionError)
     assert (game.state, game.rolls, game.fight.steps) == ((1, "Guillaume"), [], 0)
     game.post("Guillaume", f"{PUNCH}\n!jet")
+    assert len(game.exchanges) == 1
+
+
+def test_a_reply_that_cannot_be_worded_does_not_stop_the_topic(monkeypatch, swallowed_faults):
+    game = duel()
+    monkeypatch.setattr(sums, "rolled", lambda *_: 1 / 0)
+    assert "➜" in game.post("Guillaume", f"{PUNCH}\n!jet")
+    assert isinstance(swallowed_faults.pop(), ZeroDivisionError)
     assert len(game.exchanges) == 1
 
 

@@ -39,7 +39,6 @@ class Visit:
     now: float
     told: list[tuple[str, Event]] = field(default_factory=list)  # each with its fight's system
     read: list[dict[str, Any]] = field(default_factory=list)
-    unknown_references: list[str] = field(default_factory=list)
     has_news: bool = False
     is_urgent: bool = False
 
@@ -94,7 +93,6 @@ class Clerk:
         for reference in () if post.is_queued else references.found_in(post.body):
             reply = self._ledger.outbox.by_reference(reference)
             if reply is None:
-                visit.unknown_references.append(reference)
                 continue
             if self._notary and reply.state != "seen":
                 self._notary.witness(reply, post, visit.now)
@@ -111,7 +109,9 @@ class Clerk:
         if not was.fight or (post.body == was.body and not was.is_deleted):
             return
         is_current = was.fight == visit.fight.key or not visit.fight.is_running
-        edit = edits.Edit(was.body, post.body, was.led_to_roll, self._ledger.posts.is_latest(was), is_current)
+        edit = edits.Edit(
+            was.body, post.body, was.led_to_roll, self._ledger.posts.is_latest(was), is_current, was.is_deleted
+        )
         self._run(visit, lambda turn: edits.edited(turn, edit), replace(post, author=was.author), was)
 
     def _take_deletion(self, visit: Visit, was: KnownPost) -> None:

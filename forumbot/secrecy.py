@@ -29,6 +29,7 @@ from rules.table import Check, Note, Rolled
 
 Shown = TypeVar("Shown", bound=Event | Prompt)
 
+_HARMLESS_VALUES = ("other", "comrade", "blow", "band")  # of a note: any other text may be from the sheet
 NO_DICE = Dice(())
 ROUGH_STEPS = 3  # a secret fighter's health is shown as whole, hurt, badly hurt or gone
 
@@ -47,7 +48,9 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
         case Opened():
             return replace(item, settings=replace(item.settings, weapons={}, armour={}))
         case Roster():
-            return replace(item, cards=tuple(_card(card, item.system) if card.is_secret else card for card in item.cards))
+            return replace(
+                item, cards=tuple(_card(card, item.system) if card.is_secret else card for card in item.cards)
+            )
         case Planned() | Settled() if item.secret:
             return _exchange(item)
         case Prompt(is_against_secret=True):
@@ -99,7 +102,8 @@ def _line(line: Line, secret: tuple[str, ...], is_shared: bool) -> Line | None:
         return Rolled(_bare(line.check), line.roll.with_modifier(0)) if is_shared else line
     if isinstance(line, Note) and (is_shared or line.fighter in secret):
         has_figures = line.terms or any(isinstance(value, int) for value in line.values.values())
-        return None if has_figures else line
+        masked = {key: "?" for key in line.values if key not in _HARMLESS_VALUES and line.fighter in secret}
+        return None if has_figures else replace(line, values=line.values | masked)
     return line
 
 

@@ -84,6 +84,7 @@ class Offer:
 
 
 Line = Rolled | Note | Offer
+Picks = Mapping[str, Sequence[str]]
 Supplier = Callable[[Sequence[Check]], Sequence[Rolled]]
 
 
@@ -94,9 +95,11 @@ class NeedsDice(Exception):
 
 
 class Table:
-    def __init__(self, supply: Supplier, picks: Mapping[str, Sequence[str]] | None = None) -> None:
+    def __init__(self, supply: Supplier, picks: Picks | None = None, rulings: Picks | None = None) -> None:
+        """`rulings` are the picks that may answer the GM's own choices; by default, all of them."""
         self._supply = supply
         self._picks = picks or {}
+        self._rulings = self._picks if rulings is None else rulings
         self.lines: list[Line] = []
 
     def roll(self, check: Check) -> Rolled:
@@ -110,7 +113,8 @@ class Table:
 
     def choose(self, key: str, fighter: str, options: Sequence[str], default: str, *, for_gm: bool = False) -> str:
         """The option picked for this fighter, ahead of time or afterwards; else the default."""
-        picked = next((pick for pick in self._picks.get(fighter, ()) if pick in options), None)
+        picks = self._rulings if for_gm else self._picks
+        picked = next((pick for pick in picks.get(fighter, ()) if pick in options), None)
         self.lines.append(Offer(key, fighter, tuple(options), picked or default, for_gm, picked is not None))
         return picked or default
 

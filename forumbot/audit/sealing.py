@@ -45,8 +45,7 @@ class SealedDealer:
 
     def begin(self, turn: Turn, new_post: Post | None) -> None:
         """`new_post` is the turn's post, if this is its first reading."""
-        house = turn.services.house
-        is_players = not turn.by_gm and (turn.author.id is None or turn.author.id != house.dice_account)
+        is_players = not turn.by_gm and not turn.by_dice_account
         self._turn, self._post = turn, new_post if is_players else None
         self._unopened, self._drawn = {}, {}
 

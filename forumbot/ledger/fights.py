@@ -5,6 +5,7 @@ import json
 from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
+from forumbot.procedure.ports import STEPS_KEPT
 from forumbot.procedure.state import Fight, Played
 
 FIGHT: Codec[Fight] = Codec(Fight)
@@ -49,6 +50,10 @@ class Steps:
             "INSERT INTO steps (fight, position, exchange, fighters, played) VALUES (?, ?, ?, ?, ?)",
             [fight, played.index, played.exchange, fighters, PLAYED.pack(played)],
         )
+        self._db.execute("DELETE FROM steps WHERE fight = ? AND position <= ?", [fight, played.index - STEPS_KEPT])
+
+    def highest_exchange(self, fight: str) -> int:
+        return self._db.execute("SELECT max(exchange) FROM steps WHERE fight = ?", [fight]).fetchone()[0] or 0
 
     def find(self, fight: str, exchange: int | None = None, fighter: str | None = None) -> int | None:
         rows = self._db.execute(

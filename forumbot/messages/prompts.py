@@ -19,7 +19,9 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> N
     if reason == "intentions":
         details += narration_lines(voice, asked.narrations)
         details.append(muted(voice.say("prompt.how_to_declare")) if asked.is_first else None)
-        key = "narrate_and_declare" if asked.narrations else "declare"
+        key = (
+            "narrate_and_declare" if any(one.fighter in asked.wait.fighters for one in asked.narrations) else "declare"
+        )
     elif reason == "narration":
         key = "narrate"
     else:

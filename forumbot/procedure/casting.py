@@ -109,24 +109,27 @@ class Supply:
         """A pool that a correction made smaller drops its last dice, and one made larger draws only what it lacks."""
         if cast.roll.dice.groups == check.dice.groups:
             return cast.roll.with_modifier(check.formula.modifier)
-        group = check.dice.groups[0]
-        faces = cast.roll.faces
-        if len(faces) < group.count:
-            lacking = Dice((replace(group, count=group.count - len(faces), keep=None),))
+        group, roll = check.dice.groups[0], cast.roll
+        if roll.dice.count < group.count:
+            lacking = Dice((replace(group, count=group.count - roll.dice.count, keep=None),))
             number, more = self._roll(check, lacking)
-            faces += more.faces
-            grown = replace(cast, roll=read_faces(check.formula, faces), extras=(*cast.extras, number))
-            self._step.casts[self._step.casts.index(cast)] = grown
-        return read_faces(check.formula, faces[: group.count])
+            known = read_faces(check.dice, roll.faces + more.faces) if roll.faces else None
+            roll = known or Roll(check.dice, (), roll.natural + more.natural)
+            self._step.casts[self._step.casts.index(cast)] = replace(cast, roll=roll, extras=(*cast.extras, number))
+        if roll.faces:
+            return read_faces(check.formula, roll.faces[: group.count])
+        return Roll(check.dice, (), min(roll.natural, group.count)).with_modifier(check.formula.modifier)
 
 
 def can_stand_for(roll: Roll, dice: Dice) -> bool:
-    """Whether it is the same dice, or a handful of the same kind whose faces are known."""
+    """Whether it is the same dice, or a handful of the same kind whose faces or hits are known."""
     if roll.dice.groups == dice.groups:
         return True
-    if not roll.faces or len(roll.dice.groups) != 1 or len(dice.groups) != 1:
+    if len(roll.dice.groups) != 1 or len(dice.groups) != 1:
         return False
     had, wanted = roll.dice.groups[0], dice.groups[0]
+    if not roll.faces and (had.hit_from is None or had.hit_from != wanted.hit_from):
+        return False
     return had.sides == wanted.sides and not had.explodes and not wanted.explodes
 
 
@@ -161,7 +164,8 @@ def void(turn: Turn, casts: Sequence[Cast]) -> None:
 
 
 def release_step(turn: Turn) -> None:
-    """The step in hand will not be played as it is; its dice stay good for their fighters."""
+    """The step in hand will not be played as it is; its dice, and the GM's rolls, stay good for their fighters."""
     if turn.fight.step:
         turn.fight.spare += turn.fight.step.casts
+        turn.fight.round.replacements |= turn.fight.step.replacements
         turn.fight.step = None

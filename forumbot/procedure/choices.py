@@ -8,12 +8,18 @@ from rules.table import Offer
 
 def on_offer(turn: Turn) -> list[tuple[int, Offer]]:
     """The offers that the author may still answer, latest first. A player picks once; at the fast pace, ahead."""
-    own = () if turn.fight.is_fast else turn.characters()
+    is_open = not turn.fight.is_fast and turn.fight.status != "paused"
+    own = [name for name in turn.characters() if is_open and not looks_ahead(turn, name)]
     return [
         (index, offer)
         for index, offer in reversed(turn.fight.offers)
         if turn.by_gm or (offer.fighter in own and not offer.for_gm and not offer.was_picked)
     ]
+
+
+def looks_ahead(turn: Turn, name: str) -> bool:
+    """A choice that comes with a new intention, and with no narration, is about that intention."""
+    return name in turn.declared and name not in turn.memo.narrated
 
 
 def choose(turn: Turn, names: tuple[str, ...], option: str) -> None:
@@ -31,6 +37,7 @@ def choose(turn: Turn, names: tuple[str, ...], option: str) -> None:
         raise Refusal("choice_not_offered")
     for name in names:
         is_for_next = name in fight.next_round.early or (fight.round.has_begun and intentions.is_done(turn, name))
-        picks = (fight.next_round if is_for_next else fight.round).picks
-        picks[name] = tuple(dict.fromkeys((option, *picks.get(name, ()))))
+        round_ = fight.next_round if is_for_next else fight.round
+        for picks in (round_.picks, round_.rulings) if turn.by_gm else (round_.picks,):
+            picks[name] = tuple(dict.fromkeys((option, *picks.get(name, ()))))
     turn.notice("choice_kept", *names, option=option)

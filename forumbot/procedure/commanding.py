@@ -1,9 +1,20 @@
 """Runs a command: who may, when, for whom, and what it leaves in the log."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from forumbot.procedure import choices, deadlines, inquiries, lifecycle, lobby, revision, rolls, roster, rulings
+from forumbot.procedure import (
+    choices,
+    deadlines,
+    inquiries,
+    lifecycle,
+    lobby,
+    requests,
+    revision,
+    roster,
+    rulings,
+    saving,
+)
 from forumbot.procedure.events import Flagged, Overridden
 from forumbot.procedure.turn import Turn
 from forumbot.reading import commands, orders
@@ -11,16 +22,50 @@ from forumbot.reading.orders import Order, Refusal, SavedSheet
 from forumbot.reading.parts import CommandText
 from rules.errors import RuleError
 
-_FOR_GM = {"combat", "pnj", "arme", "demande", "modif", "effet", "surprise", "corrige", "annule", "suite", "hors"}
-_FOR_GM |= {"pause", "reprise", "fin", "alias"}
-_WITH_NO_FIGHT = {"combat", "aide", "journal", "jet"}
-_ONCE_CLOSED = {"reprise", "corrige", "annule", "choix", "état", "fiche", "arme", "demande"}
-_WHILE_OPEN_ONLY = {"action", "suite"}
-_OVERRIDES = {"fiche", "modif", "effet", "surprise", "corrige", "annule", "hors"}
-_OVERRIDES_IN_PLAY = {"arme", "pj", "pnj", "demande", "choix"}
-_OVERRIDES_FOR_PLAYERS = {"action", "jet", "ordre", "délègue"}
-_PACING = {"suite", "pause", "reprise", "fin"}
-_ANSWERS = {"état", "chances", "journal", "aide"}
+MAX_REPEATS = 3  # of one inquiry in a post: the odds can take a second to work out
+
+_RUNNING = ("open", "paused")
+_OPENED = (*_RUNNING, "closed")
+_ALWAYS = (*_OPENED, "idle")
+
+
+class _Rights(NamedTuple):
+    statuses: tuple[str, ...]
+    is_for_gm: bool = False
+    # When a GM's use of it is an override: always, once dice have been rolled, or when it is for someone's character.
+    logged: Literal["", "override", "in_play", "for_player", "pacing"] = ""
+    is_inquiry: bool = False
+
+
+_RIGHTS = {
+    "combat": _Rights(_ALWAYS, True),
+    "pj": _Rights(_ALWAYS, False, "in_play"),
+    "pnj": _Rights(_ALWAYS, True, "in_play"),
+    "arme": _Rights(_ALWAYS, True, "in_play"),
+    "fiche": _Rights(_ALWAYS, False, "override"),
+    "action": _Rights(("open",), False, "for_player"),
+    "jet": _Rights(_ALWAYS, False, "for_player"),
+    "demande": _Rights(_OPENED, True, "in_play"),
+    "modif": _Rights(_RUNNING, True, "override"),
+    "effet": _Rights(_RUNNING, True, "override"),
+    "surprise": _Rights(_RUNNING, True, "override"),
+    "corrige": _Rights(_OPENED, True, "override"),
+    "annule": _Rights(_OPENED, True, "override"),
+    "choix": _Rights(_OPENED, False, "in_play"),
+    "suite": _Rights(("open",), True, "pacing"),
+    "hors": _Rights(_RUNNING, True, "override"),
+    "pause": _Rights(_RUNNING, True, "pacing"),
+    "reprise": _Rights(_OPENED, True, "pacing"),
+    "fin": _Rights(_RUNNING, True, "pacing"),
+    "alias": _Rights(_RUNNING, True),
+    "ordre": _Rights(_RUNNING, False, "for_player"),
+    "délègue": _Rights(_RUNNING, False, "for_player"),
+    "absent": _Rights(_RUNNING),
+    "état": _Rights(_OPENED, is_inquiry=True),
+    "chances": _Rights(_RUNNING, is_inquiry=True),
+    "journal": _Rights(_ALWAYS, is_inquiry=True),
+    "aide": _Rights(_ALWAYS, is_inquiry=True),
+}
 
 
 def name_of(turn: Turn, command: CommandText) -> str | None:
@@ -30,11 +75,14 @@ def name_of(turn: Turn, command: CommandText) -> str | None:
 def run(turn: Turn, command: CommandText) -> bool:
     """Whether it was accepted. One that is refused changes nothing: every handler checks before it acts."""
     name = name_of(turn, command)
-    if name in _ANSWERS and turn.is_throttled:
-        return False
+    rights = _RIGHTS[name] if name else _Rights(_ALWAYS)
+    if name and rights.is_inquiry:
+        turn.inquiries.append(name)
+        if turn.is_throttled or turn.inquiries.count(name) > MAX_REPEATS:
+            return False
     order = None
     try:
-        _check_allowed(turn, name)
+        _check_allowed(turn, rights)
         if _is_for_saved_sheets(turn, name, command):
             lobby.run(turn, command)
         else:
@@ -50,16 +98,11 @@ def run(turn: Turn, command: CommandText) -> bool:
     return True
 
 
-def _check_allowed(turn: Turn, name: str | None) -> None:
-    status = turn.fight.status
-    if name in _FOR_GM and not turn.by_gm:
+def _check_allowed(turn: Turn, rights: _Rights) -> None:
+    if rights.is_for_gm and not turn.by_gm:
         raise Refusal("gm_only")
-    if name is None or name in _WITH_NO_FIGHT or name in lobby.COMMANDS:
-        return
-    if status == "idle" or (status == "closed" and name not in _ONCE_CLOSED):
-        raise Refusal("no_fight")
-    if status == "paused" and name in _WHILE_OPEN_ONLY:
-        raise Refusal("fight_is_paused")
+    if turn.fight.status not in rights.statuses:
+        raise Refusal("fight_is_paused" if turn.fight.status == "paused" else "no_fight")
 
 
 def _is_for_saved_sheets(turn: Turn, name: str | None, command: CommandText) -> bool:
@@ -80,12 +123,9 @@ def _log(turn: Turn, name: str, command: CommandText, fighters: tuple[str, ...])
     if name == "jet":
         fighters += tuple(one for one, post in turn.fight.round.requests.items() if post == turn.post)
     others = [one for one in fighters if turn.scene.fighters[one].is_player and one not in turn.characters()]
-    is_override = (
-        name in _OVERRIDES
-        or (name in _OVERRIDES_IN_PLAY and turn.fight.steps > 0)
-        or (name in _OVERRIDES_FOR_PLAYERS and bool(others))
-    )
-    if turn.post is None or not (is_override or name in _PACING):
+    logged = _RIGHTS[name].logged
+    is_override = {"override": True, "in_play": turn.fight.steps > 0, "for_player": bool(others)}.get(logged, False)
+    if turn.post is None or not (is_override or logged == "pacing"):
         return
     text = f"!{command.word} {command.rest}".strip()
     turn.emit(Overridden(turn.post, turn.author, name, text))
@@ -96,8 +136,7 @@ def _log(turn: Turn, name: str, command: CommandText, fighters: tuple[str, ...])
 def _whom(turn: Turn, named: tuple[str, ...], *, takes_all: bool = False) -> tuple[str, ...]:
     """Those named, if the author may speak for them; else the author's only, or only awaited, character."""
     own = turn.characters()
-    if others := [name for name in named if name not in own and not turn.by_gm]:
-        raise Refusal("not_your_fighter", name=others[0])
+    turn.check_speaks_for(named)
     if named or (own and takes_all):
         return named or own
     standing = [name for name in own or turn.voices() if not turn.scene.fighters[name].out] or list(own)
@@ -112,21 +151,21 @@ def _enlist(turn: Turn, order: orders.Enlist) -> None:
     if turn.by_gm:
         roster.enlist(turn, order)
     else:
-        roster.propose(turn, SavedSheet(turn.system.name, order.name, True, order.sheet))
+        saving.propose(turn, SavedSheet(turn.system.name, order.name, True, order.sheet))
 
 
 def _amend(turn: Turn, order: orders.Amend) -> None:
     if turn.by_gm:
         roster.amend(turn, _whom(turn, order.fighters), order.sheet)
     elif set(order.fighters) <= set(turn.characters()):
-        roster.propose(turn, SavedSheet(turn.system.name, _whom(turn, order.fighters)[0], True, order.sheet))
+        saving.propose(turn, SavedSheet(turn.system.name, _whom(turn, order.fighters)[0], True, order.sheet))
     else:
         raise Refusal("gm_only")
 
 
 def _roll_now(turn: Turn, order: orders.RollNow) -> None:
-    names = _whom(turn, order.fighters) if order.fighters else rolls.rollers(turn, order.trial)
-    rolls.request(turn, names, order.trial)
+    names = _whom(turn, order.fighters) if order.fighters else requests.rollers(turn, order.trial)
+    requests.request(turn, names, order.trial)
 
 
 def _choose(turn: Turn, order: orders.Choose) -> None:
@@ -137,7 +176,7 @@ def _demand(turn: Turn, order: orders.Demand) -> None:
     names = order.fighters or tuple(name for name in turn.fight.awaited if turn.scene.fighters[name].is_player)
     if not names:
         raise Refusal("fighter_needed")
-    rolls.demand(turn, names, order.trial, of_everyone=order.everyone)
+    requests.demand(turn, names, order.trial, of_everyone=order.everyone)
 
 
 def _leave(turn: Turn, order: orders.Leave) -> None:
@@ -148,7 +187,8 @@ def _leave(turn: Turn, order: orders.Leave) -> None:
 
 
 def _stop_waiting(turn: Turn) -> None:
-    if turn.fight.wait and turn.fight.clock.prompt_post is None:
+    is_unseen = turn.fight.clock.prompt_post is None if turn.fight.wait else turn.fight.is_undone
+    if is_unseen:
         raise Refusal("prompt_unseen")
     deadlines.stop_waiting(turn, turn.fight.wait)
 

@@ -6,6 +6,7 @@ from forumbot.procedure.state import Fight, Wait
 from forumbot.procedure.turn import Turn
 from forumbot.reading.orders import Refusal
 
+ROUNDS_UNATTENDED = 3  # or standing orders would keep an abandoned fight posting for ever
 REMINDER_SHARE = 0.75
 REMINDER_WITHOUT_DEADLINE = 72 * 3600
 
@@ -64,13 +65,15 @@ def stop_waiting(turn: Turn, wait: Wait | None) -> None:
     elif wait.reason == "narration":
         fight.narrations = [owed for owed in fight.narrations if owed.fighter not in wait.fighters]
     elif fight.step and wait.reason == "validation":
-        fight.step.is_validated, fight.round.is_validated, fight.is_held = True, fight.is_fast, False
+        fight.step.is_validated, fight.round.is_validated, fight.is_undone = True, fight.is_fast, False
     elif fight.step:
-        fight.step.is_forced, fight.is_held = True, False
+        fight.step.is_forced, fight.is_undone = True, False
 
 
 def _expire(turn: Turn, wait: Wait) -> None:
-    if wait.reason == "intentions":
+    if turn.scene.round - turn.fight.attended_round > ROUNDS_UNATTENDED:
+        turn.notice("deadline_abandoned", gm=turn.fight.gm_name)
+    elif wait.reason == "intentions":
         ordered = [name for name in wait.fighters if intentions.follow_order(turn, name)]
         if ordered:
             turn.notice("deadline_orders", *ordered)

@@ -29,16 +29,22 @@ class Edit:
     led_to_roll: bool
     is_latest: bool  # of its author's posts in the topic
     is_current: bool = True  # it belongs to the topic's present fight
+    was_deleted: bool = False
 
 
 def edited(turn: Turn, edit: Edit) -> None:
     house = turn.services.house
-    if turn.author.id is not None and turn.author.id == house.dice_account:
+    if turn.by_dice_account:
         was, now = (board.read_rolls(body, house.dice_images) for body in (edit.before, edit.after))
         if edit.led_to_roll and was != now[: len(was)]:
             _flag(turn, edit)
         return
     old, new = split(edit.before, house.language, house.markers), hearing.parts_of(turn, edit.after)
+    if edit.was_deleted and edit.is_latest and not edit.led_to_roll and not turn.memo.narrated:
+        # Its deletion withdrew what it declared.
+        turn.memo.declared = []
+        turn.memo.commands = [one for one in turn.memo.commands if commanding.name_of(turn, one) != "action"]
+        old = Parts(tuple(turn.memo.commands))
     # A text is not kept if it was posted outside a fight; it must not pass for new once the fight resumes.
     if new is None or old == new or (turn.fight.is_running and edit.before == Node(Kind.SPAN)):
         return
@@ -47,9 +53,10 @@ def edited(turn: Turn, edit: Edit) -> None:
     kept, added = _appended(old.passages, new.passages)
     reads_addition = bool(added) and (is_awaited or (edit.is_latest and not turn.memo.declared))
     compared = replace(new, passages=kept) if reads_addition else new
-    if edit.led_to_roll and not _gist(turn, old) <= _gist(turn, compared):
+    said, says = _gist(turn, old), _gist(turn, compared)
+    if edit.led_to_roll and not said <= says:
         _flag(turn, edit)
-    if not edit.led_to_roll and _asks_to_roll(turn, old) and not _asks_to_roll(turn, new):
+    if not edit.led_to_roll and _of_kind(said, "request") and not _of_kind(says, "request"):
         _withdraw_requests(turn)
     if edit.is_current:
         fresh = _fresh_commands(turn, old, new, edit)
@@ -58,7 +65,8 @@ def edited(turn: Turn, edit: Edit) -> None:
         elif reads_addition:
             hearing.take(turn, Parts(fresh, added))
         else:
-            _read_again(turn, old, replace(new, commands=fresh), new, edit, is_awaited)
+            dropped = _of_kind(said, "intention") - _of_kind(says, "intention", "doubt")
+            _read_again(turn, edit, old, replace(new, commands=fresh), dropped, is_awaited)
     hearing.conclude(turn)
 
 
@@ -75,8 +83,9 @@ def deleted(turn: Turn, body: Node, *, led_to_roll: bool) -> None:
     advance(turn)
 
 
-def _asks_to_roll(turn: Turn, parts: Parts) -> bool:
-    return any(gist[0] == "request" for gist in _gist(turn, parts))
+def _of_kind(gist: set[tuple[Hashable, ...]], *kinds: str) -> set[Hashable]:
+    """For intentions, this gives their fighters."""
+    return {item[1] for item in gist if item[0] in kinds}
 
 
 def _withdraw_requests(turn: Turn) -> None:
@@ -91,14 +100,14 @@ def _flag(turn: Turn, edit: Edit) -> None:
         turn.emit(Flagged("edited_after_roll", turn.post, turn.author, own_text(edit.before), own_text(edit.after)))
 
 
-def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, edit: Edit, is_awaited: bool) -> None:
+def _read_again(turn: Turn, edit: Edit, old: Parts, new: Parts, dropped: set[Hashable], is_awaited: bool) -> None:
     """A post is read again if it holds an intention that can still change, or if it is rewritten into an answer."""
     live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
     is_rewritten = not _is_touched_up(old.passages, new.passages)
     is_unused = not turn.memo.declared and not turn.memo.narrated
-    is_opening = any(commanding.name_of(turn, command) == "combat" for command in new.commands)
+    is_opening = any(commanding.name_of(turn, command) == "combat" for command in (*old.commands, *new.commands))
     if is_opening or not (live or (is_awaited and is_unused and not edit.led_to_roll)):
-        hearing.take(turn, Parts(todo.commands))
+        hearing.take(turn, Parts(new.commands))
         return
     before = prose.read(old, hearing.prose_context(turn))
     follows_prompt = turn.post is not None and turn.post > (turn.fight.clock.prompt_post or 0)
@@ -110,12 +119,10 @@ def _read_again(turn: Turn, old: Parts, todo: Parts, new: Parts, edit: Edit, is_
             return move not in before and (move.fighter not in turn.memo.declared)
         return move not in before and (edit.is_latest or isinstance(move, Declaration | Doubt))
 
-    still = {gist[1] for gist in _gist(turn, new) if gist[0] in ("intention", "doubt")}
-    was = {gist[1] for gist in _gist(turn, old) if gist[0] == "intention"}
     for name in live:
-        if name in was and name not in still:
+        if name in dropped:
             intentions.withdraw(turn, name)
-    hearing.take(turn, todo, lambda moves: [move for move in moves if is_news(move)])
+    hearing.take(turn, new, lambda moves: [move for move in moves if is_news(move)])
 
 
 def _appended(old: Sequence[Passage], new: Sequence[Passage]) -> tuple[tuple[Passage, ...], tuple[Passage, ...]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from adapters.tree import Node, own_text
-from forumbot.procedure import accounts, choices, commanding, deadlines, intentions, lobby, rolls
+from forumbot.procedure import accounts, choices, commanding, deadlines, intentions, lobby, requests, results, trials
 from forumbot.procedure.events import Flagged, Heard
 from forumbot.procedure.rounds import advance
 from forumbot.procedure.turn import Turn
@@ -18,7 +18,7 @@ from rules.errors import RuleError
 from rules.scene import Intention
 
 MAX_POST_LENGTH = 100_000
-MAX_COMMANDS = 500
+MAX_COMMANDS, MAX_GM_COMMANDS = 30, 500
 
 _AFTER_PROSE = ("jet", "choix", "suite")  # they depend on the intention that the same post declares
 _AFTER_DICE = ("état", "chances", "journal", "aide")
@@ -30,9 +30,9 @@ def hear(turn: Turn, body: Node, *, dice_follow: bool = False) -> None:
     """`dice_follow`: the forum's own dice are in the very next post, so the bot must not roll in their place."""
     begin(turn)
     house = turn.services.house
-    if turn.author.id is not None and turn.author.id == house.dice_account:
+    if turn.by_dice_account:
         for rolled in board.read_rolls(body, house.dice_images):
-            rolls.board_roll(turn, rolled)
+            results.board_roll(turn, rolled)
         advance(turn)
     elif parts := parts_of(turn, body):
         if board.imitates(body):
@@ -45,6 +45,8 @@ def hear(turn: Turn, body: Node, *, dice_follow: bool = False) -> None:
 def begin(turn: Turn) -> None:
     deadlines.run_clock(turn.fight, turn.now)
     accounts.recognise(turn)
+    if turn.voices() or turn.by_gm:
+        turn.fight.attended_round = turn.scene.round
 
 
 def conclude(turn: Turn) -> None:
@@ -56,9 +58,10 @@ def parts_of(turn: Turn, body: Node) -> Parts | None:
     house = turn.services.house
     is_too_long = len(own_text(body)) > MAX_POST_LENGTH
     parts = None if is_too_long else split(body, house.language, house.markers)
-    if parts is None or len(parts.commands) > MAX_COMMANDS:
-        if turn.voices() or turn.by_gm:
-            turn.notice("post_too_long", length=MAX_POST_LENGTH, commands=MAX_COMMANDS)
+    most = MAX_GM_COMMANDS if turn.by_gm else MAX_COMMANDS
+    if parts is None or len(parts.commands) > most:
+        if turn.voices() or turn.by_gm or parts:
+            turn.notice("post_too_long", length=MAX_POST_LENGTH, commands=most)
         return None
     return parts
 
@@ -89,7 +92,7 @@ def prose_context(turn: Turn) -> Context:
     fight, own = turn.fight, turn.voices()
     is_open = fight.status == "open"
     due = {check.fighter: check.formula for check in fight.wait.due} if fight.wait and is_open else {}
-    tests = {name: check.formula for name in fight.seats if (check := rolls.demanded(turn, name))}
+    tests = {name: check.formula for name in fight.seats if (check := trials.demanded(turn, name))}
     return replace(
         turn.context(),
         due=tests | due,
@@ -160,6 +163,8 @@ def _take_moves(turn: Turn, moves: Sequence[Move], *, is_opening: bool) -> None:
         except (Refusal, RuleError) as error:
             turn.note_read("question", reason=error.key)
             turn.refuse(error)
+    if is_playing and list(moves) == [Story()] and turn.by_gm and not turn.declared and not turn.memo.narrated:
+        intentions.nudge_gm(turn)
 
 
 def _is_about_a_test(turn: Turn, move: Declaration | Doubt) -> bool:
@@ -173,8 +178,8 @@ def _take_move(turn: Turn, move: Move) -> None:
     elif isinstance(move, RollRequest):
         _request(turn, move)
     elif isinstance(move, RollReport) and move.fighter in turn.voices():
-        rolls.report(turn, move)
-    elif isinstance(move, Pick):
+        results.report(turn, move)
+    elif isinstance(move, Pick) and not any(choices.looks_ahead(turn, name) for name in turn.characters()):
         choices.choose(turn, (), move.option)
         turn.note_read("command", name="choix")
     elif isinstance(move, Doubt):
@@ -235,16 +240,15 @@ def _request(turn: Turn, move: RollRequest) -> None:
         move = replace(move, trial=replace(move.trial, dice=None))
     if not move.roll_now:
         if turn.by_gm and turn.fight.status != "idle":
-            rolls.demand(turn, move.fighters, move.trial, of_everyone=move.everyone)
+            requests.demand(turn, move.fighters, move.trial, of_everyone=move.everyone)
         return
     is_bare = not move.trial.dice and not move.trial.traits
-    if others := [name for name in move.fighters if name not in turn.voices() and not turn.by_gm]:
-        raise Refusal("not_your_fighter", name=others[0])
+    turn.check_speaks_for(move.fighters)
     if turn.fight.status == "idle" and move.trial.traits:
         lobby.roll(turn, move.trial)
-    elif not is_bare or (move.fighters and (turn.fight.status == "open" or rolls.demanded(turn, move.fighters[0]))):
+    elif not is_bare or (move.fighters and (turn.fight.status == "open" or trials.demanded(turn, move.fighters[0]))):
         declared = [name for name in turn.characters() if is_bare and name in turn.declared]
-        rolls.request(turn, tuple(dict.fromkeys([*move.fighters, *declared])), move.trial)
+        requests.request(turn, tuple(dict.fromkeys([*move.fighters, *declared])), move.trial)
 
 
 def _doubt(turn: Turn, doubt: Doubt) -> None:
@@ -256,4 +260,4 @@ def _doubt(turn: Turn, doubt: Doubt) -> None:
         return
     if is_about_intention and name and (intentions.is_frozen(turn, name) or intentions.is_done(turn, name)):
         return
-    turn.ask(doubt, rolls.shown_due(turn, name) if name and not is_about_intention else None)
+    turn.ask(doubt, results.shown_due(turn, name) if name and not is_about_intention else None)

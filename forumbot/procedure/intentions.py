@@ -69,7 +69,7 @@ def is_done(turn: Turn, name: str) -> bool:
 
 
 def is_frozen(turn: Turn, name: str) -> bool:
-    return turn.fight.is_locked(name) and not is_done(turn, name)
+    return turn.fight.has_early_die(name) if is_done(turn, name) else turn.fight.is_locked(name)
 
 
 def accept(turn: Turn, name: str, intention: Intention, *, reads_back: bool) -> None:
@@ -81,10 +81,13 @@ def accept(turn: Turn, name: str, intention: Intention, *, reads_back: bool) -> 
         if reads_back:
             turn.emit(Noted(name, intention, "next_round", fight.seats[name].is_secret))
     else:
+        earlier = turn.scene.intentions.get(name)
+        if fight.step and not turn.by_gm and earlier != replace(intention, goal=earlier.goal if earlier else ""):
+            fight.step.is_validated = round_.is_validated = False
         turn.scene.intentions[name] = intention
         round_.asked_again = tuple(other for other in round_.asked_again if other != name)
         round_.gm_has_declared |= turn.by_gm and not turn.scene.fighters[name].is_player
-        fight.is_held = False
+        fight.is_undone = False
     if turn.post is not None:
         round_.sources[name] = turn.post
     fight.questions = {who: doubt for who, doubt in fight.questions.items() if doubt.fighter != name}
@@ -97,8 +100,10 @@ def sourced_from(turn: Turn, post: int) -> list[str]:
     """The fighters whose intention stands in this post and can still change."""
     fight = turn.fight
     now = [name for name, source in fight.round.sources.items() if source == post and not fight.is_locked(name)]
-    early = [name for name, source in fight.next_round.sources.items() if source == post]
-    return list(dict.fromkeys(now + early)) if fight.status == "open" else []
+    early = [
+        name for name, source in fight.next_round.sources.items() if source == post and not fight.has_early_die(name)
+    ]
+    return list(dict.fromkeys(now + early)) if fight.is_running else []
 
 
 def withdraw(turn: Turn, name: str) -> None:
@@ -120,6 +125,14 @@ def missing(turn: Turn) -> tuple[str, ...]:
     if fight.round.has_begun:
         return tuple(name for name in fight.round.asked_again if not scene.fighters[name].out)
     return tuple(name for name in _declarers(turn) if name not in scene.intentions and not _carried_on(turn, name))
+
+
+def nudge_gm(turn: Turn) -> None:
+    """A GM who has posted thinks that he is done. If the round waits for him alone, he is told so, once."""
+    round_, awaited = turn.fight.round, missing(turn)
+    if awaited and not round_.gm_was_nudged and not any(turn.scene.fighters[name].is_player for name in awaited):
+        round_.gm_was_nudged = True
+        turn.notice("npcs_awaited", *awaited)
 
 
 def fill_in(turn: Turn) -> None:

@@ -49,4 +49,6 @@ def resume(turn: Turn) -> None:
 
 
 def end(turn: Turn) -> None:
+    """No correction or late choice reopens a fight that the GM ended."""
     close(turn, None)
+    turn.fight.is_contested, turn.fight.offers = False, []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forumbot.procedure import rolls, roster, sheets
+from forumbot.procedure import requests, roster, saving, sheets
 from forumbot.procedure.accounts import typed
 from forumbot.procedure.events import Roster
 from forumbot.procedure.state import Fight, Seat, Settings
@@ -85,17 +85,16 @@ def _known_traits(system: System, sheet: Sheet) -> int:
 
 
 def _roll(turn: Turn, view: Turn, order: RollNow) -> None:
-    if not turn.by_gm and (others := [name for name in order.fighters if name not in view.characters()]):
-        raise Refusal("not_your_fighter", name=others[0])
+    view.check_speaks_for(order.fighters)
     view.fight.rolls = turn.fight.rolls
-    rolls.request(view, order.fighters or (view.characters()[:1] if order.trial.traits else ()), order.trial)
+    requests.request(view, order.fighters or (view.characters()[:1] if order.trial.traits else ()), order.trial)
     turn.fight.rolls = view.fight.rolls
 
 
 def _propose(turn: Turn, view: Turn, order: Order) -> None:
     if not isinstance(order, Enlist) or not order.is_player:
         raise Refusal("gm_only")
-    roster.propose(
+    saving.propose(
         replace(view, fight=replace(view.fight, seats={})), SavedSheet(view.system.name, order.name, True, order.sheet)
     )
 
@@ -104,12 +103,14 @@ def _sheets_after(view: Turn, order: Order) -> list[SavedSheet]:
     system = view.system.name
     if isinstance(order, Enlist):
         old = view.services.sheets.find(system, order.name)
-        new = roster.sheet_for(view, order, system)
+        new = saving.sheet_for(view, order, system)
         is_secret = (view.is_staff_topic and not order.is_player) or bool(old and old.is_secret)
         return [replace(new, is_secret=is_secret)]
     if not isinstance(order, Arm | Amend) or not order.fighters:
         raise Refusal("fighter_needed" if isinstance(order, Arm | Amend) else "no_fight")
     found = [saved for name in order.fighters if (saved := view.services.sheets.find(system, name))]
+    if view.is_staff_topic:
+        found = [replace(saved, is_secret=not saved.is_player) for saved in found]
     if isinstance(order, Amend):
         return [replace(saved, sheet=sheets.merged(saved.sheet, order.sheet)) for saved in found]
     return [replace(saved, weapons=sheets.with_weapon(saved.weapons, order.weapon)) for saved in found]
@@ -126,5 +127,5 @@ def _save(turn: Turn, saved: list[SavedSheet]) -> None:
         turn.fight.proposals.pop(fold(sheet.name), None)
     shown = [sheet for sheet in saved if sheet.system == saved[0].system]
     # In the staff's own topic there is nobody to hide a sheet from.
-    cards = tuple(replace(roster.sheet_card(turn, sheet), is_secret=False) for sheet in shown)
+    cards = tuple(replace(saving.sheet_card(turn, sheet), is_secret=False) for sheet in shown)
     turn.emit(Roster(cards, "saved", 0, saved[0].system))

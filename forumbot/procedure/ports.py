@@ -10,6 +10,8 @@ from forumbot.reading.orders import SavedSheet
 from rules.dice import Dice, Roll
 from rules.house import HouseRules
 
+STEPS_KEPT = 500  # how far back an undo or a correction can go
+
 
 @dataclass(frozen=True, slots=True)
 class Draw:
@@ -34,6 +36,8 @@ class Archive(Protocol):
         """The index of that exchange; by default of the last one, or of that fighter's last."""
 
     def since(self, fight: str, index: int) -> list[Played]: ...
+
+    def highest_exchange(self, fight: str) -> int: ...
 
     def drop(self, fight: str, index: int) -> None:
         """Forgets that step and those after it."""

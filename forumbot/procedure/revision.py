@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from forumbot.procedure import casting, roster
 from forumbot.procedure.events import Cause, Rewound, Settled
+from forumbot.procedure.ports import STEPS_KEPT
 from forumbot.procedure.rebase import rebase
 from forumbot.procedure.settling import settle
 from forumbot.procedure.state import Cast, Played, Round, Step
@@ -15,8 +16,6 @@ from rules import play
 from rules.errors import MissingTrait, RuleError
 from rules.scene import Fighter, Intention, Modifier, Pairing, Scene
 from rules.table import NeedsDice
-
-MAX_STEPS_REPLAYED = 500
 
 
 def undo(turn: Turn, exchange: int | None) -> None:
@@ -31,10 +30,10 @@ def undo(turn: Turn, exchange: int | None) -> None:
         if name not in fight.scene.fighters:
             fight.scene.fighters[name] = _as_joined(steps, name) or fighter
     entered = tuple(fighter.name for fighter in first.before.standing())
-    fight.round, fight.next_round = Round(first.sources, entered=entered), Round()
-    fight.exchanges = min(played.exchange for played in steps if played.exchange) - 1
+    fight.round, fight.next_round = Round(first.sources, replacements=first.step.replacements, entered=entered), Round()
+    fight.exchanges = turn.services.archive.highest_exchange(fight.key)
     fight.spare, fight.narrations, fight.questions, fight.wait = [], [], {}, None
-    fight.is_held = True
+    fight.is_undone = True
     if fight.status == "closed":
         fight.status = "open"
     roster.assign_sides(turn)
@@ -59,7 +58,8 @@ def correct(turn: Turn, name: str, change: Modifier | Intention, exchange: int |
 
 def choose_again(turn: Turn, index: int, name: str, option: str, others: tuple[str, ...]) -> None:
     def alter(played: Played) -> None:
-        played.picks[name] = (option, *(pick for pick in played.picks.get(name, ()) if pick not in others))
+        for picks in (played.picks, played.rulings) if turn.by_gm else (played.picks,):
+            picks[name] = (option, *(pick for pick in picks.get(name, ()) if pick not in others))
 
     _settle_again(turn, _steps_from(turn, index), alter, "choice")
 
@@ -68,6 +68,8 @@ def _index_of(turn: Turn, exchange: int | None, fighter: str | None = None) -> i
     index = turn.services.archive.find(turn.fight.key, exchange, None if exchange else fighter)
     if index is not None:
         return index
+    if exchange is not None and exchange < turn.fight.exchanges and turn.fight.steps > STEPS_KEPT:
+        raise Refusal("too_far_back")
     if exchange is not None:
         raise Refusal("no_such_exchange", exchange=exchange)
     raise Refusal("no_exchange_for", name=fighter) if fighter else Refusal("no_exchange_yet")
@@ -84,8 +86,6 @@ def _corrected_index(turn: Turn, name: str, change: Modifier | Intention, exchan
 
 
 def _steps_from(turn: Turn, index: int) -> list[Played]:
-    if turn.fight.steps - index > MAX_STEPS_REPLAYED:
-        raise Refusal("too_far_back")
     return turn.services.archive.since(turn.fight.key, index)
 
 
@@ -103,7 +103,7 @@ def _as_joined(steps: list[Played], name: str) -> Fighter | None:
 
 def _looks_changed(fighter: Fighter, now: Scene) -> bool:
     other = now.fighters[fighter.name]
-    return (fighter.gauges, fighter.effects, fighter.out) != (other.gauges, other.effects, other.out)
+    return replace(fighter, opponent=other.opponent, memory=other.memory) != other
 
 
 def _as_meant(turn: Turn, played: Played, name: str, intention: Intention) -> Intention:
@@ -187,9 +187,13 @@ class _Redo:
         return True
 
     def _play_what_is_left(self, end: Played) -> None:
+        self.spare += end.unused
         while plan := self._plan():
             step = Step("pairing", plan[0])
-            self._play(Played(0, step, self.scene, self.scene, picks=end.picks, sources=end.sources), None)
+            self._play(
+                Played(0, step, self.scene, self.scene, picks=end.picks, rulings=end.rulings, sources=end.sources), None
+            )
+        end.unused = [cast for cast in self.spare if cast.round == self.scene.round]
 
     def _plan(self) -> list[Pairing]:
         try:

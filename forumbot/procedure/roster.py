@@ -1,29 +1,28 @@
 """Who is in the fight: joining, arming, amending and leaving."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from forumbot.procedure import accounts, sheets
+from forumbot.procedure import accounts, saving, sheets
 from forumbot.procedure.events import Card, Roster
 from forumbot.procedure.state import Seat
 from forumbot.procedure.turn import Turn
-from forumbot.reading.orders import Enlist, Refusal, SavedSheet, Sheet
+from forumbot.reading.orders import Enlist, Refusal, Sheet
 from rules import play
-from rules.registry import SYSTEMS
+from rules.errors import MissingTrait
 from rules.scene import Fighter, Weapon
 from rules.text import fold
 
 MAX_FIGHTERS = 200
 MAX_WEAPONS = 20
 MAX_TRAITS = 200
-MAX_PROPOSALS = 50
 
 Occasion = Literal["joined", "changed", "state", "restored", "round"]
 
 
 def enlist(turn: Turn, order: Enlist) -> None:
-    saved = sheet_for(turn, order, turn.system.name)
+    saved = saving.sheet_for(turn, order, turn.system.name)
     names = _new_names(turn, saved.name, order.copies)
     turn.fight.proposals.pop(fold(order.name), None)
     for name in names:
@@ -32,40 +31,13 @@ def enlist(turn: Turn, order: Enlist) -> None:
         turn.scene.fighters[name] = fighter
         turn.fight.seats[name] = Seat(account, camp=saved.sheet.camp, is_secret=saved.is_secret)
     assign_sides(turn)
-    full = _as_it_stands(turn.scene.fighters[names[0]], saved.sheet)
-    _save(turn, names, lambda new: replace(new, sheet=full), saved)
+    full = saving.as_it_stands(turn.scene.fighters[names[0]], saved.sheet)
+    saving.save(turn, names, lambda new: replace(new, sheet=full), saved)
     show(turn, names, "joined")
-
-
-def sheet_for(turn: Turn, order: Enlist, system: str) -> SavedSheet:
-    """The sheet as typed; with no traits, the one that a player proposed, or else the saved one."""
-    if order.sheet.traits:
-        return SavedSheet(system, order.name, order.is_player, order.sheet)
-    proposal = turn.fight.proposals.get(fold(order.name))
-    saved = proposal if proposal and proposal.system == system else turn.services.sheets.find(system, order.name)
-    if saved is None:
-        raise Refusal("no_saved_sheet", name=order.name)
-    if saved.is_secret and order.is_player:
-        raise Refusal("sheet_is_secret", name=order.name)
-    return replace(saved, is_player=order.is_player, sheet=sheets.merged(saved.sheet, order.sheet))
-
-
-def propose(turn: Turn, proposal: SavedSheet) -> None:
-    """A player's sheet counts once a GM accepts it."""
-    if turn.author.id is None or not (proposal.sheet.traits or proposal.sheet.features):
-        raise Refusal("gm_only")
-    proposals = turn.fight.proposals
-    seat = turn.fight.seats.get(proposal.name)
-    account = None if seat else accounts.stored(turn.author)
-    earlier = proposals.get(fold(proposal.name))
-    if (seat and proposal.name not in turn.characters()) or (earlier and earlier.sheet.account != account):
-        raise Refusal("name_taken", name=proposal.name)
-    proposal = replace(proposal, sheet=replace(proposal.sheet, account=account, camp=None))
-    proposals[fold(proposal.name)] = proposal
-    if len(proposals) > MAX_PROPOSALS:
-        del proposals[next(iter(proposals))]
-    turn.emit(Roster((sheet_card(turn, proposal),), "proposed", turn.scene.round, proposal.system))
-    turn.notice("amendment_proposed" if seat else "sheet_proposed", proposal.name)
+    try:
+        turn.system.gauge_maximums(turn.scene.fighters[names[0]])
+    except MissingTrait as missing:
+        turn.notice("trait_will_be_needed", saved.name, trait=missing.trait)
 
 
 def arm(turn: Turn, names: Sequence[str], weapon: Weapon) -> None:
@@ -74,7 +46,7 @@ def arm(turn: Turn, names: Sequence[str], weapon: Weapon) -> None:
         raise Refusal("too_many_weapons", limit=MAX_WEAPONS)
     for fighter in fighters:
         fighter.weapons = sheets.with_weapon(fighter.weapons, weapon)
-    _save(turn, names, lambda old: replace(old, weapons=sheets.with_weapon(old.weapons, weapon)))
+    saving.save(turn, names, lambda old: replace(old, weapons=sheets.with_weapon(old.weapons, weapon)))
     show(turn, names, "changed")
 
 
@@ -92,7 +64,7 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
         if seat.is_secret and sheet == Sheet():
             _follow_secret_sheet(turn, fighter)
         sheets.amend(system, fighter, change, is_fresh=not fight.exchanges)
-        lasting = _as_it_stands(fighter, change)
+        lasting = saving.as_it_stands(fighter, change)
         if change.account:
             seat.account, seat.stand_in, seat.lookalike_told = accounts.typed(turn, change.account), None, False
         seat.camp = change.camp or seat.camp
@@ -101,7 +73,7 @@ def amend(turn: Turn, names: Sequence[str], sheet: Sheet) -> None:
         elif fighter.out and (change == Sheet() or sheets.sets_gauge(system, change)):
             system.bring_back(fighter)
     assign_sides(turn)
-    _save(turn, names, lambda old: replace(old, sheet=sheets.merged(old.sheet, lasting)))
+    saving.save(turn, names, lambda old: replace(old, sheet=sheets.merged(old.sheet, lasting)))
     show(turn, names, "changed")
 
 
@@ -129,12 +101,6 @@ def show(turn: Turn, names: Sequence[str], occasion: Occasion) -> None:
     turn.emit(Roster(tuple(cards), occasion, turn.scene.round, turn.system.name, turn.fight.wait is not None))
 
 
-def sheet_card(turn: Turn, saved: SavedSheet) -> Card:
-    fighter = sheets.fighter_from(SYSTEMS[saved.system], saved, saved.name)
-    account = accounts.typed(turn, saved.sheet.account).name if saved.sheet.account else None
-    return Card(fighter, account, saved.is_secret)
-
-
 def _new_names(turn: Turn, name: str, copies: int | None) -> list[str]:
     """Reinforcements take the next numbers of their group."""
     fighters = turn.scene.fighters
@@ -152,27 +118,3 @@ def _new_names(turn: Turn, name: str, copies: int | None) -> list[str]:
 def assign_sides(turn: Turn) -> None:
     camps = {name: f"camp:{fold(seat.camp)}" for name, seat in turn.fight.seats.items() if seat.camp}
     play.assign_sides(turn.scene.fighters, camps)
-
-
-def _save(
-    turn: Turn, names: Sequence[str], change: Callable[[SavedSheet], SavedSheet], first: SavedSheet | None = None
-) -> None:
-    """Only what the GM writes is saved, never a wound. A group's sheet follows what is done to all of it."""
-    fighters = turn.scene.fighters
-    for name in {fighters[name].group or name: name for name in names}.values():
-        fighter = fighters[name]
-        old = turn.services.sheets.find(turn.system.name, fighter.group or name)
-        members = {other.name for other in fighters.values() if fighter.group and other.group == fighter.group}
-        is_secret = turn.fight.seats[name].is_secret or bool(old and old.is_secret)
-        base = first or old
-        if base and not is_secret and members <= set(names):
-            new = change(base)
-            account = turn.fight.seats[name].account
-            sheet = replace(new.sheet, camp=None, account=accounts.stored(account) if account else None)
-            turn.services.sheets.save(replace(new, sheet=sheet, is_secret=turn.is_staff_topic and not new.is_player))
-
-
-def _as_it_stands(fighter: Fighter, change: Sheet) -> Sheet:
-    """A change to a sheet, with each trait at its full value."""
-    traits = {trait: value for trait, value in fighter.traits.items() if trait in change.traits}
-    return Sheet(traits, features=change.features)

@@ -47,22 +47,14 @@ def _next(turn: Turn) -> Wait | None:
     fight.is_contested = True
     intentions.drop_stale(turn)
     if missing := intentions.missing(turn):
-        _nudge_gm(turn, missing)
+        if fight.round.gm_has_declared:
+            intentions.nudge_gm(turn)
         return Wait("intentions", missing)
     try:
         step = _current_step(turn)
         return _held_back(turn, step) or _play(turn, step)
     except MissingTrait as lack:
         return Wait("trait", (lack.fighter,), trait=lack.trait)
-
-
-def _nudge_gm(turn: Turn, missing: tuple[str, ...]) -> None:
-    """A GM who has declared thinks that he is done, and would never learn that some NPCs have nobody to fight."""
-    round_ = turn.fight.round
-    is_only_gm = not any(turn.scene.fighters[name].is_player for name in missing)
-    if is_only_gm and round_.gm_has_declared and not round_.gm_was_nudged and not round_.has_begun:
-        round_.gm_was_nudged = True
-        turn.notice("npcs_awaited", *missing)
 
 
 def _current_step(turn: Turn) -> Step:
@@ -89,7 +81,7 @@ def _current_step(turn: Turn) -> Step:
 def _show_plan(turn: Turn, plan: list[Pairing]) -> None:
     """Once a round, and again when an intention changes. The fast pace shows the intentions with the results."""
     fight, scene = turn.fight, turn.scene
-    if fight.is_fast and not fight.settings.gm_validates and not fight.is_held:
+    if fight.is_fast and not fight.settings.gm_validates and not fight.is_undone:
         return
     shown = sha256(repr(sorted(scene.intentions.items())).encode()).hexdigest()[:16]
     if shown == fight.round.shown:
@@ -115,7 +107,7 @@ def _show_plan(turn: Turn, plan: list[Pairing]) -> None:
 def _held_back(turn: Turn, step: Step) -> Wait | None:
     fight, scene = turn.fight, turn.scene
     needs_validation = fight.settings.gm_validates and not (step.is_validated or fight.round.is_validated)
-    if not step.pairing or not (fight.is_held or needs_validation):
+    if not step.pairing or not (fight.is_undone or needs_validation):
         return None
     players = [name for name in step.pairing.fighters if scene.fighters[name].is_player]
     try:
@@ -128,7 +120,9 @@ def _held_back(turn: Turn, step: Step) -> Wait | None:
 
 def _play(turn: Turn, step: Step) -> Wait | None:
     fight, scene = turn.fight, turn.scene
-    played = Played(fight.steps, step, scene, scene, picks=dict(fight.round.picks), sources=dict(fight.round.sources))
+    played = Played(fight.steps, step, scene, scene, sources=dict(fight.round.sources))
+    played.picks, played.rulings = dict(fight.round.picks), dict(fight.round.rulings)
+    played.unused = [cast for cast in fight.spare if step.kind == "end" and cast.round <= scene.round]
     try:
         settled = settle(turn, played, fight.spare)
     except NeedsDice as needed:
@@ -160,7 +154,7 @@ def _end_round(turn: Turn, played: Played) -> None:
         fight.seats[name].last_intention = intention
     casting.void(turn, [cast for cast in fight.spare if cast.round <= ended])
     fight.spare = [cast for cast in fight.spare if cast.round > ended]
-    fight.is_held = False
+    fight.is_undone = False
     turn.emit(RoundEnded(ended))
     if len(play.sides_standing(turn.scene)) > 1:
         roster.show(turn, [fighter.name for fighter in turn.scene.standing()], "round")

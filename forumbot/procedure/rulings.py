@@ -1,4 +1,4 @@
-"""What the GM and the players set on a fighter: intentions, modifiers, effects, standing orders, leaves."""
+"""What commands set on a fighter: intentions, modifiers, effects, standing orders, leaves."""
 
 from collections.abc import Iterable
 
@@ -100,7 +100,8 @@ def delegate(turn: Turn, names: Names, stand_in: str | None) -> None:
     seats = turn.fight.seats
     if any(seats[name].account is None for name in names):
         raise Refusal("npc_has_no_account")
-    if not turn.by_gm and any((owner := seats[name].account) and owner.id != turn.author.id for name in names):
+    is_lent = any((owner := seats[name].account) and owner.id != turn.author.id for name in names)
+    if stand_in is not None and is_lent and not turn.by_gm:
         raise Refusal("only_the_owner")
     character = next((seat for name, seat in seats.items() if stand_in and fold(name) == fold(stand_in)), None)
     account = None if stand_in is None else (character and character.account) or accounts.typed(turn, stand_in)

@@ -19,7 +19,7 @@ def settle(turn: Turn, played: Played, spare: list[Cast]) -> Settled:
     fight, step = turn.fight, played.step
     scene = _corrected(played)
     supply = Supply(turn, step, scene, spare, played.sources)
-    table = Table(supply, played.picks)
+    table = Table(supply, played.picks, played.rulings)
     outcome = None
     if step.pairing:
         played.after, outcome = play.play(turn.system, scene, step.pairing, table)
@@ -66,6 +66,7 @@ def _told(turn: Turn, played: Played, table: Table, outcome: Outcome | None) -> 
     )
     speakers = [line.fighter if isinstance(line, Note | Offer) else line.check.fighter for line in table.lines]
     present = pairing.fighters if pairing else ()
+    news = [name for name in present if name == present[0] or not any(name in one.fighters for one in before.played)]
     involved = tuple(dict.fromkeys([*present, *speakers, *(change.fighter for change in changes)]))
     return Settled(
         played.index,
@@ -73,7 +74,7 @@ def _told(turn: Turn, played: Played, table: Table, outcome: Outcome | None) -> 
         before.round,
         played.exchange,
         pairing,
-        {name: before.intentions[name] for name in present if name in before.intentions},
+        {name: before.intentions[name] for name in news if name in before.intentions},
         tuple(table.lines),
         outcome,
         changes,

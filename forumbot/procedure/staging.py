@@ -63,5 +63,8 @@ class _Nowhere:
     def since(self, fight: str, index: int) -> list[Played]:
         return []
 
+    def highest_exchange(self, fight: str) -> int:
+        return 0
+
     def drop(self, fight: str, index: int) -> None:
         raise Refusal("no_exchange_yet")

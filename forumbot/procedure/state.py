@@ -88,6 +88,8 @@ class Played:
     exchange: int | None = None
     narration: Narration | None = None
     picks: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    rulings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unused: list[Cast] = field(default_factory=list)  # at a round's end: the dice that it made void
     corrections: dict[str, tuple[Modifier, ...]] = field(default_factory=dict)
     sources: dict[str, int] = field(default_factory=dict)
 
@@ -101,6 +103,7 @@ class Round:
     sources: dict[str, int] = field(default_factory=dict)  # fighter: the post that holds their intention
     requests: dict[str, int] = field(default_factory=dict)  # fighter: the post that asked the bot to roll
     picks: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    rulings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the picks that came from a GM
     early: dict[str, Intention] = field(default_factory=dict)  # declared before this round opened
     replacements: dict[str, Replacement] = field(default_factory=dict)  # for a fighter's next exchange
     gm_has_declared: bool = False
@@ -118,11 +121,11 @@ class Round:
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """Who must act, and how. `undone` holds the dice back after an undo, to give the GM time."""
+    """Who must act, and how."""
 
     reason: Literal["roster", "intentions", "validation", "trait", "undone", "dice", "narration"]
     fighters: tuple[str, ...] = ()
-    place: tuple[int, int] = (0, 0)  # the round, and how many steps were played
+    place: tuple[int, int] = (0, 0)  # the round, and how many exchanges were played
     pairing: Pairing | None = None
     due: tuple[Check, ...] = ()
     trait: str = ""
@@ -170,7 +173,8 @@ class Fight:
     questions: dict[int, Doubt] = field(default_factory=dict)  # by account id
     proposals: dict[str, SavedSheet] = field(default_factory=dict)
     is_contested: bool = False  # two sides have stood since it opened or resumed
-    is_held: bool = False
+    is_undone: bool = False  # the dice wait, to give the GM time to change what was wrong
+    attended_round: int = 1  # the last one in which someone who plays here posted
     wait: Wait | None = None
     prompt: int = 0  # counts the waits, so that a late post of the bot is not taken for the current prompt
     clock: Clock = field(default_factory=Clock)
@@ -217,6 +221,9 @@ class Fight:
         """Whether this fighter's own die is in, for an exchange of this round that is still to be settled."""
         casts = [*self.spare, *(self.step.casts if self.step else ())]
         return any(cast.fighter == name and not cast.is_automatic and cast.round == self.scene.round for cast in casts)
+
+    def has_early_die(self, name: str) -> bool:
+        return any(cast.fighter == name and cast.round > self.scene.round for cast in self.spare)
 
     def has_played(self, name: str) -> bool:
         return any(name in pairing.fighters for pairing in self.scene.played)

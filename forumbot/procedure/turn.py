@@ -1,6 +1,6 @@
 """One post, or one look at the clock, as it is being handled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -35,6 +35,7 @@ class Turn:
     read: list[dict[str, Any]] = field(default_factory=list)
     declared: set[str] = field(default_factory=set)
     commanded: set[str] = field(default_factory=set)  # those of `declared` whose intention is a command
+    inquiries: list[str] = field(default_factory=list)
     has_settled: bool = False
 
     @property
@@ -48,6 +49,10 @@ class Turn:
     @property
     def by_gm(self) -> bool:
         return self.author.id in self.services.house.gms
+
+    @property
+    def by_dice_account(self) -> bool:
+        return self.author.id is not None and self.author.id == self.services.house.dice_account
 
     @property
     def is_staff_topic(self) -> bool:
@@ -95,6 +100,10 @@ class Turn:
         own = [name for name, seat in seats if who is not None and seat.account and seat.account.id == who]
         lent = [name for name, seat in seats if who is not None and seat.stand_in and seat.stand_in.id == who]
         return tuple(dict.fromkeys(own + lent))
+
+    def check_speaks_for(self, names: Sequence[str]) -> None:
+        if not self.by_gm and (others := [name for name in names if name not in self.characters()]):
+            raise Refusal("not_your_fighter", name=others[0])
 
     def voices(self) -> tuple[str, ...]:
         """Whom the author's prose speaks for."""

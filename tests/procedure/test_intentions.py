@@ -153,3 +153,13 @@ def test_the_gm_is_told_once_when_only_npcs_with_no_opponent_are_missing():
     assert game.post("MJ", "!action Voyou 1 : attaque Marc") == game.post("Marc", "!action passe") == ""
     assert "l’intention de Voyou 2" in game.post("Guillaume", "!action passe")
     assert game.post("Guillaume", "!action attaque Voyou 1") == ""
+
+
+def test_a_gm_whose_story_declares_nothing_is_told_when_the_round_waits_for_him_alone():
+    game = Game(f"!combat\n{GUILLAUME}{THUG}")
+    assert game.post("MJ", "La brume monte du fleuve.") == game.post("Guillaume", PUNCH) == ""
+    assert "l’intention de Voyou" in game.post("MJ", "Une cloche sonne au loin.")
+
+
+def test_a_sheet_that_lacks_its_health_is_pointed_out_at_once():
+    assert "Il manque Santé sur la fiche de Voyou" in Game().post("MJ", "!combat\n!pnj Voyou : Force 2")

@@ -32,9 +32,10 @@ def test_a_post_past_the_length_limit_is_refused_whole():
 
 def test_a_post_gets_a_bounded_number_of_rolls_and_refusals():
     game = Game()
-    reply = game.post("Badaud", "!jet 1d6\n" * 100 + "".join(f"!jet 1d6+x{n}\n" for n in range(100)))
+    reply = game.post("MJ", "!jet 1d6\n" * 100 + "".join(f"!jet 1d6+x{n}\n" for n in range(100)))
     assert len(game.rolls) == 20
     assert reply.count("sans effet") == 10
+    assert "30 commandes" in game.post("Badaud", "!jet 1d6\n" * 31)
 
 
 def test_a_fault_of_the_bots_own_undoes_that_post_alone(monkeypatch, swallowed_faults):

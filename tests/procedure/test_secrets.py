@@ -88,3 +88,33 @@ def test_a_secret_sheet_is_changed_mid_fight_without_a_figure_in_public():
     game.post("MJ", "!fiche Roche : Force 5, Santé 12", staff=True)
     game.post("MJ", "!fiche Roche")
     assert (game["Roche"].traits["Force"], game.health("Roche")) == (5, 10)
+
+
+def test_what_the_staff_adds_to_a_public_npcs_sheet_is_secret():
+    game = Game("!pnj Roche : Force 2, Santé 8")
+    game.post("MJ", "!fiche Roche : Force 77", staff=True)
+    assert "77" not in re.sub(r"FB-\w+", "", game.post("MJ", f"!combat\n{GUILLAUME}!pnj Roche"))
+
+
+def test_a_note_does_not_name_a_secret_weapon():
+    game = Game()
+    game.post(
+        "MJ",
+        f"!pnj Roche : {SHEETS['brigandyne'][1]}, HAB 40, TIR 40\n!arme Roche : Durandal, dégâts 3",
+        staff=True,
+    )
+    game.post(
+        "MJ", f"!combat brigandyne, rythme rapide\n{SHEETS['brigandyne'][0]}!pnj Roche\n!action Guillaume : passe"
+    )
+    reply = game.post("MJ", "!action Roche : lance Guillaume")
+    assert "son arme en main" in reply
+    assert "Durandal" not in reply
+
+
+def test_trying_bonuses_does_not_find_the_secret_one():
+    replies = set()
+    for bonus in range(7):
+        game = secret_duel({"Guillaume": [4], "Roche": [5]})
+        game.post("Guillaume", "!action attaque Roche")
+        replies.add(game.post("Guillaume", f"!jet 1d10+{bonus}, pour voir"))
+    assert len(replies) == 1

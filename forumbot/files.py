@@ -1,6 +1,7 @@
 """Reads the TOML files that users write, however their editor saved them, and says plainly what is wrong."""
 
 import codecs
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
@@ -56,13 +57,22 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = unicodedata.normalize("NFC", read_text(path))
     try:
-        return tomllib.loads(unicodedata.normalize("NFC", read_text(path)))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{path}: not valid TOML: {error}. Text goes between straight quotes, "
-            "and so does a key that has an accent or a space."
-        ) from error
+        raise UserError(f"{path}: not valid TOML: {error}. {_likely_cause(text, error)}") from error
+
+
+def _likely_cause(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Two causes that the eye does not see, then the usual one."""
+    place = re.search(r"line (\d+), column (\d+)", str(error))
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    if rest.startswith(("\u00a0", "\u202f")):
+        return "There is a no-break space there: type an ordinary one."
+    if rest.startswith("```"):
+        return "Remove the lines of backticks that came with the pasted text."
+    return "Text goes between straight quotes, and so does a key that has an accent or a space."
 
 
 def load(path: Path, model: type[SectionT]) -> SectionT:

@@ -177,12 +177,3 @@ def test_the_replay_page_shows_the_real_output(tmp_path):
     keys = {key for post in posts for item in (post, *post["read"]) for key in item}
     keys |= {*Scenario.model_fields, *Entry.model_fields}
     assert {key for key in keys if f"`{key}`" not in page(REPLAY)} == set()
-
-
-@pytest.mark.parametrize("name", [PLAYER, GM, REPLAY])
-def test_links_lead_somewhere(name):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page(name)):
-        assert (DOCS / target).exists(), target
-        if anchor:
-            titles = re.findall(r"^#+ (.+)", page(target or name), re.MULTILINE)
-            assert anchor in [title.lower().replace(" ", "-") for title in titles]

@@ -65,6 +65,8 @@ OPENING = '[[post]]\nauthor = "MJ"\ntext = "!jet 1d6"\n'
         (f'gm = ["MJ"]\n{OPENING}[[post]]\nhours = -1', "post[2].hours"),
         (OPENING, "gm: is missing"),
         ("gm = [", "not valid TOML"),
+        ('gm\u00a0= ["MJ"]', "no-break space"),
+        ('```toml\ngm = ["MJ"]\n```', "backticks"),
     ],
 )
 def test_a_bad_file_names_the_place_and_the_fix(tmp_path, text, advice):

@@ -102,8 +102,10 @@ class Finder:
             )
         if mark["line"] and self._next_visible(closer + 1) < _next(self._line_ends, closer):
             return None
-        if mark["bracket"] and self._text[closer + 1 : closer + 2].isalnum():
-            return self._keyword_tag(start, closer)
+        if mark["bracket"] and (
+            (tag := self._keyword_tag(start, closer)) or self._text[closer + 1 : closer + 2].isalnum()
+        ):
+            return tag
         inner, end = start + 1, closer
         while self._closers.get(inner) == end - 1 and self._text[inner] == self._text[start]:
             inner, end = inner + 1, end - 1
@@ -111,7 +113,7 @@ class Finder:
 
     def _keyword_tag(self, start: int, closer: int) -> Aside | None:
         """`[roll]1d10[/roll]` is kept whole, for the reader of rolls."""
-        name = self._plain[start + 1 : min(closer, start + 20)].partition("=")[0]
+        name = self._plain[start + 1 : min(closer, start + 20)].replace(" ", "=").partition("=")[0]
         ending = self._plain.find(f"[/{name}]", closer, closer + 300)
         if ending < 0:
             return None

@@ -31,6 +31,7 @@ class _Throw:
     roller: str
     label: str
     shown: list[tuple[str, str]] = field(default_factory=list)  # an image's address, or a figure
+    opens_with_face: bool = False  # whatever follows it, such as the end of an HRP block
 
 
 def read_rolls(body: Node, images: Mapping[str, int]) -> tuple[BoardRoll, ...]:
@@ -44,7 +45,7 @@ def read_rolls(body: Node, images: Mapping[str, int]) -> tuple[BoardRoll, ...]:
 
 def imitates(body: Node) -> bool:
     """Whether a post of anyone else looks like the forum's dice."""
-    return any(throw.shown and (throw.roller or _sides(throw.label)) for throw in _throws(body))
+    return any(throw.opens_with_face and (throw.roller or _sides(throw.label)) for throw in _throws(body))
 
 
 def _throws(body: Node) -> list[_Throw]:
@@ -62,6 +63,8 @@ def _throws(body: Node) -> list[_Throw]:
             faces = _FACES.fullmatch(line)
             shown = _FACE.findall(faces[1]) if faces else []
             throws[-1].shown += shown
+            start = _FACES.match(line)
+            throws[-1].opens_with_face |= bool(start and _FACE.search(start[1]))
             awaits_faces = bool(faces) and (not shown or line.rstrip().endswith((",", _IMAGE)))
     return throws
 

@@ -52,6 +52,15 @@ def flatten(body: Node) -> str:
     return _ADDRESS.sub("", _TYPED_SPOILER.sub(_mark_spoiler, text))
 
 
+def styled_lines(node: Node) -> Iterator[str]:
+    """Each line of what is in italics or in colour."""
+    if node.kind in (Kind.ITALIC, Kind.COLOUR):
+        yield from filter(None, map(str.strip, flatten(node).split("\n")))
+    elif node.kind not in _IGNORED:
+        for child in node.children:
+            yield from styled_lines(child)
+
+
 def _pieces(node: Node) -> Iterator[str | None]:
     """None marks a place where a line must end."""
     if node.takes_own_line:

@@ -1,6 +1,6 @@
 """A post, cut into what the readers need. Quotes, code, signatures and struck text are already gone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,6 +10,7 @@ class Passage:
     text: str
     is_hrp: bool = False
     title: str = ""  # a spoiler's title, or a heading such as `Pour Éloïse`
+    styled: tuple[str, ...] = field(default=(), compare=False)  # what is in italics or in colour, as thoughts often are
 
 
 @dataclass(frozen=True, slots=True)

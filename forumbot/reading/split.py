@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 
 from adapters.tree import Node
 from forumbot.languages import Language, load, system_words
 from forumbot.reading.asides import Finder, Marks, any_of, marks_for
 from forumbot.reading.commands import canonical
-from forumbot.reading.flatten import flatten, plain
+from forumbot.reading.flatten import flatten, plain, styled_lines
 from forumbot.reading.parts import CommandText, Parts, Passage
 from rules.registry import SYSTEMS
 
@@ -18,6 +18,7 @@ SHEET_COMMANDS = ("pj", "pnj", "fiche")
 FORUM_SIGNATURE_LINE = "_" * 17
 MAX_HEADING_WORDS = 6
 MAX_SHEET_LINE = 400
+MAX_STYLED_LINES = 60
 QUOTATION_MARKS = {"«": "»", "“": "”", '"': '"'}
 
 _COMMAND = re.compile(r"(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
@@ -58,7 +59,8 @@ def _patterns(language: Language) -> _Patterns:
     for system in SYSTEMS:
         for parameter in system_words(language, system).sheet_parameters.values():
             labels += parameter.words
-    formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z"
+    formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z|\d ?\+ ?\d+ ?= ?\d"
+    formula += rf"|\A\W*(?:{any_of(words['result_labels'])}) ?[:=] ?\d"
     whole = rf"(?:\A\W*(?:\w+ ){{0,2}}|[,;:] ?)(?:{any_of(words['last_words'])})(?!\w| \w|'|-\w)"
     return _Patterns(
         quoting=re.compile(rf"(?:[^.!?«\"]{{1,60}} (?:{any_of(words['wrote'])})|{any_of(words['quote'])}) ?:"),
@@ -75,7 +77,12 @@ def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     patterns, marks = _patterns(language), marks_for(language, tuple(markers))
     text = "\n".join(_unquoted(_unsigned(flatten(body), marks).split("\n"), patterns))
     commands, lines = _take_commands(list(_lines(text, marks)), language)
-    return Parts(tuple(commands), tuple(_passages(_with_bare_ending(lines, patterns))))
+    styled = list(islice(styled_lines(body), MAX_STYLED_LINES))
+    passages = [
+        replace(passage, styled=tuple(line for line in styled if line in passage.text))
+        for passage in _passages(_with_bare_ending(lines, patterns))
+    ]
+    return Parts(tuple(commands), tuple(passages))
 
 
 def _unsigned(text: str, marks: Marks) -> str:

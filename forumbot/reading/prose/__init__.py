@@ -12,7 +12,7 @@ from forumbot.reading.prose.tokens import holds
 
 __all__ = ["read"]
 
-MAX_REMARK = 8  # tokens: `Bien joué !` is no story that lacks an attempt
+MAX_REMARK = 8  # words: `Bien joué !` is no story that lacks an attempt
 
 
 def read(parts: Parts, context: Context) -> tuple[Move, ...]:
@@ -59,7 +59,8 @@ def _distinct(moves: list[Move]) -> list[Move]:
 def _silent_player(post: Post) -> str | None:
     context = post.context
     story = [token for text in post.texts if not text.is_hrp for token in text.story]
-    is_story = len(story) > MAX_REMARK or holds(story, "first", "third", "name", "my", "his", "verb")
+    length = sum(len(text.text.split()) for text in post.texts if not text.is_hrp)  # dialogue included
+    is_story = length > MAX_REMARK or holds(story, "first", "third", "name", "my", "his", "verb")
     if not context.expects_intention or context.narrating or context.is_gm or not is_story:
         return None
     return next((name for name in post.characters if name in context.awaited), None)

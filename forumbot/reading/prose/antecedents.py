@@ -34,6 +34,7 @@ class Antecedents:
         self._mentions: list[_Mention] = []
         self._left: set[str] = set()  # fallen, left behind, or taken on by someone else
         self._thing = -1  # the last sentence in which the author's fighter handled a thing
+        self._last_named: _Mention | None = None
 
     def next_sentence(self) -> None:
         self._sentence += 1
@@ -46,6 +47,8 @@ class Antecedents:
             for token in tokens
             if token is not subject and (token.names or (token.has("foe", "other") and token in nouns))
         ]
+        if named := [token for token in tokens if token.names and not (is_own and token is subject)]:
+            self._last_named = _Mention(named[-1], self._sentence)
         if deed.clause.subject.person == "foe" and holds(tokens[:3], "foe", "other"):
             self._remember(next(token for token in tokens if token.has("foe", "other")))
         if subject and not is_own:
@@ -56,6 +59,8 @@ class Antecedents:
         for token in others:
             if token is deed.target or token is deed.faced:
                 self._remember(token, is_engaged=is_own, is_faced=is_own)
+            elif token.names and holds(tokens, "by") and is_own and holds(tokens, "adjective"):
+                self._remember(token, is_engaged=True)  # `blessé par Roche, il…`
             elif token not in deed.spared or deed.is_denied:
                 self._remember(token)
             elif "help" in deed.kinds and (
@@ -98,14 +103,24 @@ class Antecedents:
             if self.are_allies(aim, actors) and self._has_enemy(rival.names, actors) and "wound" not in deed.kinds:
                 return Aim(aim.names + rival.names, is_unsure=True)  # `arrache Éloïse aux mains de Roche`
             return aim
+        if target.has("latter") and (latter := self.last_named(actors)).names:
+            return latter
         if target.has("other"):
             return Aim(self._others(actors), is_unsure=True)
         is_handled = target.has("clitic") and self._thing == self._sentence
         if is_handled and (rival.names or target.has("feminine")):
             return rival if rival.names else self.engaged(actors)  # `saisit une chaise et la brise sur Roche`
-        aim = self._pronoun(target, actors)
+        aim = self._unless_outdated(self._pronoun(target, actors), actors)
         is_thing = target.has("clitic") and ("wound" in deed.kinds or target.has("feminine"))
         return rival if not aim.names and is_thing else aim
+
+    def _unless_outdated(self, aim: Aim, actors: tuple[str, ...]) -> Aim:
+        """An enemy named since, even in passing, could be meant as well."""
+        last, latter = self._last_named, self.last_named(actors)
+        if not (last and aim.names and self._has_enemy(latter.names, actors)) or self._left.intersection(latter.names):
+            return aim
+        is_since = all(m.sentence < last.sentence for m in self._mentions if set(m.token.names) & set(aim.names))
+        return Aim(tuple(dict.fromkeys(aim.names + latter.names)), True, True) if is_since else aim
 
     def named(self, mention: Token, actors: tuple[str, ...]) -> Aim:
         """`le voyou` is the one just spoken of, or the current opponent; `l'autre voyou` is not."""
@@ -116,6 +131,14 @@ class Antecedents:
         known = spoken_of or {self._scene.fighters[actors[0]].opponent or ""}
         left = [name for name in names if name not in self._left and (name in known) != mention.has("other")]
         return Aim((*left,), is_inferred=True) if len(left) == 1 else Aim(names, is_unsure=len(names) > 1)
+
+    def last_named(self, actors: tuple[str, ...]) -> Aim:
+        """Whom `ce dernier` means."""
+        last = self._last_named
+        if last is None or self._sentence - last.sentence > 1:
+            return Aim()
+        token = replace(last.token, names=last.token.names[-1:]) if last.token.has("listed") else last.token
+        return replace(self.named(token, actors), is_inferred=True)
 
     def _others(self, actors: tuple[str, ...]) -> tuple[str, ...]:
         seen = self._left.union(*(mention.token.names for mention in self._mentions))

@@ -1,16 +1,16 @@
 """Follows a text from sentence to sentence, and lists what each fighter attempts in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from forumbot.reading.context import Context
 from forumbot.reading.prose.antecedents import Aim, Antecedents
 from forumbot.reading.prose.clauses import UNSAID, Clause, Subject, clauses
-from forumbot.reading.prose.deeds import NEEDS_MORE, PEACEFUL, Deed, deed_of
+from forumbot.reading.prose.deeds import HOSTILE, NEEDS_MORE, PEACEFUL, Deed, deed_of
 from forumbot.reading.prose.tokens import Tokens, at, holds, is_question
 
-NOT_MEANT = ("earlier", "elsewhen", "frame", "unreal", "joking")  # in HRP
+NOT_MEANT = ("earlier", "elsewhen", "frame", "unreal", "joking", "able")  # in HRP
 UNOPPOSED = frozenset({"flee", "pass", "special"})  # attempts that need no hostile verb
 
 
@@ -49,30 +49,46 @@ class Follower:
         self._selves = tuple(name for name in characters if name in context.awaited) or characters[:1]
         self._antecedents = Antecedents(context.scene)
         self._last = UNSAID
+        self._is_narrating = bool(context.narrating)
+        self._latest: Attempt | None = None
+        self._with_patient = {f"action:{action.key}" for action in context.system.actions if action.target == "named"}
 
     def attempts(self, sentence: Tokens, text: str, is_hrp: bool) -> Iterator[Attempt]:
         self._antecedents.next_sentence()
         is_form = sentence[0].has("action_label") and at(sentence, 1).has("colon")
         sentence, is_hrp = (sentence[2:] or sentence, True) if is_form else (sentence, is_hrp)
         deeds = [deed_of(clause, is_hrp) for clause in clauses(sentence)]
-        is_void = is_question(sentence) or (is_hrp and holds(sentence, *NOT_MEANT))
+        is_void = is_question(sentence) or holds(sentence, "thought") or (is_hrp and self._is_not_meant(sentence))
         is_correction, is_conditional = holds(sentence, "change"), False
         for place, deed in enumerate(deeds):
             clause = deed.clause
-            is_conditional |= clause.role == "condition" or holds(clause.tokens, "otherwise")
+            is_conditional |= self._sets_condition(clause)
+            if place and deeds[place - 1].is_hostile and not deed.verb:
+                _share_verb(deed, deeds[place - 1])
             actors, is_doubtful = self._actors(clause.subject, is_hrp)
             goals = _goals(deeds, place)
-            can_declare = actors and not is_void and _can_declare(clause)
+            is_bygone = _is_past(deed) and holds(sentence, "earlier", "bygone")
+            can_declare = actors and not is_void and not is_bygone and _can_declare(clause)
             if can_declare and (attempt := self._attempt(deed, goals, actors, is_doubtful, is_hrp)):
                 attempt.goal = _goal_text(goals, text)
                 attempt.span, attempt.is_hrp = (sentence[0].start, sentence[-1].end), is_hrp
                 attempt.is_conditional = is_conditional or _is_followed_by_condition(deeds, place + len(goals))
                 attempt.is_correction = is_correction
+                self._latest = attempt
                 yield attempt
             self._antecedents.note(deed, is_own=bool(actors) and not is_doubtful)
             is_person = clause.subject.person in ("named", "first", "foe", "someone") and not clause.subject.is_limb
             if clause.role == "main" and is_person:
                 self._last = clause.subject
+
+    def _is_not_meant(self, sentence: Tokens) -> bool:
+        """After a narration, `au prochain tour` is the very round to declare for."""
+        return holds([token for token in sentence if not (self._is_narrating and token.has("upcoming"))], *NOT_MEANT)
+
+    def _sets_condition(self, clause: Clause) -> bool:
+        """`s'il y parvient` is only a hope, unless it makes this attempt depend on an earlier one."""
+        is_hope = bool(clause.opener and clause.opener.has("hope")) and self._latest is None
+        return (clause.role == "condition" and not is_hope) or holds(clause.tokens, "otherwise")
 
     def _actors(self, subject: Subject, is_hrp: bool) -> tuple[tuple[str, ...], bool]:
         """The author's fighters that this subject stands for, and whether it may well be someone else."""
@@ -94,15 +110,21 @@ class Follower:
     def _attempt(
         self, deed: Deed, goals: list[Deed], actors: tuple[str, ...], is_doubtful: bool, is_hrp: bool
     ) -> Attempt | None:
+        if self._latest and holds(deed.clause.tokens, "ditto") and not (is_doubtful or deed.is_denied or deed.target):
+            return None if actors == self._latest.actors else replace(self._latest, actors=actors)
         wanted = [goal for goal in goals if not goal.is_denied]
         is_waived = deed.is_denied and not (deed.kinds <= PEACEFUL and any(goal.is_hostile for goal in wanted))
         if is_waived or _is_suffered(deed, actors):
             return None
         aim = self._aim(deed, wanted, actors)
+        is_doubtful = is_doubtful and not self._rules_out_last(deed, aim, actors)
         strength = self._strength(deed, wanted, aim, actors, is_hrp)
         if strength is None or (is_doubtful and not self._could_be_own(deed, aim, actors, strength)):
             return None
-        if is_doubtful or (deed.clause.role == "subordinate" and not self._is_gm):
+        is_recalled = holds(deed.clause.tokens, "had") and bool(
+            deed.verb and deed.verb.has("infinitive")
+        )  # `il avait voulu…`
+        if is_doubtful or is_recalled or (deed.clause.role == "subordinate" and not self._is_gm):
             strength = Strength.FAINT
         mention = deed.clause.subject.mention
         is_unsure = len(actors) > 1 and not (mention.has("several") if mention else self._is_gm)
@@ -111,11 +133,16 @@ class Follower:
 
     def _aim(self, deed: Deed, goals: list[Deed], actors: tuple[str, ...]) -> Aim:
         antecedents = self._antecedents
+        if care := next((one for one in (deed, *goals) if one.kinds & self._with_patient), None):
+            return self._patient(care, deed, actors)
         own = antecedents.aim(deed, actors)
         hostile = [goal for goal in goals if goal.is_hostile or goal.kinds & {"special", "vague"}]
         aimed = [goal for goal in goals if deed.is_hostile and deed.has_thing and "link:aim" in goal.kinds]
         named = next((goal for goal in hostile + aimed if goal.target and goal.target.names), None)
         further = antecedents.aim(named, actors) if named else Aim()
+        is_outcome = named and named.clause.opener and named.clause.opener.has("so_that")
+        if is_outcome and deed.target and deed.target.names and not antecedents.are_allies(own, actors):
+            return own  # `pousse Roche pour qu'il tombe sur le voyou`
         if further.names and further.names != own.names:
             return self._reconcile(deed, own, further, actors)
         is_gentle = not any(goal.is_hostile for goal in goals) and _may_be_friendly(deed)
@@ -130,6 +157,18 @@ class Follower:
         if pronoun and deed.faced and deed.faced.names and pronoun.target and not pronoun.target.has("foe", "other"):
             return antecedents.named(deed.faced, actors)
         return antecedents.aim(pronoun, actors) if pronoun else antecedents.engaged(actors)
+
+    def _patient(self, care: Deed, deed: Deed, actors: tuple[str, ...]) -> Aim:
+        """First aid and a finishing blow are for the fallen and for allies, whom no other pronoun means."""
+        mentions = (care.target, deed.target, deed.faced, *deed.spared)
+        if named := next((token for token in mentions if token and token.names), None):
+            return self._antecedents.named(named, actors)
+        if any(
+            token is care.verb and at(care.clause.tokens, place - 1).has("reflexive", "me")
+            for place, token in enumerate(care.clause.tokens)
+        ):
+            return Aim(actors[:1])
+        return self._antecedents.last_named(actors) if care.target else Aim()
 
     def _reconcile(self, deed: Deed, own: Aim, further: Aim, actors: tuple[str, ...]) -> Aim:
         """A clause and its goal name different people: `bouscule Marc pour atteindre Roche`."""
@@ -146,7 +185,7 @@ class Follower:
         kinds = deed.kinds
         acts = deed.is_hostile or bool(kinds & UNOPPOSED)
         wants = any(goal.is_hostile or goal.kinds & UNOPPOSED for goal in goals)
-        is_past = bool(deed.verb and deed.verb.has("past") and not deed.verb.has("finite"))
+        is_past = _is_past(deed)
         if is_hrp and (
             is_past or not (acts or (wants and aim.names)) or (not aim.names and (deed.has_thing or kinds & NEEDS_MORE))
         ):
@@ -171,6 +210,13 @@ class Follower:
             return None
         return Strength.FAINT if goals or "rush" in kinds or holds(deed.clause.tokens, "body") else None
 
+    def _rules_out_last(self, deed: Deed, aim: Aim, actors: tuple[str, ...]) -> bool:
+        """After `Le voyou recule.`, `il frappe Roche` is not the thug's doing, since Roche is on his side."""
+        last, are_allies = self._last, self._antecedents.are_allies
+        is_enemy = last.person == "foe" or bool(last.mention and not are_allies(Aim(last.mention.names), actors))
+        is_at_enemy = bool(deed.target and deed.target.names) and not are_allies(aim, actors)
+        return deed.clause.subject.person == "third" and deed.is_hostile and is_enemy and is_at_enemy
+
     def _could_be_own(self, deed: Deed, aim: Aim, actors: tuple[str, ...], strength: Strength) -> bool:
         """After `Roche avance.`, `il frappe Marc` is Roche's doing, but `il le frappe pour le sonner` is not."""
         subject, is_named = deed.clause.subject, bool(deed.target and deed.target.names)
@@ -181,6 +227,20 @@ class Follower:
         ):
             return (strength == Strength.PLAIN and bool(aim.names)) or (subject.is_limb and is_named)
         return strength == Strength.PLAIN or is_named
+
+
+def _share_verb(deed: Deed, previous: Deed) -> None:
+    """`…et un coup de poing à Roche`, `…, le second voyou à Marc`."""
+    if deed.clause.continues:
+        deed.kinds.discard("guessed")
+    subject, tokens = deed.clause.subject.mention, deed.clause.tokens
+    is_bare = all(token.names or token.has("determiner", "filler", "and", "aim", "to") for token in tokens)
+    if is_bare and deed.target and any(token is subject for token in tokens):
+        deed.kinds |= previous.kinds & HOSTILE
+
+
+def _is_past(deed: Deed) -> bool:
+    return bool(deed.verb and deed.verb.has("past") and not deed.verb.has("finite"))
 
 
 def _can_declare(clause: Clause) -> bool:
@@ -195,7 +255,7 @@ def _may_be_friendly(deed: Deed) -> bool:
     return (
         is_mild
         or "link:thing" in deed.kinds
-        or deed.kinds >= {"take", "link:body"}
+        or (deed.kinds >= {"take", "link:body"} and not deed.tries)
         or deed.kinds >= {"guessed", "link:to"}
     )
 

@@ -1,6 +1,7 @@
 """Cuts a sentence into clauses, and finds who acts in each."""
 
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from typing import Literal
 
 from forumbot.reading.prose.tokens import Token, Tokens, at, holds, joined, skip
@@ -37,9 +38,21 @@ class Clause:
 
 
 def clauses(sentence: Tokens) -> list[Clause]:
-    found = _attach_fragments(_cut(_join_mentions(_sort_out_verbs(sentence))))
+    found = _attach_fragments(_cut(_join_mentions(_sort_out_verbs(_as_active(sentence)))))
     _give_subjects(_with_goals_in_place(found))
     return found
+
+
+def _as_active(sentence: Tokens) -> Tokens:
+    """`Marc est attaqué par Roche` becomes `Roche attaque Marc`."""
+    patient = skip(sentence, 0, 1, "determiner", *LEADING)
+    verb = skip(sentence, patient + 2, 1, "filler")
+    agent = skip(sentence, verb + 2, 1, "determiner")
+    pattern = ((patient, "name"), (patient + 1, "passive"), (verb, "participle"), (verb + 1, "by"), (agent, "name"))
+    if not all(at(sentence, place).has(tag) for place, tag in pattern) or not sentence[verb].has("wound", "manoeuvre"):
+        return sentence
+    active = replace(sentence[verb], tags=sentence[verb].tags - {"participle"} | {"finite"})
+    return [sentence[agent], active, sentence[patient], *sentence[agent + 1 :]]
 
 
 def _sort_out_verbs(sentence: Tokens) -> list[Token]:
@@ -127,12 +140,18 @@ def _cut(tokens: Tokens) -> list[Clause]:
         elif token.has("pause", "stop") and not (token.has("colon", "minus") and _is_label(clause)):
             found.append(Clause("main", opener=token))
         elif clause.tokens and _goes_on(tokens, place):
-            found.append(Clause(clause.role, [token], continues=True))
+            found.append(Clause(_role_continued(clause, tokens, place), [token], continues=True))
         elif _starts_again(clause, tokens, place):
             found.append(Clause("main", [token]))
         else:
             clause.tokens.append(token)
     return [clause for clause in found if clause.tokens]
+
+
+def _role_continued(clause: Clause, tokens: Tokens, place: int) -> Role:
+    """In `il attend que Roche approche et tente de…`, the attempt is no longer part of what is awaited."""
+    is_awaited = bool(clause.opener and clause.opener.has("that")) and clause.role == "subordinate"
+    return "main" if is_awaited and at(tokens, _verb_after(tokens, place)).has("try") else clause.role
 
 
 def _goes_on(tokens: Tokens, place: int) -> bool:
@@ -158,14 +177,16 @@ def _role_opened(tokens: Tokens, place: int) -> Role | None:
         return "goal" if is_infinitive and not following.names else None
     if token.has("if"):
         has_subject = " " in token.word or at(tokens, place + 1).has(
-            "determiner", "name", "first", "third", "impersonal"
+            "determiner", "name", "first", "third", "they", "stressed", "impersonal"
         )
         return "condition" if has_subject else None  # or else it is the `si` of `si fort`
     return "relative" if token.has("relative") else "subordinate" if token.has("subordinate") else None
 
 
 def _verb_after(tokens: Tokens, place: int) -> int:
-    return skip(tokens, place + 1, 1, "clitic", "indirect", "reflexive", "me", "negation", "filler", "while", "object")
+    return skip(
+        tokens, place + 1, 1, "clitic", "indirect", "reflexive", "me", "you", "negation", "filler", "while", "object"
+    )
 
 
 def _starts_again(clause: Clause, tokens: Tokens, place: int) -> bool:
@@ -187,16 +208,27 @@ def _attach_fragments(found: list[Clause]) -> list[Clause]:
     for clause in found:
         last = kept[-1] if kept else None
         head = at(clause.tokens, skip(clause.tokens, 0, 1, "determiner", "filler"))
-        is_fragment = clause.role == "main" and not holds(clause.tokens, "verb")
+        if len(kept) > 1 and _is_fragment(clause) and holds(clause.tokens, "name") and _is_aside(kept[-1]):
+            last = kept[-2]
+        if last and head.names and head is clause.tokens[-1] and head.names == last.tokens[-1].names:
+            continue  # `Roche, le capitaine, …`
         if last and (fronted := _fronted_object(last, clause)):
             if last.tokens[skip(last.tokens, 0, 1, *LEADING)].has("cleft"):
                 kept.pop()
             kept.append(Clause("main", clause.tokens + fronted))
-        elif last and is_fragment and _completes(last, clause, head):
+        elif last and _is_fragment(clause) and _completes(last, clause, head):
             last.tokens += clause.tokens
         else:
             kept.append(clause)
     return kept
+
+
+def _is_fragment(clause: Clause) -> bool:
+    return clause.role == "main" and not holds(clause.tokens, "verb")
+
+
+def _is_aside(clause: Clause) -> bool:
+    return _is_fragment(clause) and not holds(clause.tokens, "name", "blow", "first", "third")
 
 
 def _fronted_object(last: Clause, clause: Clause) -> list[Token]:
@@ -212,7 +244,9 @@ def _fronted_object(last: Clause, clause: Clause) -> list[Token]:
 def _completes(last: Clause, fragment: Clause, head: Token) -> bool:
     if not holds(last.tokens, "verb", "blow") or holds(fragment.tokens, "first", "third"):
         return False
-    is_apposition = bool(head.names) and head is fragment.tokens[-1] and not holds(last.tokens, "name", "negation")
+    predicate = list(dropwhile(lambda token: not token.has("verb", "blow"), last.tokens))
+    is_open = not holds(predicate, "name") and not holds(last.tokens, "negation")
+    is_apposition = bool(head.names) and head is fragment.tokens[-1] and is_open
     return (
         is_apposition or head.has("aim", "toward", "to", "of") or (head is fragment.tokens[-1] and _ends_on_foe(last))
     )
@@ -247,7 +281,9 @@ def _give_subjects(found: list[Clause]) -> None:
         if clause.role == "relative" and previous:
             last = previous.tokens[-1]
             clause.subject = Subject("named", last) if last.names else Subject("nobody")
-        elif previous and (clause.role == "goal" or (clause.continues and own is UNSAID)):
+        elif previous and (
+            clause.role == "goal" or (clause.continues and own is UNSAID and clause.role == previous.role)
+        ):
             clause.subject = previous.subject
         else:
             clause.subject = own if own is not UNSAID or clause.role != "main" else main
@@ -260,7 +296,7 @@ def _give_subjects(found: list[Clause]) -> None:
 def _share_with_openings(found: list[Clause]) -> None:
     """`Visant Roche, Guillaume…`: what comes before the first subject belongs to it."""
     mains = [clause.subject for clause in found if clause.role == "main"]
-    first = next((subject for subject in mains if subject.person not in ("unsaid", "something")), UNSAID)
+    first = next((subject for subject in mains if subject.person not in ("unsaid", "something", "nobody")), UNSAID)
     for clause in found:
         if clause.subject is UNSAID and clause.role in ("main", "goal"):
             clause.subject = first

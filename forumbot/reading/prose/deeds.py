@@ -58,6 +58,8 @@ def _take_verb(deed: Deed, tokens: Tokens, place: int) -> bool:
     classes = token.tags & (HOSTILE | PEACEFUL | NEEDS_MORE | {"flee", "pass", "attempt", "special"})
     if before.has("reflexive") and not at(tokens, place - 2).has("first") and classes & HOSTILE:
         classes = frozenset({"rush" if "wound" in classes else "aside"})  # `il se blesse`, `son poing s'écrase sur…`
+    if "special" in classes:
+        classes -= PEACEFUL  # where a system has rules for first aid, `soigner` has a target
     if not classes:
         return True
     if deed.verb is None or not deed.kinds & HOSTILE:
@@ -129,7 +131,7 @@ def _owned(tokens: Tokens, of: int) -> str:
     while start >= 0 and not tokens[start].has("verb", *PREPOSITIONS):
         start -= 1
     phrase = tokens[start + 1 : of]
-    if not phrase:
+    if all(token.has("determiner") for token in phrase):
         return "direct"
     if at(tokens, start).has("beside") or holds(phrase, "foe", "person"):
         return "beside"
@@ -180,6 +182,8 @@ def _is_violent(deed: Deed, complements: Tokens, is_hrp: bool) -> bool:
     if "take" in kinds:
         return deed.target is not None and "link:thing" not in kinds
     if "wield" in kinds:
+        if deed.verb and deed.verb.has("hurl") and "link:direct" in kinds and deed.target and deed.target.names:
+            return True
         is_armed = holds(complements, "weapon") and "link:to" not in kinds and deed.target is not None
         is_plain = holds(complements, "blow", "grip", "fist", "shot") or (is_aimed and deed.target is not None)
         return is_plain or is_armed or bool(deed.target and holds(complements, "body", "ground"))

@@ -59,12 +59,16 @@ def demands(sentence: Tokens) -> list[Demand]:
 
 def _is_addressee(sentence: Tokens, place: int) -> bool:
     """Not the name in `contre Roche`, `sauf Marc` or `pour rattraper Éloïse`."""
+    if at(sentence, place + 1).has("open") and at(sentence, place + 2).has("throw"):
+        return True  # `la poutre tombe sur Marc (jet de Dextérité)`
     link = place - 1
     while at(sentence, link).has("and") and at(sentence, link - 1).names:
         link -= 2
     if at(sentence, link).has("determiner") and not at(sentence, link).has("of", "to"):
         link -= 1
     before = at(sentence, link)
+    if before.has("against") and at(sentence, link - 1).names and (link == 1 or at(sentence, place + 1).has("colon")):
+        return True  # `Guillaume contre Marc : …`
     if before.has("to", "of"):
         return at(sentence, link - 1).has("orders", "is", "sign", "trait", "dice", "share")
     if before.is_unknown:

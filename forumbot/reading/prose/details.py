@@ -1,14 +1,13 @@
 """The rest of an intention: its kind of action, its goal, its weapon and the system's own arguments."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 
+from forumbot.reading.prose.arguments import arguments_in, plain_clauses
 from forumbot.reading.prose.attempts import Attempt
 from forumbot.reading.prose.lexicon import Lexicon
 from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip, words_of
-from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT, Intention, Value, Weapon
-from rules.system import Parameter
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, words_of
+from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT, Intention, Weapon
 
 MAX_GOAL = 160
 
@@ -22,12 +21,15 @@ def intention_of(post: Post, actor: str, chosen: Attempt, attempts: list[Attempt
     goal = next((attempt.goal for attempt in related if attempt.goal), "")
     if len(goal) > MAX_GOAL:
         goal = goal[:MAX_GOAL].rpartition(" ")[0] + "…"
-    asides = [] if post.context.is_gm else list(_plain_hrp(post))
+    asides = [] if post.context.is_gm else [text for text in post.texts if text.is_hrp]
+    typed = [token for text in asides for clause in plain_clauses(text.words, post.vocabulary) for token in clause]
     weapons = post.context.scene.fighters[actor].weapons
-    weapon = _weapon(post, weapons, [token for tokens in (words, *asides) for token in tokens])
-    arguments = dict(_arguments(post, post.vocabulary.told_arguments, words))
-    for aside in asides or ([words] if chosen.is_hrp else []):
-        arguments.update(_arguments(post, post.vocabulary.typed_arguments, aside))
+    weapon = _weapon(post, weapons, words + typed)
+    found = list(arguments_in(words, post.vocabulary.told_arguments, post.vocabulary, post.context.system))
+    found += [argument for text in asides for argument in text.arguments]
+    if chosen.is_hrp and not asides:
+        found += arguments_in(words, post.vocabulary.typed_arguments, post.vocabulary, post.context.system)
+    arguments = {argument.key: argument.value for argument in found if argument.value != actor}
     return Intention(_action(related, story), goal=goal, weapon=weapon, arguments=arguments)
 
 
@@ -44,7 +46,10 @@ def _action(related: list[Attempt], story: Tokens) -> str:
     special = sorted(kind.partition(":")[2] for kind in together if kind.startswith("action:"))
     if special:
         return special[0]
-    if "shoot" in together or ("attempt" in main.kinds and holds(story, "ranged") and not holds(story, "blow")):
+    is_vague = "attempt" in main.kinds and main.is_hrp  # `attaque` sums up a shot too
+    if "shoot" in together or (is_vague and any("shoot" in attempt.kinds for attempt in related)):
+        return SHOOT
+    if "attempt" in main.kinds and holds(story, "ranged") and not holds(story, "blow"):
         return SHOOT
     for kinds in (goal, main.kinds):
         if "wound" in kinds and "floors" not in kinds:
@@ -52,16 +57,6 @@ def _action(related: list[Attempt], story: Tokens) -> str:
         if kinds & {"manoeuvre", "compel", "flee", "floors", "dodge"}:
             return MANOEUVRE
     return PASS if "pass" in main.kinds else ATTACK
-
-
-def _plain_hrp(post: Post) -> Iterator[list[Token]]:
-    """The HRP sentences that state something about now."""
-    for text in post.texts:
-        if text.is_hrp:
-            for sentence in sentences(text.words):
-                tagged = post.vocabulary.rolls.tag(sentence)
-                if not is_question(sentence) and not holds(tagged, "negation", "if", "unreal", "elsewhen", "earlier"):
-                    yield sentence
 
 
 def _weapon(post: Post, weapons: tuple[Weapon, ...], words: Tokens) -> str | None:
@@ -77,36 +72,3 @@ def _weapon(post: Post, weapons: tuple[Weapon, ...], words: Tokens) -> str | Non
         if len(names) == 1 and not is_anothers:
             return names[0]
     return None
-
-
-def _arguments(post: Post, lexicon: Lexicon, words: Tokens) -> Iterator[tuple[str, Value]]:
-    parameters = {parameter.key: parameter for parameter in post.context.system.action_parameters}
-    tokens = lexicon.tag(words)
-    for place, token in enumerate(tokens):
-        for key, _, choice in (argument.partition("=") for argument in token.values("argument")):
-            value = _value(parameters[key], choice, tokens, place) if key in parameters else None
-            if value is not None:
-                yield key, value
-        if token.has("term") and token.word[0].isdigit():
-            yield from _counted_dice(lexicon, token)
-
-
-def _counted_dice(lexicon: Lexicon, term: Token) -> Iterator[tuple[str, Value]]:
-    """`2dK` scans as a formula."""
-    name = term.word.lstrip("0123456789 ")
-    for tag in lexicon.of(name):
-        yield tag.partition(":")[2], int(term.word.removesuffix(name))
-
-
-def _value(parameter: Parameter, choice: str, tokens: Tokens, place: int) -> Value | None:
-    """A lone everyday word, such as `chance` or `courte`, counts only if it stands apart or follows its label."""
-    before, after = at(tokens, place - 1), at(tokens, skip(tokens, place + 1, 1, "colon", "plus"))
-    if parameter.kind == "number":
-        negative = after.has("minus") and at(tokens, place + 2).has("figure")
-        figure = at(tokens, place + 2) if negative else before if before.has("figure") else after
-        value = -figure.number if negative else figure.number
-        return value if figure.has("figure") and parameter.minimum <= value <= parameter.maximum else None
-    stands_apart = before.has("sign", f"argument:{parameter.key}") and at(tokens, place + 1).has("sign")
-    if not (stands_apart or " " in tokens[place].word or tokens[place].has("infinitive", "finite")):
-        return None
-    return True if parameter.kind == "flag" else choice if parameter.kind == "choice" and choice else None

@@ -8,7 +8,7 @@ from forumbot.reading.prose.tokens import EDGE, Token, Tokens, at, holds, skip
 from rules.dice import MAX_DICE, Dice
 
 # `boosted` is a total that is said to hold the bonus; `number` may be the die or the total; `bare` has no cue at all.
-Role = Literal["die", "total", "boosted", "number", "bare", "bonus", "hits", "sum", "versus"]
+Role = Literal["die", "total", "boosted", "number", "bare", "bonus", "hits", "sum", "versus", "unsure"]
 
 PERCENTILE, SMALLEST_ROLL_UNDER = 100, 20
 REACH = 8  # how many tokens away a word can bear on a figure
@@ -86,16 +86,21 @@ def _sum(tokens: Tokens, start: int) -> Reading | None:
         if holds(tokens[end:sign], "die", "on_die", "natural", "dice"):
             die_term = len(terms) - 1
         operand = skip(tokens, sign + 1, 1, *LABELS, "open")
-        is_minus = at(tokens, sign).has("minus") and (tokens[sign].word != "-" or _is_equation(tokens, operand))
+        is_minus = at(tokens, sign).has("minus") and (
+            tokens[sign].word != "-" or _is_equation(tokens, operand) or (len(terms) > 1 and _is_signed(tokens, sign))
+        )
         if not (at(tokens, sign).has("plus") or is_minus) or not _is_number(tokens, operand):
             break
+        if die_term is None and holds(tokens[end:sign], "with") and not _is_equation(tokens, operand):
+            break  # `13 avec le +4` already holds it
         if holds(tokens[sign:operand], "die"):
             die_term = len(terms)
         terms.append(-tokens[operand].number if is_minus else tokens[operand].number)
         end = operand + 1
     if len(terms) == 1:
         return None
-    is_announced = die_term is not None or cue.has("got", "dice", "total", "throw", "edge", "stop", "number")
+    is_announced = die_term is not None or cue.has("got", "roll", "dice", "total", "throw", "edge", "stop", "number")
+    is_announced |= at(tokens, start - 1).has("colon") and holds(_clause_before(tokens, start), "throw")
     is_result = is_announced or at(tokens, skip(tokens, sign, 1, "pause")).has("equals", "so", "total")
     is_stat = cue.has("unit", "stat", "difficulty", "bonus") or at(tokens, skip(tokens, end, 1, "of")).has("unit")
     return Figure("sum", (*terms,), start, die_term=die_term) if is_result and not is_stat else None, sign
@@ -109,9 +114,15 @@ def _past_label(tokens: Tokens, place: int) -> int:
         close = next((close for close, token in enumerate(inner) if token.has("close", "number")), None)
         if close is not None and inner[close].has("close"):
             end += close + 2
-    if at(tokens, end).word == "," and at(tokens, end + 1).has("plus"):
+    if at(tokens, end).word == "," and (at(tokens, end + 1).has("plus") or _is_signed(tokens, end + 1)):
         end += 1
     return end if at(tokens, end).has("plus", "minus", "equals") else place
+
+
+def _is_signed(tokens: Tokens, sign: int) -> bool:
+    """The `-` of `, -1`, unlike that of `10-12` or of `7 - 11`."""
+    token = at(tokens, sign)
+    return token.has("minus") and at(tokens, sign - 1).end < token.start == at(tokens, sign + 1).start - 1
 
 
 def _is_equation(tokens: Tokens, operand: int) -> bool:
@@ -130,7 +141,12 @@ def _versus(tokens: Tokens, start: int, expected: Dice) -> Reading | None:
         at(tokens, start - 1).has("definite", "deadline") or tokens[second].raw[0] == "0" or following.has("slash")
     )
     is_gauge = cue.has("unit", "stat", "name") or (following.has("unit", "stat") and following.word != "%")
-    is_cued = cue.has("got", "dice") or cue.raw.isupper() or holds(_clause_before(tokens, start), "throw")
+    is_cued = (
+        cue.has("dice")
+        or (cue.has("got") and may_be_under)
+        or cue.raw.isupper()
+        or holds(_clause_before(tokens, start), "throw")
+    )
     is_cued |= at(tokens, start - 1).has("colon") and tokens[second].number > SMALLEST_ROLL_UNDER
     is_chat = cue.is_unknown or (not may_be_under and _is_chatty(tokens, second + 1))
     if is_date or is_gauge or (is_chat and not is_cued):
@@ -148,6 +164,9 @@ def _run(tokens: Tokens, start: int, expected: Dice, formula: Token | None, last
             break
         values.append(tokens[following].number)
         end = following + 1
+    if at(tokens, end).has("or") and _is_number(tokens, end + 1):
+        is_result = _role(tokens, start, end + 2, formula, last) not in (None, "bare")
+        return Figure("unsure", (*values,), start) if is_result else None, end + 2
     role = _role(tokens, start, end, formula, last)
     if len(values) > 1 and role in ("total", "number", "bare", "hits"):
         role = "die" if role != "bare" or expected.count > 1 else "versus"
@@ -170,10 +189,17 @@ def _role(tokens: Tokens, start: int, end: int, formula: Token | None, last: Fig
         at(tokens, place).has("to") and at(tokens, place - 1).has("figure") and at(tokens, place + 1).has("figure")
         for place in (start - 1, end)
     )
+    is_range |= (
+        end - start == 3
+        and tokens[start + 1].has("minus")
+        and (at(tokens, end).is_unknown or at(tokens, end).has("colon", "third", "you", "outcome"))
+    )
     if is_amount or is_hoped or is_range:
         return None
     if role := _role_after(tokens, end):
         return role if last or _is_claimed(tokens, start, end) else None
+    if last and last.role == "sum" and holds(between, "equals", "colon") and cue.has(*LABELS):
+        return "total"  # `4 + 9 au dé = 13`
     if cue.has("bonus", "plus"):
         return "bonus" if last or cue.has("bonus") else None
     if role := _role_by_cue(cue, between, at(tokens, end), last):
@@ -206,6 +232,10 @@ def _role_after(tokens: Tokens, end: int) -> Role | None:
     is_on_die = following.has("on_die", "natural") or (following.has("die") and at(tokens, end).has("open"))
     if is_on_die or (following.has("aim", "to", "with") and _is_lone_die(named)):
         return "die"
+    if following.has("aim", "to", "with") and named.has("counted"):
+        return "total"
+    if following.word == "," and at(tokens, end + 1).has("including") and holds(tokens[end + 3 : end + 5], "bonus"):
+        return "boosted"
     if following.has("boosted") or (following.has("with") and named.has("bonus", "trait", "plus")):
         return "boosted"
     if following.has("in_all") or (
@@ -218,6 +248,8 @@ def _role_after(tokens: Tokens, end: int) -> Role | None:
 
 
 def _role_by_cue(cue: Token, between: Tokens, following: Token, last: Figure | None) -> Role | None:
+    if cue.has("roll", "got", "throw") and holds(between[-1:], "open") and between[-1].word == "[":
+        return "die"  # rollers put the faces in square brackets
     if cue.has("die", "on_die", "natural"):
         return None if following.is_unknown or holds(between, "of", "to") else "die"
     if cue.has("hits", "total", "boosted", "in_all"):
@@ -242,13 +274,18 @@ def _role_in_clause(tokens: Tokens, start: int, end: int, formula: Token | None)
     is_labelled = holds(clause[-2:], "colon", "equals") and (
         holds(clause, "throw", "roll") or holds(clause[-4:], "plus")
     )
-    if at(tokens, so := skip(tokens, end, 1, "pause")).has("so") and _is_number(tokens, so + 1) and not formula:
+    if (
+        at(tokens, so := skip(tokens, end, 1, "pause")).has("so")
+        and _is_number(tokens, so + 1)
+        and (not formula or _is_lone_die(formula))
+    ):
         return "number"  # `3, donc 7`
+    is_labelled |= cue.has("roll") and at(tokens, start - 1).has("indefinite")  # `je tire un 5`
     if not (cue.has("got", "throw") or is_labelled or (cue.has("trait") and holds(clause, "throw"))):
         is_apart = not holds(clause, "has", "to", "of", "trait") and at(tokens, end).has(
             "sign", "chat", "outcome", "so"
         )
-        return "bare" if is_apart and cue.has("sign", "chat", "name") and not cue.has("plus", "slash") else None
+        return "bare" if is_apart and cue.has("sign", "chat", "name", "so") and not cue.has("plus", "slash") else None
     if holds(clause, "boosted") or (holds(clause, "with") and holds(clause, "bonus")):
         return "boosted"
     if holds(clause, "total", "in_all") or any(token is formula for token in tokens[max(start - REACH, 0) : start]):

@@ -48,7 +48,17 @@ def summary_lines(post: Post, text: Text, sentence: Tokens, earlier: list[Attemp
     if (label and label.has("target_label", "aim")) or (only_points and holds(sentence, "target_label")):
         aim = _aim(mentions if only_points else mentions[:1], actors)
         return [Attempt(actors, aim, Strength.LABELLED, is_hrp=text.is_hrp, is_correction=holds(sentence, "change"))]
-    is_pointer = text.is_hrp and earlier and only_points and not holds(sentence, "chat") and not context.is_gm
+    is_chat = holds(sentence, "chat") and not holds(sentence, "change")
+    is_awaited = earlier or (
+        holds(sentence, "aim", "toward", "pointing") and not post.texts[0].is_hrp and not context.narrating
+    )
+    is_pointer = (
+        (text.is_hrp or sentence[0].has("open", "equals"))
+        and is_awaited
+        and only_points
+        and not is_chat
+        and not context.is_gm
+    )
     if is_pointer and (aim := _aim(mentions, actors)).names:
         return [Attempt(actors, aim, Strength.TOLD, is_hrp=True, is_correction=holds(sentence, "change"))]
     return []
@@ -62,8 +72,9 @@ def _label(sentence: Tokens) -> Token | None:
 def _pairs(sentence: Tokens, own: tuple[str, ...]) -> list[tuple[tuple[str, ...], Token]]:
     pairs = []
     for place, token in enumerate(sentence):
-        if token.names and set(token.names) <= set(own) and at(sentence, place + 1).has("equals", "aim"):
-            target = at(sentence, skip(sentence, place + 2, 1, "determiner"))
+        link = place + 1 + at(sentence, place + 1).has("colon")
+        if token.names and set(token.names) <= set(own) and at(sentence, link).has("equals", "aim"):
+            target = at(sentence, skip(sentence, link + 1, 1, "determiner"))
             if target.names and not token.has("unsure"):
                 pairs.append((token.names, target))
     return pairs

@@ -1,5 +1,7 @@
 """Gathers dice formulas into single tokens: `4 + 1D10`, `1d10 − 2`, `un dé de 10 et ajoute 3`."""
 
+from dataclasses import replace
+
 from forumbot.reading.prose.tokens import Token, Tokens, at, joined, skip
 from rules.dice import Dice, DiceError, parse
 
@@ -9,7 +11,7 @@ USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 
 def with_formulas(tokens: Tokens, usual_sides: int) -> list[Token]:
     """A formula is tagged `dice`; `counted` if it cannot be a road or a grid square, as `D10` can."""
-    tokens = _spelled_out(tokens, usual_sides)
+    tokens = _spelled_out(_with_accents(tokens), usual_sides)
     found: list[Token] = []
     place = 0
     while place < len(tokens):
@@ -27,6 +29,21 @@ def with_formulas(tokens: Tokens, usual_sides: int) -> list[Token]:
     return found
 
 
+def _with_accents(tokens: Tokens) -> list[Token]:
+    """The first `de` of `un de de 10` or of `résultat du de : 6` can only be a die."""
+    mended = list(tokens)
+    for place, token in enumerate(tokens):
+        if token.has("bare_die"):
+            before, following = at(tokens, place - 1), at(tokens, place + 1)
+            has_sides = following.has("of", "to") and at(tokens, place + 2).number in USUAL_SIDES
+            is_noun = before.has("determiner") and (
+                following.has("plus", "colon", "and") or following.number in USUAL_SIDES
+            )
+            if is_noun or (has_sides and before.has("determiner", "number")):
+                mended[place] = replace(token, tags=frozenset({"die"}))
+    return mended
+
+
 def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
     """`dé de 10`, `deux dés à 6 faces` and `un dé 10` name a die, but `dé 7` gives a result."""
     found: list[Token] = []
@@ -40,6 +57,11 @@ def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
             word = f"{found.pop().number if count.has('number') else ''}d{tokens[sides].number}"
             token = Token(word, token.raw, token.start, tokens[end - 1].end, frozenset({"term", "spelled"}))
             place = end - 1
+        elif token.has("number") and at(tokens, place + 1).has("sides") and at(tokens, place + 2).has("die"):
+            place += 2  # `ten-sided die`
+            token = Token(f"d{token.number}", token.raw, token.start, tokens[place].end, frozenset({"term", "spelled"}))
+        elif token.has("die") and count.has("determiner") and _adds_figure(tokens, place + 1):
+            token = Token(f"d{usual_sides}", token.raw, token.start, token.end, frozenset({"term", "spelled"}))
         elif token.has("term") and token.word[0] == "d" and count.has("number") and _is_count(found):
             token = Token(f"{found.pop().number}{token.word}", token.raw, count.start, token.end, token.tags)
         elif token.has("die") and count.has("number") and count.number > 1 and _is_count(found):
@@ -47,6 +69,11 @@ def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
         found.append(token)
         place += 1
     return found
+
+
+def _adds_figure(tokens: Tokens, place: int) -> bool:
+    sign = skip(tokens, place, 1, "and")
+    return at(tokens, sign).has("plus") and at(tokens, sign + 1).has("number")
 
 
 def _is_count(before: Tokens) -> bool:

@@ -10,7 +10,7 @@ from forumbot.reading.prose.attempts import Attempt, Follower, Strength
 from forumbot.reading.prose.details import intention_of
 from forumbot.reading.prose.forms import summary_lines
 from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import holds, sentences
+from forumbot.reading.prose.tokens import Token, holds, sentences
 from rules.scene import Intention
 
 MAX_WEIGHED = 12  # of a fighter's attempts in one post, the last ones
@@ -41,11 +41,14 @@ def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
 
 def _attempts(post: Post) -> list[Attempt]:
     told = [token for text in post.texts if not text.is_hrp for token in text.story]
-    is_first_person = holds(told, "first") and not any(set(token.names) & set(post.context.own) for token in told)
+    is_named = any(set(token.names) & set(post.context.own) for token in told)
+    is_first_person = holds(told, "first") and not is_named
+    is_second_person = not post.context.is_gm and not holds(told, "first") and not is_named
     follower = Follower(post.context, is_first_person)
     attempts: list[Attempt] = []
     for place, text in enumerate(post.texts):
-        for number, sentence in enumerate(sentences(text.story)):
+        story = _as_first_person(text.story) if is_second_person and not text.is_hrp else text.story
+        for number, sentence in enumerate(sentences(story)):
             summary = summary_lines(post, text, sentence, attempts)
             for attempt in summary or follower.attempts(sentence, text.text, text.is_hrp):
                 attempt.passage, attempt.sentence = place, number
@@ -53,22 +56,42 @@ def _attempts(post: Post) -> list[Attempt]:
     return attempts
 
 
+def _as_first_person(story: list[Token]) -> list[Token]:
+    """Some people tell their character's story as `tu`."""
+    if sum(token.has("second") for token in story) < 2 or holds(story, "third"):
+        return story
+    return [replace(token, tags=frozenset({"first"})) if token.has("second") else token for token in story]
+
+
 def _counts(attempt: Attempt, context: Context, story: list[int], is_one_sentence: bool) -> bool:
     """A narration tells what is done, and so does most of a GM's prose: only a plain new attempt declares."""
-    actor = attempt.actors[0]
     if attempt.is_hrp or attempt.strength == Strength.LABELLED:
         return True
-    is_plain = attempt.strength == Strength.PLAIN
     if context.narrating:
-        if attempt.passage > story[0]:
-            is_new = attempt.strength == Strength.TOLD and bool(attempt.aim.names) and attempt.passage == story[-1]
-            return is_plain or (is_new and (context.expects_intention or bool(attempt.kinds & {"rush", "attempt"})))
-        is_opening = attempt.sentence == 0 and actor in context.narrating
-        return context.expects_intention and is_plain and (is_one_sentence or not is_opening)
-    if context.is_gm and not context.scene.fighters[actor].is_player:
+        return _follows_narration(attempt, context, story, is_one_sentence)
+    if context.is_gm and not context.scene.fighters[attempt.actors[0]].is_player:
+        is_plain = attempt.strength == Strength.PLAIN
         is_told = attempt.strength == Strength.TOLD and bool(attempt.aim.names or attempt.kinds & {"flee", "pass"})
         return is_plain or (context.expects_intention and (is_told or "rush" in attempt.kinds))
     return True
+
+
+def _follows_narration(attempt: Attempt, context: Context, story: list[int], is_one_sentence: bool) -> bool:
+    """An attempt is new if it has a goal, if it has a last paragraph of its own, or if it turns on someone else."""
+    actor, names = attempt.actors[0], attempt.aim.names
+    is_plain, is_told = attempt.strength == Strength.PLAIN, attempt.strength == Strength.TOLD
+    if attempt.passage > story[0]:
+        is_last, is_assault = attempt.passage == story[-1], bool(attempt.kinds & {"rush", "attempt"})
+        if not context.expects_intention:
+            return is_plain or (is_told and is_last and is_assault and bool(names))
+        return is_plain or (is_last and (is_told or is_assault) and (bool(names) or (is_told and is_assault)))
+    if not context.expects_intention:
+        return False
+    if attempt.sentence == 0 and actor in context.narrating:
+        return is_plain and is_one_sentence
+    opponent = context.scene.fighters[actor].opponent
+    is_turn = bool(opponent and names) and opponent not in names and not attempt.aim.is_inferred
+    return is_plain or (is_told and is_turn)
 
 
 def _choose(attempts: list[Attempt], actor: str, context: Context) -> tuple[Attempt, Aim]:
@@ -98,10 +121,11 @@ def _best(attempts: list[Attempt], actor: str, context: Context) -> tuple[Attemp
     if last.strength < Strength.PLAIN and any(_supersedes(attempt, last) for attempt in attempts):
         return attempts[-1], Aim()
     rivals = [attempt for attempt in aimed if attempt.aim.names != last.aim.names and not _outweighs(last, attempt)]
-    best = max(reversed([a for a in aimed if a.aim.names == last.aim.names]), key=lambda attempt: attempt.strength)
+    alike = [attempt for attempt in aimed if attempt.aim.names == last.aim.names]
+    best = max(reversed(alike), key=lambda attempt: attempt.strength)
     if rivals:
         return best, _either([attempt.aim for attempt in (*rivals, last)])
-    return best, replace(last.aim, is_inferred=all(a.aim.is_inferred for a in aimed if a.aim.names == last.aim.names))
+    return best, Aim(last.aim.names, all(a.aim.is_unsure for a in alike), all(a.aim.is_inferred for a in alike))
 
 
 def _contenders(aimed: list[Attempt], actor: str, context: Context) -> list[Attempt]:

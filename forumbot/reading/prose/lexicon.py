@@ -1,18 +1,26 @@
 """Builds the readers' word lists from `prose.toml` and from a game system's words."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from forumbot.languages import Language, SystemWords, load, system_words
-from forumbot.reading.prose.tokens import NO_TAGS, Token, Tokens, joined, words_of
+from forumbot.reading.prose.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT
 
 Phrase = tuple[str, ...]
 
 VERB_CLASSES = {ATTACK: "wound", MANOEUVRE: "manoeuvre", SHOOT: "shoot", PASS: "pass"}
+BEFORE_VERB = ("reflexive", "particle")
+MIN_ABBREVIATION = 2
+MIN_RESPELLED = 5  # letters
+
+_REPEATED = re.compile(r"(\w)\1+")
 
 
 @dataclass(slots=True)
@@ -70,6 +78,27 @@ class Vocabulary:
     told_arguments: Lexicon  # `argument:range=short`, as a story shows it
     typed_arguments: Lexicon  # the same in HRP; `argument:dk` for one that takes a figure
     conjugator: "Conjugator"
+    spellings: dict[str, str]  # each verb form, by its spelling with no doubled letter
+
+    def respelled(self, token: Token) -> Token:
+        """`attrappe` and `assome` are verbs all the same."""
+        if token.tags or token.word in self.story.branches or len(token.word) < MIN_RESPELLED:
+            return token
+        known = self.spellings.get(_REPEATED.sub(r"\1", token.word))
+        return replace(token, word=known) if known else token
+
+    def with_mistyped_traits(self, tokens: list[Token]) -> list[Token]:
+        """`jet de Dextérié`, `Force+Bagare`: only where a trait is due, and one letter away from it."""
+        mended = list(tokens)
+        for place, token in enumerate(tokens):
+            if token.tags or len(token.word) < MIN_RESPELLED:
+                continue
+            before = at(tokens, place - 1 - at(tokens, place - 1).has("of"))
+            if before.has("throw", "plus") or at(tokens, place + 1).has("plus"):
+                for word, node in self.rolls.branches.items():
+                    if "trait" in node.tags and OSA.distance(token.word, word, score_cutoff=1) == 1:
+                        mended[place] = replace(token, tags=node.tags)
+        return mended
 
     def infinitives(self, verbs: Iterable[str]) -> dict[str, str]:
         """Each form of these verbs, with its infinitive."""
@@ -79,10 +108,10 @@ class Vocabulary:
 @cache
 def vocabulary(language: Language, system: str) -> Vocabulary:
     data, own = load(language, "prose"), system_words(language, system)
-    conjugator = Conjugator(data["conjugation"], _listed(data["verbs"]["reflexive"]))
+    conjugator = Conjugator(data["conjugation"], *(_listed(data["verbs"][key]) for key in BEFORE_VERB))
     story, rolls = _common(data), _common(data)
     for tag, phrases in data["verbs"].items():
-        if tag != "reflexive":
+        if tag not in BEFORE_VERB:
             conjugator.add(story, _listed(phrases), "verb", tag)
     for table, lexicon in (("clauses", story), ("nouns", story), ("talk", story), ("talk", rolls), ("rolls", rolls)):
         for tag, phrases in data[table].items():
@@ -91,12 +120,20 @@ def vocabulary(language: Language, system: str) -> Vocabulary:
         for words in map(words_of, names):
             for spelling in product(*map(_singular_or_plural, words)):
                 rolls.add(spelling, "trait", f"trait:{trait}")
+                for length in range(MIN_ABBREVIATION, len(spelling[-1]) if len(spelling) > 1 else 0):
+                    rolls.add((*spelling[:-1], spelling[-1][:length]), "trait", f"trait:{trait}")  # `Armes bl.`
     for key, action in own.actions.items():
         tags = ("verb", VERB_CLASSES[key]) if key in VERB_CLASSES else ("special", f"action:{key}")
         conjugator.add(story, action.prose, *tags)
         if key not in VERB_CLASSES:
             story.add_all(action.words, f"typed:{key}")
-    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator)
+    verbs = [word for word, node in story.branches.items() if "verb" in node.tags]
+    spellings = (
+        {_REPEATED.sub(r"\1", word): word for word in sorted(verbs, key=len, reverse=True)}
+        if data["spelling"]["loose_doubles"]
+        else {}
+    )
+    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator, spellings)
 
 
 def _arguments(own: SystemWords, conjugator: "Conjugator") -> tuple[Lexicon, Lexicon]:
@@ -131,19 +168,20 @@ def _listed(phrases: str) -> list[str]:
 class Conjugator:
     """The longest ending in `[conjugation]` gives a verb its forms. A few too many do no harm."""
 
-    def __init__(self, endings: Mapping[str, Mapping[str, str]], reflexives: list[str]) -> None:
-        self._endings = endings
+    def __init__(self, endings: Mapping[str, Mapping[str, str]], reflexives: list[str], particles: list[str]) -> None:
+        self._endings, self._particles = endings, particles
         self._reflexives = [words_of(pronoun) for pronoun in reflexives]
 
     def add(self, lexicon: Lexicon, phrases: Iterable[str], *tags: str) -> None:
         for phrase in phrases:
             words = words_of(phrase)
             is_reflexive = len(words) > 1 and words[:1] in self._reflexives
-            verb, *rest = words[is_reflexive:]
+            start = is_reflexive + (words[is_reflexive] in self._particles)
+            particle, (verb, *rest) = words[is_reflexive:start], words[start:]
             for form, tense in self.forms(verb):
                 for pronoun in self._reflexives if is_reflexive else [()]:
                     if len(pronoun) < 2:
-                        lexicon.add((*pronoun, form, *rest), tense, *tags)
+                        lexicon.add((*pronoun, *particle, form, *rest), tense, *tags)
                     elif tense == "participle":
                         lexicon.add((*pronoun, form, *rest), "past", *tags)
 

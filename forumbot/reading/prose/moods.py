@@ -1,6 +1,7 @@
 """Tells what a sentence about dice states from what it denies, supposes, recalls or asks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip
 
@@ -12,7 +13,14 @@ def stated(tokens: Tokens, *voiding: str) -> Iterator[list[Token]]:
     is_framed = False
     for sentence in sentences(tokens):
         kept: list[Token] = []
-        for clause in _clauses(sentence):
+        if "!" in sentence[-1].word:  # `on lance l'initiative !` calls for it, and states no rule
+            sentence = [
+                replace(word, tags=frozenset({"orders", "roll", "plural"})) if word.has("rally") else word
+                for word in sentence
+            ]
+        for clause in comma_clauses(sentence):
+            if holds(clause, "polite"):
+                clause = [token for token in clause if not token.has("whether")]  # `est-ce que Marc peut me…`
             is_framed |= _opens_frame(clause, voiding)
             if not is_framed and not (is_question(sentence) and holds(clause, "asking", "or")):
                 kept += _stated_part(clause, voiding)
@@ -22,11 +30,12 @@ def stated(tokens: Tokens, *voiding: str) -> Iterator[list[Token]]:
             yield kept if kept[-1] is sentence[-1] or not sentence[-1].has("stop") else [*kept, sentence[-1]]
 
 
-def _clauses(sentence: Tokens) -> list[list[Token]]:
+def comma_clauses(sentence: Tokens) -> list[list[Token]]:
     found: list[list[Token]] = [[]]
-    for token in sentence:
+    for place, token in enumerate(sentence):
         found[-1].append(token)
-        if token.word in (",", ";", "—") or token.has("but"):
+        is_decimal = at(sentence, place + 1).has("figure") and at(sentence, place + 1).start == token.end
+        if (token.word in (",", ";", "—") and not is_decimal) or token.has("but"):
             found.append([])
     return [clause for clause in found if clause]
 
@@ -46,9 +55,13 @@ def _stated_part(clause: Tokens, voiding: tuple[str, ...]) -> Tokens:
     is_void = False
     for place, token in enumerate(clause):
         before = at(clause, place - 1)
-        is_elsewhen = token.has("elsewhen", *voiding) and not before.has("deadline")
+        is_elsewhen = token.has("elsewhen", *voiding)
+        if is_elsewhen and before.has("deadline"):
+            is_void |= holds(kept, "dice", "trait")  # `1d10+3 avant dimanche soir`
+            continue
         if is_elsewhen or token.has("unreal", "if"):
             is_afterthought = not is_elsewhen and holds(kept, "equals", "close", "got")  # `= 11 j'espère que…`
+            is_afterthought |= token.has("otherwise")  # `diff 8 sinon tu tombes`
             return kept if is_afterthought else [word for word in kept if word.names]
         is_complete = holds(kept, "roll", "does", "got", "orders", "equals", "on_die", "colon", "and")
         if token.has("negation", "reported", "waived") and (before.has("roll", "does", "got") or not is_complete):

@@ -71,12 +71,19 @@ class Roster:
             if mention.names and mention.has("numbered"):
                 while found and found[-1].start >= mention.start:
                     found.pop()
+            if mention.names:
+                del found[len(found) - self._civility(found) :]
             if mention.names and found and found[-1].names and _completes(found[-1], mention):
                 first = found.pop()
                 mention = joined([first, mention], NAME, tuple(set(first.names) & set(mention.names)))
             found.append(mention)
             place = end
         return found
+
+    def _civility(self, before: Tokens) -> int:
+        """How many of the last words only announce a name: `messire`, `mademoiselle d'`."""
+        tags = [self._vocabulary.story.of(at(before, len(before) - back).word) for back in (1, 2)]
+        return 1 if "civility" in tags[0] else 2 if "of" in tags[0] and "civility" in tags[1] else 0
 
     def _shortens_group(self, tokens: Tokens, place: int) -> bool:
         """The full stop of `voy. 2`."""
@@ -136,7 +143,8 @@ class Roster:
 
     def _members(self, words: Tokens, start: int, end: int, members: list[str], plural: bool) -> tuple[int, Token]:
         numbers, after = _numbers_after(words, end, plural)
-        before = start - 1 - (plural and at(words, start - 1).has("of"))
+        link = start - 1 - at(words, start - 1).has("number")  # `le second des deux voyous`
+        before = link - 1 if plural and at(words, link).has("of") else start - 1
         if not numbers and at(words, before).has("ordinal"):
             numbers, start = [words[before].number], before
         chosen = [name for name in members if _number_of(name) in numbers]
@@ -160,7 +168,7 @@ class Roster:
         if is_adverb or not following.has("sign", "purpose", "finite", "reflexive", "clitic", "aim", "and", "name"):
             return None
         members = [name for name in next(iter(self._groups.values())) if _number_of(name) == word.number]
-        return (place + 1, joined([word], NAME, (*members,))) if members else None
+        return (place + 1, joined([word], NAME | {"rank"}, (*members,))) if members else None
 
     def _token(self, words: Tokens, names: list[str], if_several: frozenset[str]) -> Token:
         standing = self._standing(names)
@@ -182,6 +190,8 @@ def _resembles(word: str, known: str, tags: frozenset[str], is_numbered: bool, i
 
 def _numbers_after(words: Tokens, start: int, plural: bool) -> tuple[list[int], int]:
     """`2`, `n°2`, `deux`, `1 et 2`; but in `au voyou deux coups`, the number counts the blows."""
+    if not plural and all(at(words, start + step).has(tag) for step, tag in enumerate(("open", "figure", "close"))):
+        return [words[start + 1].number], start + 3
     numbers: list[int] = []
     end = start
     place = skip(words, start + (at(words, start).has("minus") and at(words, start + 1).has("figure")), 1, "numero")

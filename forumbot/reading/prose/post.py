@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 
 from forumbot.reading.context import Context
 from forumbot.reading.parts import Parts, Passage
+from forumbot.reading.prose.arguments import Argument, arguments_in, plain_clauses
 from forumbot.reading.prose.formulas import with_formulas
 from forumbot.reading.prose.lexicon import Lexicon, Vocabulary, vocabulary
 from forumbot.reading.prose.names import Roster
-from forumbot.reading.prose.speech import without_speech
+from forumbot.reading.prose.speech import stories
 from forumbot.reading.prose.tokens import Token, holds, scan, words_of
 from rules.dice import Dice
+
+MAX_ARGUMENTS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,7 @@ class Text:
     story: list[Token]  # tagged for deeds
     rolls: list[Token]  # tagged for dice
     title: list[Token]
+    arguments: list[Argument]  # those that HRP gives
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,25 +46,31 @@ class Post:
 def tagged(parts: Parts, context: Context) -> Post:
     words = vocabulary(context.language, context.system.name)
     roster = Roster(context, words)
-    speakers = frozenset(name.split()[0].lower() for name in context.own if name.strip())
+    speakers = frozenset(word for name in context.own for word in words_of(name)[:1])
     sheet_traits = Lexicon()
     for trait in {trait for fighter in context.scene.fighters.values() for trait in fighter.traits}:
         if not words.rolls.longest(scan(trait), 0)[1] & {f"trait:{trait}"}:
             sheet_traits.add(words_of(trait), "trait", f"trait:{trait}")
 
-    def text_of(passage: Passage) -> Text:
-        typed = passage.text if passage.is_hrp else without_speech(passage.text, speakers)
+    def text_of(passage: Passage, typed: str) -> Text:
         found = _without_restrictions(roster.find(scan(typed)), words.story)
-        story = words.story.tag(found)
+        arguments = [
+            argument
+            for clause in (plain_clauses(found, words) if passage.is_hrp else ())
+            for argument in arguments_in(clause, words.typed_arguments, words, context.system)
+        ]
+        free = [token for token in found if not any(argument.covers(token) for argument in arguments[:MAX_ARGUMENTS])]
+        story = words.story.tag([words.respelled(token) for token in free])
         rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
-        if holds(rolls, "term", "die"):
+        rolls = words.with_mistyped_traits(rolls)
+        if holds(rolls, "term", "die", "bare_die"):
             rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
         if passage.is_hrp:
             story = [_as_typed_action(token) for token in story]
         title = words.story.tag(roster.find(scan(passage.title)))
-        return Text(passage.text, passage.is_hrp, found, story, rolls, title)
+        return Text(passage.text, passage.is_hrp, found, story, rolls, title, arguments)
 
-    return Post(context, words, tuple(map(text_of, parts.passages)))
+    return Post(context, words, tuple(map(text_of, parts.passages, stories(parts.passages, speakers, words.story))))
 
 
 def _without_restrictions(tokens: list[Token], lexicon: Lexicon) -> list[Token]:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from forumbot.reading.moves import Doubt, RollReport
-from forumbot.reading.prose.figures import Figure, figures
+from forumbot.reading.prose.figures import REACH, Figure, figures
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post, Text
 from forumbot.reading.prose.tallies import tally
 from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
+from rules.dice import Dice
 
 MAX_BENEFICIARY_DISTANCE = 7  # tokens
 
-_UNROLLED_TAG = re.compile(r"\[rand\b[^\]]{0,40}\]|\[roll=\"", re.IGNORECASE)
+_UNROLLED_TAG = re.compile(r"\[rand\b[^\]]{0,40}\]|\[roll=\"|\[dice seed", re.IGNORECASE)
 
 
 def read_reports(post: Post) -> Iterator[tuple[int, RollReport | Doubt]]:
@@ -46,10 +48,36 @@ def _claims(post: Post, text: Text, author: str | None) -> Iterator[tuple[str, F
     tokens = [token for sentence in sentences if is_hrp or _names_the_die(sentence) for token in sentence]
     is_terse = is_hrp and not any(token.is_unknown or token.has("negation") for token in text.rolls)
     owners = _owners(post, tokens, author)
-    for figure in figures(tokens, post.expected(author or "")):
+    expected, previous = post.expected(author or ""), None
+    retry = next((place for place, token in enumerate(tokens) if token.has("again")), 0)
+    for figure in figures(tokens, expected):
+        if _is_small_talk(post, text, tokens, figure, expected):
+            return
+        is_second = previous and holds(tokens[previous.place : figure.place], "again", "ordinal", "rank")
+        if is_second or (figure.place < retry and holds(tokens[retry : retry + REACH], "figure")):
+            yield from [(author, replace(figure, role="unsure"))] if author else []
+        previous = figure
         owner = _beneficiary(post, tokens, figure.place) or owners[figure.place]
         if owner and (figure.role != "bare" or is_terse or _stands_alone(tokens, figure.place)):
             yield owner, figure
+
+
+def _is_small_talk(post: Post, text: Text, tokens: Tokens, figure: Figure, expected: Dice) -> bool:
+    """A sum that is not this roll's, in words that are not about dice; or `10 au dé, Marc !`, which cheers Marc."""
+    if figure.role == "sum" and not holds(text.rolls, "dice", "die", "on_die", "throw", "got", "bonus", "outcome"):
+        bonuses = (sum(figure.values[1:]), sum(figure.values[:-1]))
+        is_wordy = any(token.is_unknown or token.has("joking") for token in text.rolls)
+        is_unasked = not post.context.due and len(post.texts) == 1
+        return is_wordy and (expected.modifier not in bonuses if expected.modifier else is_unasked)
+    if holds(text.rolls, "first", "my", "me", "counted"):
+        return False
+    comma = skip(tokens, figure.place + 1, 1, "on_die", "natural")
+    called = (
+        at(tokens, comma + 1).names
+        if at(tokens, comma).word == "," and at(tokens, comma + 2).has("stop", "edge")
+        else ()
+    )
+    return any(name not in post.context.own for name in called)
 
 
 def _stands_alone(tokens: Tokens, place: int) -> bool:
@@ -73,13 +101,14 @@ def _owners(post: Post, tokens: Tokens, author: str | None) -> list[str | None]:
         before, following = at(tokens, skip(tokens, place - 1, -1, "definite")), at(tokens, place + 1)
         if token.names and (before.has("for") or not before.has("aim", "toward", "facing", "beside")):
             named = token.names[0] if context.scene.fighters[token.names[0]].is_player else named
-            owner = _owner_named(post, token, before, following, owner)
+            is_title = place == 2 and tokens[0].has("throw") and token.names[0] == named  # `Jet de Marc`
+            owner = named if is_title else _owner_named(post, token, before, following, owner)
         elif named and ((token.has("stressed") and before.has("for")) or _is_played_for(tokens, place)):
             owner = named
-        elif token.has("first", "my") or (token.has("me") and following.has("colon")):
+        elif token.has("first", "my") or (token.has("me") and (following.has("colon") or before.has("pause", "and"))):
             owner = owner if context.is_gm and owner else author
         elif token.has("your") or (token.has("you") and following.has("has", "got")) or (token.has("third") and named):
-            owner = owner if token.has("third") and named in context.own else None
+            owner = owner if token.has("third") and named in (*context.own, owner) else None
         elif token.has("stop") and not at(tokens, place - 1).has("colon"):
             owner = owner if owner in context.own else author
         owners.append(owner)
@@ -87,8 +116,8 @@ def _owners(post: Post, tokens: Tokens, author: str | None) -> list[str | None]:
 
 
 def _is_played_for(tokens: Tokens, place: int) -> bool:
-    """`je joue Éloïse, son jet : …`"""
-    return (
+    """`je lance à sa place`, or `je joue Éloïse, son jet : …`"""
+    return tokens[place].has("proxy") or (
         tokens[place].has("his")
         and at(tokens, place + 1).has("throw")
         and holds(tokens[max(place - 8, 0) : place], "first")
@@ -97,7 +126,7 @@ def _is_played_for(tokens: Tokens, place: int) -> bool:
 
 def _owner_named(post: Post, name: Token, before: Token, following: Token, owner: str | None) -> str | None:
     fighter = post.context.scene.fighters[name.names[0]]
-    is_claimed = before.has("for") or following.has("colon", "roll", "dice", "equals")
+    is_claimed = before.has("for", "plays") or following.has("colon", "roll", "dice", "equals")
     if len(name.names) == 1 and (fighter.name in post.context.own or (is_claimed and fighter.is_player)):
         return fighter.name
     is_called = (following.word == "," or following.has("first")) and not before.has("of")
@@ -122,6 +151,12 @@ def _hides_result(post: Post, text: Text, author: str) -> bool:
         return True
     if author not in post.context.due:
         return False
+    due = post.context.due[author]
+    for sentence in stated(text.rolls, "later", "generic"):
+        if holds(sentence, "threw") and any(
+            token.dice == due and at(sentence, place + 1).has("equals") for place, token in enumerate(sentence)
+        ):
+            return True  # the roll that is due, but made `hier`
     for sentence in stated(text.rolls, "earlier", "later", "generic"):
         if (
             is_question(sentence)
@@ -130,10 +165,15 @@ def _hides_result(post: Post, text: Text, author: str) -> bool:
         ):
             continue
         is_terse = not any(token.is_unknown for token in sentence)
-        is_announced = holds(sentence, "outcome") or at(sentence, skip(sentence, len(sentence) - 1, -1, "stop")).has(
-            "colon", "equals", "shown"
+        is_announced = (
+            _has_labelled_figure(sentence)
+            or holds(sentence, "outcome")
+            or at(sentence, skip(sentence, len(sentence) - 1, -1, "stop")).has("colon", "equals", "shown")
         )
-        if is_terse and is_announced and holds(sentence, "throw", "dice", "die", "got"):
+        if is_terse and is_announced and holds(sentence, "throw", "dice", "die", "got", "hits"):
+            return True
+        is_elsewhere = holds(sentence, "shown") and holds(sentence, "throw") and holds(sentence, "my")
+        if is_elsewhere or (holds(sentence, "garbled") and holds(sentence, "equals")):
             return True
         is_thrown = holds(sentence, "die", "on_die") or any(token.has("threw") for token in sentence)
         if is_thrown and any(_is_loose(sentence, place) for place in range(len(sentence))):
@@ -141,8 +181,12 @@ def _hides_result(post: Post, text: Text, author: str) -> bool:
     return False
 
 
+def _has_labelled_figure(sentence: Tokens) -> bool:
+    return sentence[0].has("throw") and at(sentence, 1).has("colon") and at(sentence, 2).has("figure")
+
+
 def _is_loose(sentence: Tokens, place: int) -> bool:
-    before = at(sentence, skip(sentence, place - 1, -1, "of", "colon", "to"))
+    before = at(sentence, skip(sentence, place - 1, -1, "of", "colon", "to", "filler"))
     following = at(sentence, skip(sentence, place + 1, 1, "of"))
     is_explained = before.has("difficulty", "plus", "minus", "bonus", "stat", "against", "indefinite")
     return sentence[place].has("figure") and not (is_explained or following.is_unknown or following.has("unit", "stat"))

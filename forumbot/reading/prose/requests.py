@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from forumbot.reading.moves import Doubt, RollRequest
 from forumbot.reading.prose.demands import Demand, clause_around, demands, has_joined_traits, has_loose_figure, stray
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tokens import Tokens, at, holds, is_question, skip
-from forumbot.reading.prose.trials import difficulty_in, is_trait, purpose_start, trial_of
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
+from forumbot.reading.prose.trials import difficulty_in, is_trait, purpose_start, trial_of, without_scores
 from rules.system import Trial
 
 MAX_HEADING = 5  # tokens
-COMMENTING = ("your", "has", "praise", "outcome")  # `ton jet`, `joli jet`, `jet raté`
+COMMENTING = ("your", "his", "has", "praise", "outcome")  # `ton jet`, `joli jet`, `jet raté`
 
 
 def read_requests(post: Post) -> Iterator[tuple[int, RollRequest | Doubt]]:
@@ -21,6 +22,7 @@ def read_requests(post: Post) -> Iterator[tuple[int, RollRequest | Doubt]]:
         if post.context.is_gm:
             heading = _heading(text) or heading
             yield from ((place, request) for request in _gm_requests(post, text, heading))
+            heading = _last_line_names(text) or heading
         elif text.is_hrp:
             yield from ((place, request) for request in _player_requests(post, text))
 
@@ -28,7 +30,7 @@ def read_requests(post: Post) -> Iterator[tuple[int, RollRequest | Doubt]]:
 def _player_requests(post: Post, text: Text) -> Iterator[RollRequest | Doubt]:
     context = post.context
     due = tuple(name for name in context.own if name in context.due)
-    for sentence in stated(text.rolls, "later", "earlier", "myself", "generic"):
+    for sentence in stated(_without_stakes(post, text), "later", "earlier", "myself", "generic"):
         for demand in demands(sentence):
             if not _asks_the_bot(demand.tokens, is_question(sentence)):
                 continue
@@ -42,10 +44,26 @@ def _player_requests(post: Post, text: Text) -> Iterator[RollRequest | Doubt]:
                 yield RollRequest(named or due or context.own[:1], trial_of(demand.tokens, text.text, True), True)
 
 
+def _without_stakes(post: Post, text: Text) -> list[Token]:
+    """`2 dK` are staked on the action. Only `je lance 2dK`, with no action to declare, rolls them apart."""
+    context = post.context
+    is_staked = context.expects_intention or any(not other.is_hrp for other in post.texts)
+    return [
+        token
+        for place, token in enumerate(text.rolls)
+        if not (
+            context.own and token.has("dice") and post.vocabulary.typed_arguments.of(token.word.lstrip("0123456789 "))
+        )
+        or (at(text.rolls, place - 1).has("roll") and not is_staked)
+    ]
+
+
 def _asks_the_bot(tokens: Tokens, asks: bool) -> bool:
     """`je lance`, `tu peux lancer pour moi ?`, `jet stp`, or a formula by itself."""
     if (asks and not holds(tokens, "polite", "please", "you")) or has_loose_figure(tokens):
         return False
+    if at(tokens, 0).has("slash") and at(tokens, 2).has("dice"):
+        return True  # `/r 1d10+4`, whatever comment follows
     if any(_is_order_to_roll(tokens, place) for place in range(len(tokens))):
         return True
     words = tokens[: purpose_start(tokens)]
@@ -76,9 +94,16 @@ def _heading(text: Text) -> tuple[str, ...]:
     return tuple(name for token in text.title or (text.rolls[:end] if is_heading else []) for name in token.names)
 
 
+def _last_line_names(text: Text) -> tuple[str, ...]:
+    """Those of a last line that holds nothing else, and so heads what follows."""
+    line = list(takewhile(lambda token: not token.has("line"), reversed(text.rolls)))
+    is_heading = all(token.has("name", "pause", "and", "for") for token in line)
+    return tuple(name for token in reversed(line) for name in token.names) if is_heading else ()
+
+
 def _gm_requests(post: Post, text: Text, addressed: tuple[str, ...]) -> list[RollRequest]:
     requests: list[RollRequest] = []
-    sentences = list(stated(text.rolls, "myself", "earlier", "generic"))
+    sentences = list(stated(without_scores(text.rolls), "myself", "earlier", "generic"))
     if text.is_hrp and not addressed and sentences and not stray(sentences[-1]):
         last = demands(sentences[-1])[0]
         addressed = () if last.has_roll or holds(last.tokens, "likewise", "chat") else last.called  # `Pour : Marc`
@@ -108,12 +133,20 @@ def _addressed(post: Post, demand: Demand, trial: Trial, addressed: tuple[str, .
         due = [] if trial.dice or trial.traits else [name for name in context.own if name in context.due]
         return [RollRequest((*(own or due),), trial, roll_now=True)] if own or due or trial.dice else []
     standing = [fighter.name for fighter in context.scene.standing() if fighter.is_player]
-    if holds(tokens, "everyone"):
+    is_unaddressed = not addressed and not demand.names
+    if holds(tokens, "everyone") or (
+        is_unaddressed and trial.traits and (holds(tokens, "plural") or _is_for_everyone(tokens))
+    ):
         return [RollRequest(tuple(name for name in standing if name not in demand.excepted), trial, False, True)]
     if demand.names and not holds(tokens[: next(p for p, token in enumerate(tokens) if token.names) + 3], "you"):
         return []  # what an NPC rolls is only being explained
     meant = [name for name in addressed if name in standing] or [name for name in context.awaited if name in standing]
     return [RollRequest(tuple(meant), trial, roll_now=False)]
+
+
+def _is_for_everyone(tokens: Tokens) -> bool:
+    """`Initiative !` needs no `tous`."""
+    return holds(tokens, "everyone") or (len(tokens) == 2 and tokens[0].has("trait") and "!" in tokens[1].word)
 
 
 def _rolls_himself(tokens: Tokens) -> bool:
@@ -129,9 +162,12 @@ def _is_gm_request(demand: Demand, is_hrp: bool, asks: bool, follows_request: bo
     if not places:
         return is_hrp and _asks_for_due_roll(demand)
     start, end = clause_around(tokens, places[0]).start, clause_around(tokens, places[-1]).stop
+    if is_hrp:
+        start = _past_title(tokens, start, places[0], bool(demand.called))
     words = tokens[start : max(start + purpose_start(tokens[start:end]), places[-1] + 1)]
     before, after = tokens[start : places[0]], tokens[places[-1] + 1 :]
-    if holds(after[:3], "figure") and has_loose_figure(after[:3]) and not holds(words, "difficulty"):
+    is_explained = at(after, 0).has("open") and not at(after, 2).has("close")  # `1d10+6 (4 de base…)`
+    if has_loose_figure(after[:3]) and not is_explained and not holds(words, "difficulty"):
         return False  # a result, or a score
     is_addressed = bool(demand.names) or holds(tokens, "you", "me")
     is_named = holds(words, "counted", "throw", "difficulty") or has_joined_traits(words)
@@ -139,25 +175,49 @@ def _is_gm_request(demand: Demand, is_hrp: bool, asks: bool, follows_request: bo
         is_clear = is_named or not stray(words[len(before) :] if is_hrp else words)
         is_general = not is_addressed and (stray(before) > 0 or (holds(tokens, "everyone") and stray(tokens) > 1))
         return is_clear and not is_general and (is_hrp or _is_explicit(words))
-    is_known = any(token.has("throw") and at(words, place - 1).has("definite") for place, token in enumerate(words))
-    if is_known or holds(words, *COMMENTING, "chat", "got") or stray(words) > _tolerance(words, is_hrp, is_addressed):
+    if _is_comment(words, before, is_addressed) or stray(words) > _tolerance(words, tokens, is_hrp, is_addressed):
         return False
-    is_called = holds(tokens, "everyone") or (is_addressed and (is_hrp or holds(tokens, "colon")))
+    is_called = _is_for_everyone(tokens) or (is_addressed and (is_hrp or holds(tokens, "colon")))
     if is_named:
         return is_addressed or is_called or not stray(tokens[:start])
     return is_called and not stray(tokens) and not has_loose_figure(tokens)
 
 
-def _tolerance(words: Tokens, is_hrp: bool, is_addressed: bool) -> int:
+def _past_title(tokens: Tokens, start: int, roll: int, is_called: bool) -> int:
+    """`Début du combat : jet de…` and `Marc, profites-en : 1d10+5` start at their colon; `ton arme : 1d6` does not."""
+    for colon in reversed(range(start, roll)):
+        if tokens[colon].has("colon"):
+            is_order = is_called and not holds(tokens[start:colon], "determiner", "unit", "stat")
+            return colon + 1 if is_order or tokens[colon + 1].has("throw", "indefinite") else start
+    return start
+
+
+def _is_comment(words: Tokens, before: Tokens, is_addressed: bool) -> bool:
+    """`le jet de Marc`, `joli jet`, `le tir, c'est Dextérité + Armes`, `Force + Bagarre sert à…`."""
+    if any(token.has("throw") and at(words, place - 1).has("definite") for place, token in enumerate(words)):
+        return True
+    if holds(before, "is") and stray(before):
+        return True
+    if not before and not is_addressed and stray(words[: skip(words, 0, 1, "trait", "plus", "slash", "dice") + 1]):
+        return True
+    is_reminder = len(before) == 1 and len(words) == 2 and before[0].has("your") and words[1].has("counted")
+    return holds(words, *COMMENTING, "chat", "got") and not is_reminder  # `Marc, ton 1d10+4 quand tu peux`
+
+
+def _tolerance(words: Tokens, sentence: Tokens, is_hrp: bool, is_addressed: bool) -> int:
     """How many unknown words a request may hold with no known word to call for it: more as it is more precise."""
-    marks = (difficulty_in(words) is not None) + (is_hrp and _is_offered(words)) + (is_hrp and has_joined_traits(words))
+    marks = (
+        (difficulty_in(sentence if is_hrp else words) is not None)
+        + (is_hrp and _is_offered(words))
+        + (is_hrp and has_joined_traits(words))
+    )
     return marks * (2 if is_addressed else is_hrp)
 
 
 def _is_offered(words: Tokens) -> bool:
     """`un jet`, `un petit jet`."""
     return any(
-        token.has("throw") and at(words, skip(words, place - 1, -1, "filler")).has("indefinite")
+        token.has("throw", "counted") and at(words, skip(words, place - 1, -1, "filler")).has("indefinite")
         for place, token in enumerate(words)
     )
 
@@ -170,7 +230,13 @@ def _is_explicit(words: Tokens) -> bool:
 def _has_cue(before: Tokens, words: Tokens) -> bool:
     if any(token.has("got") and not token.has("does", "roll", "orders") for token in before):
         return False
-    if holds(before, "orders", "polite", "must"):
+    if any(
+        token.has("has") and at(before, skip(before, place + 1, 1, "filler")).has("does")
+        for place, token in enumerate(before)
+    ):
+        return False  # `a déjà fait`
+    is_owed = at(words, len(before) + 1).has("to") and at(words, len(before) + 2).has("infinitive")  # `1d10 à lancer`
+    if is_owed or holds(before, "orders", "polite", "must"):
         return True
     for place, token in enumerate(before):
         is_governed = not token.has("infinitive") or not place or holds(before[:place], "lets", "please", "colon")
@@ -192,5 +258,6 @@ def _is_roll(tokens: Tokens, place: int, is_hrp: bool) -> bool:
     if tokens[place].has("dice"):
         is_amount = at(tokens, skip(tokens, place + 1, 1, "of")).has("unit", "stat")
         is_plain = is_hrp or tokens[place].has("counted") or at(tokens, place - 1).has("roll")
-        return is_plain and not is_amount
+        is_square = at(tokens, place - 1).has("square") and not tokens[place].has("counted")
+        return is_plain and not is_amount and not is_square
     return is_trait(tokens, place, is_hrp)

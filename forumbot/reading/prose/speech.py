@@ -1,18 +1,53 @@
 """Blanks out what characters say and think, which declares nothing."""
 
 import re
+from collections.abc import Sequence
 
-_QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°|~[^~\n]*~")
-_DASHED = re.compile(r"^[ \t]*[-–—―].*", re.MULTILINE)
+from forumbot.reading.flatten import plain
+from forumbot.reading.parts import Passage
+from forumbot.reading.prose.lexicon import Lexicon
+from forumbot.reading.prose.tokens import words_of
+
+MAX_STARRED = 20
+
+_STARRED = re.compile(r"\*[^*\n]+\*")
+_QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°|~[^~\n]*~|<<[^<>\n]*>>")
+_DASHED = re.compile(r"^[ \t]*[-–—―](?!>|.{1,30}[-–—―][ \t]*$).*", re.MULTILINE)  # `— Marc —` is a heading
 _INCISE = re.compile(r"\w-(?:t-)?(?:il|elle|je)\b")
 _NEXT_SENTENCE = re.compile(r"(?:^[ \t]*[-–—―]|[.!?…]) *(?=(\w+))")
+_TOLD_BY = re.compile(r"[.!?…,] +[a-zé'’]+(?:a|it|e|ed) (?=(\w+))")  # `gronda Guillaume`
+_PAST_HISTORIC = re.compile(r"[.!?…] +(?=(?:Il|Elle) (?:se |s['’]|lui )?\w{2,}[^\Wr]a\b)")  # nobody speaks in it
 
 
-def without_speech(text: str, speakers: frozenset[str]) -> str:
-    """Keeps every character in its place. After a dash, the story resumes at `dit-il` or at one of `speakers`."""
+def stories(passages: Sequence[Passage], speakers: frozenset[str], lexicon: Lexicon) -> list[str]:
+    """Each passage's text, with every character in its place. HRP is left whole.
+
+    In a story told in the third person, a `je` in italics, in colour or between stars is a thought or a reply.
+    """
+
+    def has(text: str, *tags: str) -> bool:
+        return any(lexicon.of(word).intersection(tags) for word in words_of(text))
+
+    told = {place: _without_speech(one.text, speakers) for place, one in enumerate(passages) if not one.is_hrp}
+    voiceless = dict(told)
+    for place, text in told.items():
+        for run in (*passages[place].styled, *_STARRED.findall(text)[:MAX_STARRED]):
+            if has(run, "first", "you"):
+                voiceless[place] = voiceless[place].replace(run, ".".rjust(len(run)))
+    if voiceless != told:
+        rest = " ".join(voiceless.values())
+        if not has(rest, "first") and (has(rest, "third") or speakers.intersection(words_of(rest))):
+            told = voiceless
+    return [told.get(place, passage.text) for place, passage in enumerate(passages)]
+
+
+def _without_speech(text: str, speakers: frozenset[str]) -> str:
+    """After a dash, the story resumes at `dit-il` or at one of `speakers`."""
 
     def blank_line(line: re.Match[str]) -> str:
-        resumes = [found.end() for found in _NEXT_SENTENCE.finditer(line[0]) if found[1].lower() in speakers]
+        named = (*_NEXT_SENTENCE.finditer(line[0]), *_TOLD_BY.finditer(line[0]))
+        resumes = [found.end() for found in named if plain(found[1]) in speakers]
+        resumes += [found.end() for found in _PAST_HISTORIC.finditer(line[0])]
         resumes += [found.start() + 1 for found in _INCISE.finditer(line[0])]
         cut = min(resumes, default=len(line[0]))
         return " " * cut + line[0][cut:]
@@ -21,5 +56,5 @@ def without_speech(text: str, speakers: frozenset[str]) -> str:
 
 
 def _blank_quote(quote: re.Match[str]) -> str:
-    ends_sentence = quote[0].rstrip('»”"°~ ').endswith((".", "!", "?", "…"))
+    ends_sentence = quote[0].rstrip('»”"°~> ').endswith((".", "!", "?", "…"))
     return ("." if ends_sentence else ",").rjust(len(quote[0]))

@@ -12,10 +12,10 @@ Values = list[tuple[int, ...]]
 
 def tally(fighter: str, given: list[Figure], expected: Dice, is_awaited: bool) -> RollReport | Doubt | None:
     """None if the figures are too bare to be a result."""
-    if not _of(given, "die", "total", "boosted", "number", "hits", "sum", "versus", *(["bare"] if is_awaited else [])):
+    if all(figure.role == "bonus" or (figure.role == "bare" and not is_awaited) for figure in given):
         return None
     formulas = list({figure.formula.word: figure.formula for figure in given if figure.formula}.values())
-    if any(formula.has("garbled") for formula in formulas):
+    if _of(given, "unsure") or any(formula.has("garbled") for formula in formulas):
         return Doubt("unreadable_result", fighter)
     if len({formula.dice.bare for formula in formulas if formula.dice}) > 1:
         return _die_by_die(fighter, given, expected)
@@ -71,6 +71,8 @@ def _combine(fighter: str, given: list[Figure], formula: Token | None, expected:
 def _sort_out(given: list[Figure], dice: Dice | None) -> tuple[Values, Values, Values]:
     """The faces, the totals, and the numbers that may be either. Beside a total, a number is the die, and back."""
     faces, totals = _of(given, "die"), _of(given, "total", "boosted")
+    if dice and dice.modifier:
+        faces = [values[:-1] if values[dice.count :] == (dice.modifier,) else values for values in faces]  # `[5,4]`
     has_die = bool(faces or _of(given, "sum"))
     numbers = _of(given, "number") or ([] if has_die else _of(given, "bare")[: 1 if totals else 2])
     numbers = [values for values in numbers if values not in faces + totals]

@@ -16,14 +16,17 @@ NO_TAGS: frozenset[str] = frozenset()
 # Without their accents, these would be other words.
 _ACCENTED = {"dé": "dé", "dés": "dés", "où": "où", "là": "là"}
 _TOKEN = re.compile(
-    r"""(?P<term>(?<![\w\#])(?:\d{1,3}\ ?d\ (?=\d)|\d{0,3}d)(?:\d{1,4}|%|k\b|(?<=\dd)(?=\ ?[+-]|\ |$))
+    r"""(?P<term>(?<![\w\#])(?:\d{1,3}\ ?d\ (?=\d)|\d{0,3}d)
+            (?:\d{1,4}|%|k\b|(?<=\dd)f\b|(?=\+\d)|(?<=\dd)(?=\ ?[+-]|\ |$))
             (?:!(?=[k+>-]))?(?:(?:k[hl]?|g)\d{0,3})?(?:>=?\d{1,4})?(?![^\W_]))
+      | (?P<clock>(?<![\w+-])[0-2]\d:[0-5]\d(?::[0-5]\d)?(?!\d))
       | (?P<figure>\d+)(?P<ordinal>(?:ere?|re|nde?|i?eme|e|st|rd|th)\b)?
       | (?P<word>[^\W\d_]+)
+      | (?P<threshold>>=|≥)
       | (?P<arrow>[-=]{1,3}>|[→⇒➜➔=])
       | (?P<stop>[.!?…]+)
       | (?P<smiley>(?<!\S)[:;]-?[()dp](?!\S))
-      | (?P<sign>[\n,;:()\[\]+/%—&🎲]|(?<![^\W\d])-|-(?![^\W\d]))""",
+      | (?P<sign>[\n,;:()\[\]+/%—&|🎲]|(?<![^\W\d])-|-(?![^\W\d]))""",
     re.VERBOSE,
 )
 _SIGNS = {
@@ -36,13 +39,15 @@ _SIGNS = {
     "/": frozenset({"sign", "slash"}),
     "%": frozenset({"sign", "unit"}),
     "&": frozenset({"sign", "and"}),
-    "\n": frozenset({"sign", "stop", "line"}),
+    **dict.fromkeys("\n|", frozenset({"sign", "stop", "line"})),
     "🎲": frozenset({"die", "emblem"}),
 }
 _KINDS = {
     "term": frozenset({"term"}),
     "figure": frozenset({"number", "figure"}),
     "ordinal": frozenset({"ordinal"}),
+    "clock": frozenset({"filler"}),
+    "threshold": frozenset({"difficulty"}),
     "arrow": frozenset({"sign", "equals"}),
     "stop": frozenset({"sign", "stop"}),
 }
@@ -145,5 +150,5 @@ def sentences(tokens: Tokens) -> Iterator[list[Token]]:
 
 
 def _is_abbreviated(word: Token, following: Token) -> bool:
-    goes_on = following.has("plus", "slash", "open", "colon", "figure", "difficulty") or following.raw[:1].islower()
+    goes_on = following.has("plus", "slash", "pause", "figure", "difficulty") or following.raw[:1].islower()
     return word.has("trait", "difficulty") and goes_on

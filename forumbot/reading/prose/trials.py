@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from forumbot.reading.prose.tokens import Tokens, at, holds, skip
+from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
 from rules.system import Trial
 
 MAX_REASON = 120
+SCORE = ("open", "figure", "close")
 
 
 def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
@@ -25,7 +26,7 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
     ]
     if dice and len(dice.groups) == 1 and dice.count > 1 and holds(words, "keep_best"):
         dice = replace(dice, groups=(replace(dice.groups[0], keep=1),))
-    bonus = _bonus(words)
+    bonus = _bonus(_without_details(words) if dice and dice.modifier else words)
     return Trial(
         dice.plus(bonus) if dice else None,
         tuple(dict.fromkeys(traits)),
@@ -34,6 +35,16 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
         holds(words, "speciality"),
         " ".join(text[purpose[0].start : purpose[-1].end].split())[:MAX_REASON] if purpose else "",
     )
+
+
+def without_scores(tokens: Tokens) -> list[Token]:
+    """`Force (3) + Bagarre (2)` only recalls the sheet."""
+    dropped: set[int] = set()
+    for place, token in enumerate(tokens):
+        if token.has("trait") and all(at(tokens, place + step).has(tag) for step, tag in enumerate(SCORE, 1)):
+            is_term = at(tokens, place - 1).has("plus") or at(tokens, place + 4).has("plus")
+            dropped.update(range(place + 1, place + 4) if is_term else ())
+    return [token for place, token in enumerate(tokens) if place not in dropped]
 
 
 def purpose_start(tokens: Tokens) -> int:
@@ -70,7 +81,9 @@ def is_trait(tokens: Tokens, place: int, is_hrp: bool) -> bool:
         return False
     return (
         token.is_capitalised
-        or at(tokens, place - 2).has("roll")
+        or (not place and after.has("sign"))
+        or (before.has("open") and at(tokens, place - 2).has("trait"))
+        or holds(tokens[max(place - 2, 0) : place], "roll")
         or at(tokens, place - 3).has("dice")
         or (is_hrp and not before.has("definite", "your", "my", "of", "to", "filler"))
     )
@@ -80,7 +93,8 @@ def difficulty_in(tokens: Tokens) -> int | None:
     for place, token in enumerate(tokens):
         if token.has("figure") and at(tokens, place + 1).has("or_more"):
             return token.number
-        is_against = token.has("against") or (token.has("to") and at(tokens, place - 1).has("trait", "dice", "close"))
+        rolled = at(tokens, place - 1 - (at(tokens, place - 1).word == ","))
+        is_against = token.has("against") or (token.has("to") and rolled.has("trait", "dice", "close"))
         if token.has("difficulty") or is_against:
             end = skip(tokens, place + 1, 1, "colon", "equals", "of", "to", "is", "filler", "orders")
             figure = at(tokens, end)
@@ -89,10 +103,23 @@ def difficulty_in(tokens: Tokens) -> int | None:
     return None
 
 
+def _without_details(tokens: Tokens) -> list[Token]:
+    """In `1d10+6 (dont +2 de surprise)`, the +2 is already counted."""
+    kept: list[Token] = []
+    is_detail = False
+    for token in tokens:
+        is_detail = (
+            token.has("including") or (token.has("open") and bool(kept)) or (is_detail and not token.has("close"))
+        )
+        if not is_detail:
+            kept.append(token)
+    return kept
+
+
 def _bonus(tokens: Tokens) -> int:
     total = 0
     for place, token in enumerate(tokens):
-        if not token.has("figure") or at(tokens, place + 1).has("unit"):
+        if not token.has("number") or token.has("determiner") or at(tokens, place + 1).has("unit"):
             continue
         sign = at(tokens, place - 1)
         label = at(tokens, skip(tokens, place - 1, -1, "of", "colon", "plus", "minus"))

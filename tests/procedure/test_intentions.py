@@ -1,3 +1,5 @@
+import pytest
+
 from tests.thread import GUILLAUME, MARC, PUNCH, THUG, THUGS, Game, brawl, duel
 
 FACE_OFF = "!action Voyou 1 : attaque Guillaume\n!action Voyou 2 : attaque Marc"
@@ -163,3 +165,20 @@ def test_a_gm_whose_story_declares_nothing_is_told_when_the_round_waits_for_him_
 
 def test_a_sheet_that_lacks_its_health_is_pointed_out_at_once():
     assert "Il manque Santé sur la fiche de Voyou" in Game().post("MJ", "!combat\n!pnj Voyou : Force 2")
+
+
+@pytest.mark.parametrize("text", ["Le voyou cogne encore.", "Il tente encore de larder Guillaume."])
+def test_the_gm_need_not_name_everyone_again_to_keep_an_npc_fighting(text):
+    game = duel(dice={"Guillaume": [3], "Voyou": [6]})
+    game.post("Guillaume", f"{PUNCH}\n!jet")
+    game.post("MJ", text)
+    assert game.state == (1, "Guillaume")
+
+
+@pytest.mark.parametrize(
+    ("text", "read"), [("Guillaume tire encore.", "intention"), ("Guillaume se tire.", "question")]
+)
+def test_tirer_with_nothing_to_pull_is_a_shot(text, read):
+    game = duel()
+    game.post("Guillaume", text)
+    assert game.read == [read]

@@ -101,6 +101,8 @@ class Follower:
         agrees = person == "unsaid" or person == ("plural" if len(last) > 1 else "third")
         if last and agrees and self._own.issuperset(last):
             return last, False
+        if self._is_gm and person == "third" and not last and len(self._own) == 1 and not self._selves:
+            return tuple(self._own), False  # with one NPC, a GM's `il` may need no name
         is_another = self._is_first_person and person in ("third", "someone")
         if self._is_gm or is_another or person in ("plural", "foe", "nobody"):
             return (), False

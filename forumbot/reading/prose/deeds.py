@@ -178,7 +178,8 @@ def _is_violent(deed: Deed, complements: Tokens, is_hrp: bool) -> bool:
     if "approach" in kinds:
         return (holds(tokens, "against") and is_aimed) or holds(complements, "blow")
     if "pull" in kinds:
-        return is_aimed or bool(deed.target and not deed.has_thing) or holds(complements, "ranged")
+        is_armed = holds(complements, "ranged") or _stands_alone(deed)
+        return is_aimed or is_armed or bool(deed.target and not deed.has_thing)
     if "take" in kinds:
         return deed.target is not None and "link:thing" not in kinds
     if "wield" in kinds:
@@ -188,6 +189,14 @@ def _is_violent(deed: Deed, complements: Tokens, is_hrp: bool) -> bool:
         is_plain = holds(complements, "blow", "grip", "fist", "shot") or (is_aimed and deed.target is not None)
         return is_plain or is_armed or bool(deed.target and holds(complements, "body", "ground"))
     return not deed.verb and _is_bare_blow(deed, is_hrp)
+
+
+def _stands_alone(deed: Deed) -> bool:
+    """With nothing to pull, `il tire` is a shot."""
+    tokens = deed.clause.tokens
+    place = next((place for place, token in enumerate(tokens) if token is deed.verb), 0)
+    is_pronominal = holds(tokens[:place], "reflexive", "me", "object", "while")
+    return not deed.target and not is_pronominal and all(token.has("filler", "sign") for token in tokens[place + 1 :])
 
 
 def _is_bare_blow(deed: Deed, is_hrp: bool) -> bool:
@@ -210,7 +219,7 @@ def _is_bare_blow(deed: Deed, is_hrp: bool) -> bool:
 def _is_shot(deed: Deed) -> bool:
     tokens = deed.clause.tokens
     if "pull" in deed.kinds and "manoeuvre" in deed.kinds:
-        if "link:aim" not in deed.kinds and not holds(tokens, "onto", "ranged", "shot"):
+        if "link:aim" not in deed.kinds and not holds(tokens, "onto", "ranged", "shot") and not _stands_alone(deed):
             return False
         deed.kinds.discard("manoeuvre")
         return True

@@ -7,6 +7,7 @@ from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Doubt
 from forumbot.reading.prose.antecedents import Aim, Antecedents
 from forumbot.reading.prose.attempts import Attempt, Follower, Strength
+from forumbot.reading.prose.deeds import HOSTILE
 from forumbot.reading.prose.details import intention_of
 from forumbot.reading.prose.forms import summary_lines
 from forumbot.reading.prose.post import Post
@@ -71,7 +72,9 @@ def _counts(attempt: Attempt, context: Context, story: list[int], is_one_sentenc
         return _follows_narration(attempt, context, story, is_one_sentence)
     if context.is_gm and not context.scene.fighters[attempt.actors[0]].is_player:
         is_plain = attempt.strength == Strength.PLAIN
-        is_told = attempt.strength == Strength.TOLD and bool(attempt.aim.names or attempt.kinds & {"flee", "pass"})
+        goes_on = bool(context.scene.fighters[attempt.actors[0]].opponent and attempt.kinds & HOSTILE)
+        has_aim = bool(attempt.aim.names or attempt.kinds & {"flee", "pass"})
+        is_told = attempt.strength == Strength.TOLD and (has_aim or goes_on)
         return is_plain or (context.expects_intention and (is_told or "rush" in attempt.kinds))
     return True
 
@@ -148,6 +151,9 @@ def _outweighs(later: Attempt, earlier: Attempt) -> bool:
         return True
     if later.aim.is_inferred or later.aim.is_unsure:
         return False
+    is_narrowed = earlier.aim.is_unsure and later.sentence == earlier.sentence and later.passage == earlier.passage
+    if is_narrowed and set(later.aim.names) <= set(earlier.aim.names):
+        return True  # `prend l'autre à revers : un coup dans les reins du Voyou 2`
     return earlier.aim.is_inferred or (later.passage > earlier.passage and later.strength == earlier.strength)
 
 

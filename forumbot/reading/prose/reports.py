@@ -81,9 +81,8 @@ def _is_small_talk(post: Post, text: Text, tokens: Tokens, figure: Figure, expec
 
 
 def _stands_alone(tokens: Tokens, place: int) -> bool:
-    return (
-        place == 0 and at(tokens, 1).has("stop", "edge", "pause") and not at(tokens, 1).has("close", "colon", "minus")
-    )
+    is_first, following = place == tokens[0].has("indefinite"), at(tokens, place + 1)
+    return is_first and following.has("stop", "edge", "pause") and not following.has("close", "colon", "minus")
 
 
 def _names_the_die(sentence: Tokens) -> bool:

@@ -13,6 +13,7 @@ _OPENERS = {")": "(", "]": "[", "}": "{", SPOILER_CLOSE: SPOILER_OPEN}
 _BRACKET = re.compile(r"[\[\]{}\x01\x03]|(?<![:;])(?<![:;]-)[()]")  # a smiley closes nothing
 _LINE_END = re.compile(r"\n|\Z")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?=\n)|\Z")
+_FORMULA = re.compile(r"[( ]*+\d*d?[\d%][\dd%khl!>=+\-() ]*+(?![^\W\d])")  # in `!jet ((1d6+2))`, not an aside
 _VISIBLE = re.compile(r"\S|\Z")
 _NESTED_TITLE = re.compile(r"\x01([^\x01\x02]*)\x02")
 
@@ -77,6 +78,8 @@ class Finder:
             at = mark.end()
             if mark["command"]:
                 command_end = _next(self._line_ends, at)
+            elif at <= command_end and mark["doubled"] and (formula := _FORMULA.match(self._plain, at)):
+                at = formula.end()
             elif not (mark["bracket"] and at <= command_end) and (aside := self._aside(mark)):
                 at = max(aside.end, at)
                 yield aside

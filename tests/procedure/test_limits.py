@@ -1,3 +1,5 @@
+import pytest
+
 from forumbot.clerk import ANSWERS_PER_HOUR
 from forumbot.messages import sums
 from forumbot.procedure import hearing, rounds
@@ -64,3 +66,11 @@ def test_the_stored_fight_does_not_grow_with_its_history():
         game.post("MJ", "!action Voyou : manœuvre Guillaume\n!action Guillaume : manœuvre Voyou")
         sizes.append(len(repr(game.fight)))
     assert max(sizes[30:]) < max(sizes[:30]) + 100
+
+
+@pytest.mark.parametrize(("depth", "rolls"), [(2, 1), (10, 1), (20, 0), (500, 0)])
+def test_a_nested_formula_is_no_aside_and_has_its_limit(depth, rolls):
+    game = duel()
+    game.post("Guillaume", PUNCH)
+    reply = game.post("Guillaume", f"!jet {'(' * depth}1d6+2{')' * depth}")
+    assert (len(game.rolls), "sans effet" in reply, game.exchanges) == (rolls, not rolls, [])

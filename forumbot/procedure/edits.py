@@ -54,7 +54,9 @@ def edited(turn: Turn, edit: Edit) -> None:
     reads_addition = bool(added) and (is_awaited or (edit.is_latest and not turn.memo.declared))
     compared = replace(new, passages=kept) if reads_addition else new
     said, says = _gist(turn, old), _gist(turn, compared)
-    if edit.led_to_roll and not said <= says:
+    # A GM's post can hold one intention that has had its dice and another that has not.
+    live = intentions.sourced_from(turn)
+    if edit.led_to_roll and any(item[0] != "intention" or item[1] not in live for item in said - says):
         _flag(turn, edit)
     if not edit.led_to_roll and _of_kind(said, "request") and not _of_kind(says, "request"):
         _withdraw_requests(turn)
@@ -76,7 +78,7 @@ def deleted(turn: Turn, body: Node, *, led_to_roll: bool) -> None:
     hearing.begin(turn)
     if led_to_roll:
         turn.emit(Flagged("deleted_after_roll", turn.post, turn.author, before=own_text(body)))
-    for name in intentions.sourced_from(turn, turn.post):
+    for name in intentions.sourced_from(turn):
         intentions.withdraw(turn, name)
     if not led_to_roll:
         _withdraw_requests(turn)
@@ -102,7 +104,7 @@ def _flag(turn: Turn, edit: Edit) -> None:
 
 def _read_again(turn: Turn, edit: Edit, old: Parts, new: Parts, dropped: set[Hashable], is_awaited: bool) -> None:
     """A post is read again if it holds an intention that can still change, or if it is rewritten into an answer."""
-    live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
+    live = intentions.sourced_from(turn)
     is_rewritten = not _is_touched_up(old.passages, new.passages)
     is_unused = not turn.memo.declared and not turn.memo.narrated
     is_opening = any(commanding.name_of(turn, command) == "combat" for command in (*old.commands, *new.commands))
@@ -179,7 +181,7 @@ def _fresh_commands(turn: Turn, old: Parts, new: Parts, edit: Edit) -> tuple[Com
 
 
 def _redeclares(turn: Turn, command: CommandText) -> bool:
-    live = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
+    live = intentions.sourced_from(turn)
     order = _order(command, turn.context())
     return isinstance(order, Act) and any(name in live for name in order.fighters or turn.voices())
 

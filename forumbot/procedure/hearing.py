@@ -106,8 +106,7 @@ def prose_context(turn: Turn) -> Context:
 def _may_declare(turn: Turn, own: tuple[str, ...]) -> bool:
     if not turn.fight.round.has_begun:
         return turn.fight.awaited_step in (1, None) and any(not turn.scene.fighters[name].out for name in own)
-    rewritten = intentions.sourced_from(turn, turn.post) if turn.post is not None else []
-    return bool(rewritten) or any(name in own for name in intentions.missing(turn))
+    return bool(intentions.sourced_from(turn)) or any(name in own for name in intentions.missing(turn))
 
 
 def _in_working_order(turn: Turn, given: Sequence[CommandText]) -> list[CommandText]:

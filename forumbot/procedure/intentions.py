@@ -96,9 +96,9 @@ def accept(turn: Turn, name: str, intention: Intention, *, reads_back: bool) -> 
     turn.note_read("intention", fighter=name, target=intention.target, action=intention.action, goal=intention.goal)
 
 
-def sourced_from(turn: Turn, post: int) -> list[str]:
-    """The fighters whose intention stands in this post and can still change."""
-    fight = turn.fight
+def sourced_from(turn: Turn) -> list[str]:
+    """The fighters whose intention stands in the post in hand, and can still change."""
+    fight, post = turn.fight, turn.post
     now = [name for name, source in fight.round.sources.items() if source == post and not fight.is_locked(name)]
     early = [
         name for name, source in fight.next_round.sources.items() if source == post and not fight.has_early_die(name)

@@ -146,3 +146,17 @@ def test_the_gm_changes_an_npcs_intention_in_a_plain_sentence():
     assert game.fight.scene.intentions["Voyou 1"].target == "Marc"
     game.post("MJ", "Le Voyou 1 frappe Guillaume.")
     assert game.fight.scene.intentions["Voyou 1"].target == "Guillaume"
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["!action Voyou 1 : attaque Guillaume\n!action Voyou 2 : {}", "Le Voyou 1 frappe Guillaume.\n\nLe Voyou 2 {}."],
+)
+def test_the_gm_can_edit_an_intention_that_has_no_dice_yet_beside_one_that_has(form):
+    game = brawl(dice={"Guillaume": [9], "Voyou 1": [5]})
+    game.post("MJ", form.format("attaque Marc"))
+    post = game.last
+    game.post("Marc", "!action passe")
+    game.post("Guillaume", "!action attaque Voyou 1\n!jet")
+    game.edit(post, form.format("attaque Guillaume"))
+    assert (game.fight.scene.intentions["Voyou 2"].target, game.flags) == ("Guillaume", [])

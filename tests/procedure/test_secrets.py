@@ -19,6 +19,16 @@ SHEETS = {
         "Initiative 613, Attaque 431, Défense 587, Force 1, PV 719, PE 347",
         "dégâts 1d6",
     ),
+    "simplifie": (
+        "!pj Guillaume : Aptitude Physique 19, Habileté 12, Constitution 200, Perception 11\n",
+        "Aptitude Physique 431, Habileté 587, Constitution 719, Perception 613",
+        "arme blanche",
+    ),
+    "anarchy": (
+        "!pj Guillaume : FOR 3, AGI 9, VOL 3, LOG 3, Chance 2, Armure 200, Corps à corps 9\n",
+        "FOR 719, AGI 2, VOL 587, LOG 2, Chance 613, Armure 347, Armes à feu 431",
+        "Corps à corps, dégâts 3P",
+    ),
 }
 
 

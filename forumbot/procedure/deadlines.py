@@ -19,7 +19,9 @@ def prompt_seen(fight: Fight, prompt: int, post: int, now: float) -> None:
 
 def run_clock(fight: Fight, now: float) -> None:
     clock = fight.clock
-    if clock.prompt_post is not None and fight.status == "open":
+    if fight.wait is None or clock.prompt_post is None:
+        return
+    if fight.status == "open":
         clock.elapsed += max(now - _counts_from(fight), 0)
     clock.counted_to = max(clock.counted_to, now)
 

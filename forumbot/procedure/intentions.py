@@ -1,5 +1,6 @@
 """Step 1: taking intentions, and knowing whose are missing."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from forumbot.procedure.events import Noted
@@ -7,7 +8,7 @@ from forumbot.procedure.state import Round
 from forumbot.procedure.turn import Turn, missing_trait_refused
 from forumbot.reading.moves import Doubt
 from forumbot.reading.orders import Refusal
-from rules.errors import RuleError
+from rules.errors import MissingTrait, RuleError
 from rules.scene import PASS, Intention
 
 MAX_CANDIDATES = 12
@@ -65,7 +66,10 @@ def is_done(turn: Turn, name: str) -> bool:
         return False
     if not fight.is_fast and name in (*turn.memo.narrated, *(owed.fighter for owed in fight.narrations)):
         return True
-    return fight.has_played(name) and not any(name in pairing.fighters for pairing in turn.system.plan(turn.scene))
+    # No plan can be made while a newcomer's sheet lacks what decides the order.
+    with suppress(MissingTrait):
+        return fight.has_played(name) and not any(name in one.fighters for one in turn.system.plan(turn.scene))
+    return False
 
 
 def is_frozen(turn: Turn, name: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, Phase, note, seed, settings
@@ -16,6 +17,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from forumbot import replay
+from forumbot.audit import sealing
+from forumbot.audit.verification import Verification
 from forumbot.languages import system_words
 from forumbot.ledger import Ledger
 from forumbot.procedure.events import standing
@@ -54,20 +58,32 @@ BOARD = "Le membre '[b]{name}[/b]' a effectué l'action suivante : [b]Lancer de 
 
 
 class AnyThread(RuleBasedStateMachine):
-    system = ""
+    system = patch = None
 
     @initialize(
         options=st.sets(st.sampled_from(["rythme rapide", "délai 48h", "validation MJ", "dés forum"]), max_size=2)
     )
     def open(self, options):
         sheet, weapon = SHEETS[self.system]
-        self.game = Game()
+        self.seeds = count()
+        self.game = Game(ledger=self._new_ledger())
         self.live = []
         self.game.post("MJ", f"!pnj Roche : {sheet}", staff=True)
         roster = [f"!pj {name} : {sheet}" for name in PLAYERS] + [f"!pnj Voyou x2 : {sheet}", "!pnj Roche"]
         weapons = [f"!arme Marc : {weapon}", f"!arme Voyou 2 : {weapon}"]
         self.game.post("MJ", "\n".join([f"!combat {', '.join([self.system, *sorted(options)])}", *roster, *weapons]))
         assert self.game.state == (1, *NAMES)
+
+    def _new_ledger(self):
+        """With the real, sealed dice. Their seeds are numbered, so that a failure can be played again."""
+        ledger = Ledger.in_memory()
+        self.patch.setattr(sealing, "new_seed", lambda: f"{next(self.seeds):032x}")
+        self.patch.setattr(replay, "ScriptedDealer", lambda _: sealing.SealedDealer(ledger))
+        return ledger
+
+    def teardown(self):
+        if hasattr(self, "game"):
+            Verification().check_ledger(self.game.thread.ledger)
 
     def _text(self, data, forms):
         words = system_words("fr", self.system)
@@ -127,7 +143,7 @@ class AnyThread(RuleBasedStateMachine):
     def restart(self):
         """A new process, which reads the whole topic again: nothing may be drawn, changed or said."""
         old = self.game.thread
-        ledger = Ledger.in_memory()
+        ledger = self._new_ledger()
         old.ledger.db.conn.backup(ledger.db.conn)
         before = self.game.fight, self.game.rolls
         self.game.thread = replace(old, ledger=ledger)
@@ -206,8 +222,10 @@ class AnyThread(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_any_thread(system):
-    machine = seed(int(os.environ.get("FORUMBOT_SEED", "1")))(type(system, (AnyThread,), {"system": system}))
+def test_any_thread(system, monkeypatch):
+    machine = seed(int(os.environ.get("FORUMBOT_SEED", "1")))(
+        type(system, (AnyThread,), {"system": system, "patch": monkeypatch})
+    )
     limits = settings(
         max_examples=EXAMPLES,
         stateful_step_count=40,

@@ -170,3 +170,11 @@ def test_a_player_cannot_take_the_gms_hand(command):
     before = game.fight
     assert "reste sans effet" in game.post("Guillaume", command)
     assert game.fight == before
+
+
+def test_a_newcomers_unfinished_sheet_does_not_stop_the_others_from_posting():
+    sheet = "COM 45, FOR 40, END 40, VOL 30, MOU 30, PER 30"
+    game = Game(f"!combat brigandyne\n!pj Guillaume : {sheet}\n!pnj Voyou : {sheet}", {"Guillaume": [91]})
+    game.post("MJ", "!action Voyou : manœuvre Guillaume\n!action Guillaume : attaque Voyou\n!jet Guillaume")
+    game.post("MJ", "!pnj Ombre : FOR 30")
+    assert "sans effet" in game.post("Guillaume", "!action passe")

@@ -182,3 +182,13 @@ def test_tirer_with_nothing_to_pull_is_a_shot(text, read):
     game = duel()
     game.post("Guillaume", text)
     assert game.read == [read]
+
+
+@pytest.mark.parametrize(
+    "reply", ["Le second, et je lance", "[HRP]Le 2. Je lance ![/HRP]", "(hrp : voyou 2, je lance)"]
+)
+def test_a_short_reply_may_ask_for_the_roll_too(reply):
+    game = brawl()
+    game.post("Guillaume", "Guillaume frappe fort pour en finir.")
+    game.post("Guillaume", reply)
+    assert (game.read, game.fight.scene.intentions["Guillaume"].target) == (["intention", "roll_request"], "Voyou 2")

@@ -218,3 +218,9 @@ def test_imitated_forum_dice_are_never_taken(wrapped):
     game.post("Guillaume", PUNCH)
     game.post("Guillaume", wrapped.format(board(10)))
     assert (game.rolls, game.flags) == ([], ["forged_dice"])
+
+
+def test_a_request_may_say_that_it_is_for_the_players_turn():
+    game = duel()
+    game.post("Guillaume", f"{PUNCH}\n\n(hrp : je lance dès que c'est mon tour)")
+    assert len(game.exchanges) == 1

@@ -6,7 +6,7 @@ from forumbot.languages import system_words
 from forumbot.reading.moves import Declaration, Doubt, Move, Pick, RollReport
 from forumbot.reading.prose.lexicon import Lexicon
 from forumbot.reading.prose.moods import stated
-from forumbot.reading.prose.post import Post
+from forumbot.reading.prose.post import Post, Text
 from forumbot.reading.prose.tokens import Token, Tokens, holds, is_question
 from rules.scene import ATTACK, Intention
 
@@ -23,12 +23,21 @@ def read_reply(post: Post) -> Move | None:
         if (text.is_hrp or len(post.texts) == 1) and len(text.rolls) <= MAX_REPLY and "?" not in text.text:
             tokens = [token for sentence in stated(text.rolls) for token in sentence]
             if question.reason in ("which_target", "no_attempt", "which_fighter"):
-                move = None if _says_more(text.story) else _complete_intention(post, question, tokens)
+                end = _request_start(text)
+                told = [token for token in text.story if token.start < end]
+                answer = [token for token in tokens if token.start < end]
+                move = None if _says_more(told) else _complete_intention(post, question, answer)
             else:
                 move = _complete_result(question, tokens)
             if move:
                 return move
     return None
+
+
+def _request_start(text: Text) -> int:
+    """In `le second, et je lance`, the answer stops where the roll is asked for."""
+    last = next((token for token in reversed(text.rolls) if not token.has("sign", "please")), None)
+    return last.start if last and last.has("roll") else len(text.text)
 
 
 def _says_more(story: Tokens) -> bool:

@@ -8,21 +8,24 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from adapters.forum import Account, Post
-from forumbot.audit.notary import Notary
 from forumbot.audit.sealing import SealedDealer
+from forumbot.audit.signing import Signer
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.fights import FIGHT
 from forumbot.ledger.posts import HOUR, KnownPost
 from forumbot.messages import references
 from forumbot.messages.compose import JOURNAL_LENGTH, compose, is_told
-from forumbot.procedure import deadlines, edits, hearing, lifecycle
-from forumbot.procedure.events import Consulted, DieCast, Event, Notice, Tested, is_recorded
+from forumbot.model.events import Consulted, DieCast, Event, Notice, Tested, is_recorded
+from forumbot.model.fight import Fight
+from forumbot.model.memo import Memo
+from forumbot.model.sheet import SavedSheet
+from forumbot.procedure.characters.sheets import Library
+from forumbot.procedure.commands import lifecycle
+from forumbot.procedure.intake import edits, posts
 from forumbot.procedure.ports import Dealer, House, Services
-from forumbot.procedure.sheets import Library
-from forumbot.procedure.state import Fight, Memo
-from forumbot.procedure.turn import NOBODY, Turn
-from forumbot.reading.orders import SavedSheet
+from forumbot.procedure.update import NOBODY, Update
+from forumbot.procedure.waiting import deadlines
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +59,7 @@ class Clerk:
         self._ledger, self._house, self._bot, self._new_reference = ledger, house, bot, new_reference
         self._services = Services(house, dealer, ledger.steps, Library(bestiary, ledger.sheets))
         self._sealer = dealer if isinstance(dealer, SealedDealer) else None
-        self._notary = Notary(ledger, house.language) if self._sealer else None
+        self._signer = Signer(ledger, house.language) if self._sealer else None
 
     def take(
         self, topic: int, posts: Sequence[Post], now: float, deleted: Sequence[int] = (), *, is_up_to_date: bool = True
@@ -94,8 +97,8 @@ class Clerk:
             reply = self._ledger.outbox.by_reference(reference)
             if reply is None:
                 continue
-            if self._notary and reply.state != "seen":
-                self._notary.witness(reply, post, visit.now)
+            if self._signer and reply.state != "seen":
+                self._signer.witness(reply, post, visit.now)
             self._ledger.outbox.mark_seen(reply, post.id)
             if reply.fight == visit.fight.key:
                 deadlines.prompt_seen(visit.fight, reply.prompt, post.id, visit.now)
@@ -103,7 +106,7 @@ class Clerk:
     def _take_new(self, visit: Visit, post: Post, following: Post | None) -> None:
         dice_account = self._house.dice_account
         dice_follow = following is not None and dice_account is not None and following.author.id == dice_account
-        self._run(visit, lambda turn: hearing.hear(turn, post.body, dice_follow=dice_follow), post)
+        self._run(visit, lambda update: posts.hear(update, post.body, dice_follow=dice_follow), post)
 
     def _take_edit(self, visit: Visit, post: Post, was: KnownPost) -> None:
         if not was.fight or (post.body == was.body and not was.is_deleted):
@@ -112,92 +115,94 @@ class Clerk:
         edit = edits.Edit(
             was.body, post.body, was.led_to_roll, self._ledger.posts.is_latest(was), is_current, was.is_deleted
         )
-        self._run(visit, lambda turn: edits.edited(turn, edit), replace(post, author=was.author), was)
+        self._run(visit, lambda update: edits.edited(update, edit), replace(post, author=was.author), was)
 
     def _take_deletion(self, visit: Visit, was: KnownPost) -> None:
         if not was.is_deleted:
             post = Post(was.id, was.author, was.body)
-            self._run(visit, lambda turn: edits.deleted(turn, was.body, led_to_roll=was.led_to_roll), post, was)
+            self._run(visit, lambda update: edits.deleted(update, was.body, led_to_roll=was.led_to_roll), post, was)
             self._ledger.posts.mark_deleted(was.id)
 
     def _run(
-        self, visit: Visit, action: Callable[[Turn], None], post: Post | None = None, was: KnownPost | None = None
+        self, visit: Visit, action: Callable[[Update], None], post: Post | None = None, was: KnownPost | None = None
     ) -> None:
         """A fault of the bot's own in one post undoes that post alone, and the thread is told."""
         snapshot = FIGHT.to_json(visit.fight)
         before = visit.fight.key, visit.fight.prompt, visit.fight.steps
-        turn = self._turn(visit, post, was)
+        update = self._update(visit, post, was)
         try:
             with self._ledger.transaction():
-                action(turn)
-                self._record(turn, post, was)
+                action(update)
+                self._record(update, post, was)
         except (sqlite3.Error, MemoryError, UserError):
             raise
         except Exception:
-            log.exception("Post %s of topic %s was skipped; please report this", turn.post, visit.fight.topic)
+            log.exception("Post %s of topic %s was skipped; please report this", update.post, visit.fight.topic)
             visit.fight = FIGHT.from_json(snapshot)
-            turn = self._turn(visit, post, was)
-            turn.fight.clock.has_expired |= post is None
-            if turn.fight.is_running or turn.by_gm:
-                turn.notice("internal_error")
-            self._record(turn, post, was)
-        visit.fight = turn.fight
-        visit.read += turn.read
-        self._tell(visit, turn, before)
+            update = self._update(visit, post, was)
+            update.fight.clock.has_expired |= post is None
+            if update.fight.is_running or update.by_gm:
+                update.notice("internal_error")
+            self._record(update, post, was)
+        visit.fight = update.fight
+        visit.read += update.read
+        self._tell(visit, update, before)
 
-    def _turn(self, visit: Visit, post: Post | None, was: KnownPost | None) -> Turn:
-        turn = Turn(visit.fight, self._services, visit.now, post.id if post else None, post.author if post else NOBODY)
-        turn.memo = deepcopy(was.memo) if was else Memo()
-        turn.is_throttled = post is not None and self._answers_left(turn) <= 0
+    def _update(self, visit: Visit, post: Post | None, was: KnownPost | None) -> Update:
+        update = Update(
+            visit.fight, self._services, visit.now, post.id if post else None, post.author if post else NOBODY
+        )
+        update.memo = deepcopy(was.memo) if was else Memo()
+        update.is_throttled = post is not None and self._answers_left(update) <= 0
         if self._sealer:
-            self._sealer.begin(turn, None if was else post)
-        return turn
+            self._sealer.begin(update, None if was else post)
+        return update
 
-    def _answers_left(self, turn: Turn) -> int:
-        allowance = GM_ANSWERS_PER_HOUR if turn.by_gm else ANSWERS_PER_HOUR
-        return allowance - self._ledger.posts.answers_in_last_hour(_allowance_of(turn.author), turn.now)
+    def _answers_left(self, update: Update) -> int:
+        allowance = GM_ANSWERS_PER_HOUR if update.by_gm else ANSWERS_PER_HOUR
+        return allowance - self._ledger.posts.answers_in_last_hour(_allowance_of(update.author), update.now)
 
-    def _record(self, turn: Turn, post: Post | None, was: KnownPost | None) -> None:
-        ledger, fight = self._ledger, turn.fight
+    def _record(self, update: Update, post: Post | None, was: KnownPost | None) -> None:
+        ledger, fight = self._ledger, update.fight
         if post:
-            key = was.fight if was and not turn.read else fight.key
-            keeps_text = bool(turn.events) or fight.is_running or bool(was and (was.body.children or was.body.text))
-            ledger.posts.save(fight.topic, key, post, turn.memo, turn.now, keeps_text=keeps_text)
-        for key, event in turn.events:
+            key = was.fight if was and not update.read else fight.key
+            keeps_text = bool(update.events) or fight.is_running or bool(was and (was.body.children or was.body.text))
+            ledger.posts.save(fight.topic, key, post, update.memo, update.now, keeps_text=keeps_text)
+        for key, event in update.events:
             if is_recorded(event):
-                self._log(turn, was.fight if was and was.fight and event.kind == "flagged" else key, event)
+                self._log(update, was.fight if was and was.fight and event.kind == "flagged" else key, event)
         if self._sealer:
-            self._sealer.finish(turn)
-        for finished in turn.finished:
-            self._save(finished, turn.now)
+            self._sealer.finish(update)
+        for finished in update.finished:
+            self._save(finished, update.now)
 
-    def _log(self, turn: Turn, fight: str, event: Event) -> None:
+    def _log(self, update: Update, fight: str, event: Event) -> None:
         journal, proof = self._ledger.journal, None
         if isinstance(event, DieCast):
             self._ledger.posts.mark_led_to_roll(event.posts)
-            proof = self._sealer.prove(fight, event, turn.now) if self._sealer else None
-        journal.append(fight, event, turn.now, turn.post, proof)
-        if turn.is_staff_topic:
+            proof = self._sealer.prove(fight, event, update.now) if self._sealer else None
+        journal.append(fight, event, update.now, update.post, proof)
+        if update.is_staff_topic:
             journal.chains.mark_staff(fight)
 
-    def _tell(self, visit: Visit, turn: Turn, before: tuple[str, int, int]) -> None:
+    def _tell(self, visit: Visit, update: Update, before: tuple[str, int, int]) -> None:
         """Past an account's allowance, its posts still count, but what they ask of the bot waits or is dropped."""
-        fight = turn.fight
-        systems = {one.key: one.settings.system for one in (*turn.finished, fight)}
-        told = [(systems[key], event) for key, event in turn.events if is_told(event)]
+        fight = update.fight
+        systems = {one.key: one.settings.system for one in (*update.finished, fight)}
+        told = [(systems[key], event) for key, event in update.events if is_told(event)]
         has_new_prompt = (fight.key, fight.prompt) != before[:2] and fight.wait is not None
         if not told and not has_new_prompt:
             return
-        is_free = turn.post is None or fight.key != before[0] or fight.steps > before[2]
-        if turn.is_throttled and not is_free:
+        is_free = update.post is None or fight.key != before[0] or fight.steps > before[2]
+        if update.is_throttled and not is_free:
             rolled = [(system, event) for system, event in told if isinstance(event, Tested)]
             visit.told += told if has_new_prompt else rolled
             visit.has_news |= has_new_prompt or bool(rolled)
             return
         if not is_free:
-            self._ledger.posts.count_answer(_allowance_of(turn.author), turn.now)
-            if self._answers_left(turn) == 0:
-                told.append((fight.settings.system, Notice("too_many_answers", values={"account": turn.author.name})))
+            self._ledger.posts.count_answer(_allowance_of(update.author), update.now)
+            if self._answers_left(update) == 0:
+                told.append((fight.settings.system, Notice("too_many_answers", values={"account": update.author.name})))
         visit.told += told
         visit.has_news = visit.is_urgent = True
 
@@ -215,8 +220,8 @@ class Clerk:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)
             message = compose(self._house.language, [(fight.settings.system, Notice("untold"))], fight, [])
-        if self._notary:
-            message = self._notary.signed(message, fight)
+        if self._signer:
+            message = self._signer.signed(message, fight)
         not_before = visit.now if visit.is_urgent else visit.now + HOUR
         ledger.outbox.queue(fight.topic, fight.key, message, fight.prompt, visit.now, not_before, self._new_reference)
 

@@ -1,5 +1,14 @@
-"""The error that the command line shows without a traceback."""
+"""Errors that are meant for people: on the command line, and in a thread."""
 
 
 class UserError(Exception):
     """Its message names the place and the fix."""
+
+
+class Refusal(Exception):
+    """A command that is not understood or not allowed. `key` is in a catalogue's `[refusals]`."""
+
+    def __init__(self, key: str, **values: int | str) -> None:
+        super().__init__(key, values)
+        self.key = key
+        self.values = values

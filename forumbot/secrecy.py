@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from forumbot.procedure.events import (
+from forumbot.model.events import (
     Asked,
     Card,
     Change,
@@ -21,7 +21,7 @@ from forumbot.procedure.events import (
     Settled,
     Tested,
 )
-from forumbot.procedure.prompt import Prompt
+from forumbot.model.prompt import Prompt
 from rules.dice import Dice, Roll
 from rules.registry import SYSTEMS
 from rules.scene import HEALTH, Fighter, Gauge, Intention

@@ -17,7 +17,7 @@ from adapters.forum import Account
 from forumbot.cli import main
 from forumbot.demo.script import APOTHECARY, FENCER, Script
 from forumbot.languages import LANGUAGES, load
-from forumbot.replay import TOPIC, Thread
+from forumbot.offline.replay import TOPIC, Thread
 
 DEMO = [sys.executable, "-m", "forumbot", "demo"]
 

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from forumbot import languages
 from forumbot.cli import main
-from forumbot.scenario import Entry, Scenario
+from forumbot.offline.scenario import Entry, Scenario
 from tests.thread import Game
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from forumbot import bestiary, house_rules
 from forumbot.errors import UserError
-from forumbot.reading.orders import SavedSheet, Sheet
+from forumbot.model.sheet import SavedSheet, Sheet
+from forumbot.settings import bestiary, house_rules
 from rules.house import HouseRules
 from rules.registry import SYSTEMS
 from rules.scene import TableRow, Weapon

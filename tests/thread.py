@@ -3,7 +3,7 @@
 from adapters import markup
 from adapters.forum import Account
 from adapters.tree import own_text
-from forumbot.replay import STAFF_TOPIC, TOPIC, Thread
+from forumbot.offline.replay import STAFF_TOPIC, TOPIC, Thread
 
 NAMES = ("MJ", "Guillaume", "Marc", "Éloïse", "Badaud", "Le Destin", "MJ2")
 ACCOUNTS = {name: Account(name, number) for number, name in enumerate(NAMES, 1)}

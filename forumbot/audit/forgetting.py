@@ -23,7 +23,8 @@ from forumbot.ledger.outbox import MESSAGE
 from forumbot.ledger.posts import MEMO, TREE
 from forumbot.ledger.sheets import SHEET
 from forumbot.messages.message import Message
-from forumbot.procedure.state import Fight, Memo
+from forumbot.model.fight import Fight
+from forumbot.model.memo import Memo
 from rules.text import fold
 
 _APART = ("entries", "chains", "seals", "sightings")  # the first has its own treatment; the rest hold only hashes

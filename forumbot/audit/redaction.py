@@ -14,8 +14,9 @@ from pydantic import TypeAdapter
 from forumbot.audit.formula import letters
 from forumbot.languages import system_words
 from forumbot.messages.message import Message
-from forumbot.procedure.events import Event
-from forumbot.procedure.state import Fight, Memo, Played
+from forumbot.model.events import Event
+from forumbot.model.fight import Fight, Played
+from forumbot.model.memo import Memo
 from rules.registry import SYSTEMS
 from rules.text import fold
 

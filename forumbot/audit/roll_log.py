@@ -10,8 +10,8 @@ from typing import Any, Generic, Literal, TypeVar
 from forumbot.ledger import Ledger
 from forumbot.ledger.chain import PUBLIC_PARTS, Head, Link
 from forumbot.ledger.journal import ENTRY_COLUMNS, Entry, RollState, entry_from
-from forumbot.procedure.events import FlagKind
-from forumbot.procedure.state import Source
+from forumbot.model.events import FlagKind
+from forumbot.model.fight import Source
 from forumbot.secrecy import public
 from rules.text import fold
 

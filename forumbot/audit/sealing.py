@@ -11,10 +11,10 @@ from forumbot.ledger import Ledger
 from forumbot.ledger.chain import hashed, topic_of
 from forumbot.ledger.journal import Proof
 from forumbot.ledger.seals import Scope, Seal, Seals
-from forumbot.procedure.events import DieCast, RoundEnded
+from forumbot.model.events import DieCast, RoundEnded
+from forumbot.model.fight import Fight
 from forumbot.procedure.ports import Draw
-from forumbot.procedure.state import Fight
-from forumbot.procedure.turn import Turn
+from forumbot.procedure.update import Update
 from rules.dice import Dice, Roll, roll
 
 
@@ -31,22 +31,22 @@ class _Drawn:
 
 
 class SealedDealer:
-    """The clerk calls `begin` before each turn, then `prove` for each roll that it logs, then `finish`.
+    """The clerk calls `begin` before each update, then `prove` for each roll that it logs, then `finish`.
 
     Seals change only between turns, so how posts are grouped into polls changes no die.
     """
 
     def __init__(self, ledger: Ledger) -> None:
         self._seals, self._chains = Seals(ledger.db), ledger.journal.chains
-        self._turn: Turn | None = None
+        self._update: Update | None = None
         self._post: Post | None = None
         self._unopened: dict[int, list[Seal]] = {}
         self._drawn: dict[tuple[str, int], _Drawn] = {}
 
-    def begin(self, turn: Turn, new_post: Post | None) -> None:
-        """`new_post` is the turn's post, if this is its first reading."""
-        is_players = not turn.by_gm and not turn.by_dice_account
-        self._turn, self._post = turn, new_post if is_players else None
+    def begin(self, update: Update, new_post: Post | None) -> None:
+        """`new_post` is the update's post, if this is its first reading."""
+        is_players = not update.by_gm and not update.by_dice_account
+        self._update, self._post = update, new_post if is_players else None
         self._unopened, self._drawn = {}, {}
 
     def roll(self, dice: Dice, draw: Draw) -> Roll:
@@ -73,21 +73,21 @@ class SealedDealer:
             self._log_post(drawn.seal, now)
         return Proof(drawn.seal.number, drawn.ticket, drawn.is_sealed)
 
-    def finish(self, turn: Turn) -> None:
-        fight = turn.fight
-        if not turn.events and not fight.is_running:
+    def finish(self, update: Update) -> None:
+        fight = update.fight
+        if not update.events and not fight.is_running:
             return
         for seal in [seal for seal in self._seals_of(fight.topic) if seal.number]:
-            if seal.state == "current" and self._is_spent(seal, turn):
+            if seal.state == "current" and self._is_spent(seal, update):
                 seal.state = "retired"
             if seal.state == "retired" and not self._seals.hides_a_die(seal):
-                self._open(seal, turn.now)
+                self._open(seal, update.now)
             elif seal.state == "current" and seal.scope != "free" and self._post_declares() and self._digest_post(seal):
-                self._log_post(seal, turn.now)
+                self._log_post(seal, update.now)
             self._seals.save(seal)
         for scope in self._scopes_needed(fight):
             if not (seal := self._current(fight.key, scope)).number:
-                self._log_seal(seal, turn.now)
+                self._log_seal(seal, update.now)
 
     def _seals_of(self, topic: int) -> list[Seal]:
         if topic not in self._unopened:
@@ -105,19 +105,19 @@ class SealedDealer:
 
     def _scope(self, draw: Draw) -> Scope:
         """In a staff topic the thread itself is the secret, so a free roll opens there as it would anywhere."""
-        if draw.scope == "secret" and self._turn and self._turn.is_staff_topic:
-            seat = self._turn.fight.seats.get(draw.fighter)
+        if draw.scope == "secret" and self._update and self._update.is_staff_topic:
+            seat = self._update.fight.seats.get(draw.fighter)
             return "secret" if seat and seat.is_secret else "free"
         return draw.scope
 
     def _number_of(self, fighter: str) -> int:
         """In order of joining; 0 for a member with no character."""
-        names = list(self._turn.fight.seats) if self._turn else []
+        names = list(self._update.fight.seats) if self._update else []
         return names.index(fighter) + 1 if fighter in names else 0
 
     def _post_declares(self) -> bool:
         """Only intentions count: were a roll request to, a GM could choose between waiting for it and `!suite`."""
-        return bool(self._turn and self._post and self._post.id in self._turn.fight.round.sources.values())
+        return bool(self._update and self._post and self._post.id in self._update.fight.round.sources.values())
 
     def _digest_post(self, seal: Seal) -> bool:
         if self._post is None or self._post.id in seal.posts:
@@ -125,12 +125,12 @@ class SealedDealer:
         seal.posts[self._post.id] = formula.fingerprint(own_text(self._post.body))
         return True
 
-    def _is_spent(self, seal: Seal, turn: Turn) -> bool:
-        if seal.fight != turn.fight.key:
+    def _is_spent(self, seal: Seal, update: Update) -> bool:
+        if seal.fight != update.fight.key:
             return True
         if seal.scope == "free":
             return bool(seal.draws)
-        return not turn.fight.is_running or any(isinstance(event, RoundEnded) for _, event in turn.events)
+        return not update.fight.is_running or any(isinstance(event, RoundEnded) for _, event in update.events)
 
     def _scopes_needed(self, fight: Fight) -> list[Scope]:
         if not fight.is_running:

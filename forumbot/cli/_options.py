@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from forumbot import config
 from forumbot.errors import UserError
+from forumbot.settings import config
 
 config_option = click.option(
     "--config",

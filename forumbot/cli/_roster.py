@@ -9,17 +9,17 @@ from textwrap import shorten
 import click
 
 from adapters import bbcode
-from forumbot import bestiary, house_rules
-from forumbot.errors import UserError
-from forumbot.files import read_text, read_toml
+from forumbot.errors import Refusal, UserError
 from forumbot.languages import LANGUAGES, Language, system_words
 from forumbot.messages.refusals import plain
-from forumbot.procedure.staging import scene_from
+from forumbot.model.memo import CommandText
+from forumbot.offline.roster_scene import scene_from
 from forumbot.reading.commands import canonical, read
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Open, Refusal
-from forumbot.reading.parts import CommandText
+from forumbot.reading.orders import Open
 from forumbot.reading.split import split
+from forumbot.settings import bestiary, house_rules
+from forumbot.settings.files import read_text, read_toml
 from rules.errors import MissingTrait, RuleError
 from rules.play import sides_standing
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS

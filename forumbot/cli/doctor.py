@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from forumbot import config
 from forumbot.cli._options import config_option
-from forumbot.daemon.checkup import Checkup, check_files
+from forumbot.daemon.diagnosis import Checkup, check_files
 from forumbot.daemon.problems import printable
+from forumbot.settings import config
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from forumbot import config
 from forumbot.audit import forgetting
 from forumbot.cli._options import config_option, database_option, ledger_path
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 
 
 @click.command()

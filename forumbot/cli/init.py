@@ -10,11 +10,11 @@ import click
 
 from adapters.detect import Detection, detect
 from adapters.manners import Manners
-from forumbot import config
 from forumbot.cli._options import config_option
 from forumbot.daemon.problems import printable
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES
+from forumbot.settings import config
 
 PASSWORD_FILE = "forumbot.password"
 

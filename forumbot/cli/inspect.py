@@ -13,7 +13,7 @@ from adapters.posts import find_posts
 from adapters.profile import ENGINES, Profile, load_profile
 from adapters.tree import own_text
 from forumbot.errors import UserError
-from forumbot.files import read_toml
+from forumbot.settings.files import read_toml
 
 
 @click.command()

@@ -15,8 +15,8 @@ from forumbot.cli._options import config_option, database_option, ledger_path
 from forumbot.cli._progress import progress
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
-from forumbot.procedure.events import FlagKind
-from forumbot.procedure.state import Source
+from forumbot.model.events import FlagKind
+from forumbot.model.fight import Source
 
 _DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
 

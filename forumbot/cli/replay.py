@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from adapters import bbcode
-from forumbot import scenario
-from forumbot.replay import BOT, poll_as_json
-from forumbot.terminal import show_post
+from forumbot.offline import scenario
+from forumbot.offline.replay import BOT, poll_as_json
+from forumbot.offline.terminal import show_post
 
 
 @click.command()

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from forumbot import config
 from forumbot.cli._options import config_option, database_option
+from forumbot.settings import config
 from forumbot.site.report import ENTRANCE, write_report
 
 

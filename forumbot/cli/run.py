@@ -10,11 +10,11 @@ from pathlib import Path
 
 import click
 
-from forumbot import config
 from forumbot.cli._options import config_option
-from forumbot.config import Config
 from forumbot.daemon import Daemon, rehearsal
 from forumbot.ledger import Ledger, database
+from forumbot.settings import config
+from forumbot.settings.config import Config
 
 log = logging.getLogger(__name__)
 

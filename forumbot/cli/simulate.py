@@ -15,7 +15,7 @@ from rich.text import Text
 
 from forumbot.cli._roster import Roster, load_roster, roster_options
 from forumbot.languages import Language
-from forumbot.simulation import Tally, play_out, tally
+from forumbot.offline.simulation import Tally, play_out, tally
 
 
 @click.command()

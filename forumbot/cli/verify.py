@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from forumbot import config
 from forumbot.audit import thread_check
 from forumbot.audit.chain_check import Broken
 from forumbot.audit.export import Export
@@ -16,6 +15,7 @@ from forumbot.cli._options import config_option, database_option, ledger_path
 from forumbot.cli._progress import progress
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 
 _MEANINGS = {
     "sealed": "sealed, and recomputed from their seeds",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from forumbot.daemon.desk import Desk
+from forumbot.daemon.context import PollContext
 from forumbot.ledger.topics import Topic
 
 SHORT_DEPTH = 10  # posts
@@ -18,30 +18,32 @@ class Call:
     depth: int = 1
 
 
-def due(desk: Desk) -> Iterator[Call]:
+def due(context: PollContext) -> Iterator[Call]:
     """Those with a reply, news, an alarm or the operator's word, and those that no listing shows."""
-    ledger, now = desk.ledger, desk.clock()
+    ledger, now = context.ledger, context.clock()
     released, ringing = ledger.topics.releases(), ledger.fights.ringing(now)
-    named = [topic.id for topic in _load(desk, desk.watch.named_topics) if topic.section not in desk.watch.sections]
+    named = [
+        topic.id for topic in _load(context, context.watch.named_topics) if topic.section not in context.watch.sections
+    ]
     to_read = dict.fromkeys([*released, *ledger.topics.with_news(), *ringing, *named])
-    topics = _load(desk, dict.fromkeys([*ledger.outbox.topics_due(now), *to_read]))
+    topics = _load(context, dict.fromkeys([*ledger.outbox.topics_due(now), *to_read]))
     for topic in sorted(topics, key=lambda topic: topic.failures):
         # Flood control can close in the middle of a poll, and a reading for the sake of a reply is then wasted.
-        is_useful = topic.id in to_read or desk.pulse.send_not_before <= desk.clock()
-        if topic.id in released or (is_useful and _may_be_read(desk, topic)):
+        is_useful = topic.id in to_read or context.pulse.send_not_before <= context.clock()
+        if topic.id in released or (is_useful and _may_be_read(context, topic)):
             yield Call(topic, SHORT_DEPTH if topic.id in ringing else 1)
 
 
-def rereadings(desk: Desk) -> Iterator[Call]:
+def rereadings(context: PollContext) -> Iterator[Call]:
     """Edits, merged posts, deletions and late approvals show in no listing. The cost of finding them is capped."""
-    topics, pace, pulse, now = desk.ledger.topics, desk.pace, desk.pulse, desk.clock()
+    topics, pace, pulse, now = context.ledger.topics, context.pace, context.pulse, context.clock()
     count, pulse.short_cycle_at = _allowance(pulse.short_cycle_at, now, pace.short_cycle_spacing)
     if count:
         active = topics.recently_active(now - pace.short_cycle_lasts, now - pace.short_cycle)
-        yield from (Call(topic, SHORT_DEPTH) for topic in _readable(desk, active, count))
+        yield from (Call(topic, SHORT_DEPTH) for topic in _readable(context, active, count))
     count, pulse.sweep_at = _allowance(pulse.sweep_at, now, pace.sweep_spacing)
     if count:
-        for topic in _readable(desk, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count):
+        for topic in _readable(context, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count):
             topic.swept_at = now
             yield Call(topic, SWEEP_DEPTH)
 
@@ -52,16 +54,16 @@ def _allowance(counted_to: float, now: float, spacing: float) -> tuple[int, floa
     return min(count, MOST_AT_ONCE), counted_to + count * spacing if 0 < counted_to <= now else now
 
 
-def _readable(desk: Desk, topics: list[Topic], count: int) -> Iterator[Topic]:
+def _readable(context: PollContext, topics: list[Topic], count: int) -> Iterator[Topic]:
     """None is read twice in a poll, which could mean two posts."""
-    unread = (topic for topic in topics if topic.id not in desk.visited and _may_be_read(desk, topic))
+    unread = (topic for topic in topics if topic.id not in context.visited and _may_be_read(context, topic))
     return islice(unread, count)
 
 
-def _may_be_read(desk: Desk, topic: Topic) -> bool:
-    is_open = topic.not_before <= desk.clock() and not desk.problems.has(topic.id, "frozen")
-    return is_open and desk.watch.covers(topic.id, topic.section)
+def _may_be_read(context: PollContext, topic: Topic) -> bool:
+    is_open = topic.not_before <= context.clock() and not context.problems.has(topic.id, "frozen")
+    return is_open and context.watch.covers(topic.id, topic.section)
 
 
-def _load(desk: Desk, ids: Iterable[int]) -> list[Topic]:
-    return [desk.ledger.topics.get(topic) or Topic(topic) for topic in ids]
+def _load(context: PollContext, ids: Iterable[int]) -> list[Topic]:
+    return [context.ledger.topics.get(topic) or Topic(topic) for topic in ids]

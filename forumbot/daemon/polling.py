@@ -13,9 +13,8 @@ from adapters.browser import Elsewhere
 from adapters.forum import Forum, NeedsPerson, Unavailable, Unreadable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
-from forumbot.config import Config
 from forumbot.daemon import agenda, listing, schedule, sending, visiting
-from forumbot.daemon.desk import Desk
+from forumbot.daemon.context import PollContext
 from forumbot.daemon.pace import MINUTE, Pace
 from forumbot.daemon.problems import Problems, printable
 from forumbot.errors import UserError
@@ -23,6 +22,7 @@ from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, Kind, Pulse
 from forumbot.ledger.topics import Section, Topic
 from forumbot.procedure.ports import Dealer
+from forumbot.settings.config import Config
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +115,7 @@ class Daemon:
         with self._ledger.transaction():
             self._ledger.health.save(pulse)
 
-    def _open_desk(self, pulse: Pulse) -> Desk:
+    def _open_desk(self, pulse: Pulse) -> PollContext:
         config = self._config
         if self._is_refused and self._owns_forum:  # a client remembers a refusal, and the password may be new
             self._forum.close()
@@ -127,23 +127,25 @@ class Daemon:
             raise NeedsPerson("The bot's account is also in `gms` or `dice_account`. Give it an account of its own.")
         clerk = Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
         ledger, forum, pace = self._ledger, self._forum, self._pace
-        return Desk(ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, pulse)
+        return PollContext(
+            ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, pulse
+        )
 
-    def _make_rounds(self, desk: Desk, report: Report) -> None:
+    def _make_rounds(self, context: PollContext, report: Report) -> None:
         self._failures_in_a_row = 0
-        self._problems.clear_unwatched(desk.watch)
-        for section in sorted(map(self._ledger.topics.section, desk.watch.sections), key=lambda one: one.failures):
+        self._problems.clear_unwatched(context.watch)
+        for section in sorted(map(self._ledger.topics.section, context.watch.sections), key=lambda one: one.failures):
             if section.not_before <= self._clock() and not self._stopping.is_set():
-                report.sections += self._survey(desk, section, report)
-        for call in agenda.due(desk):
+                report.sections += self._survey(context, section, report)
+        for call in agenda.due(context):
             if not self._stopping.is_set():
-                report.topics += self._visit(desk, call, report)
-        for call in agenda.rereadings(desk):
+                report.topics += self._visit(context, call, report)
+        for call in agenda.rereadings(context):
             if not self._stopping.is_set():
-                report.rereadings += self._visit(desk, call, report)
+                report.rereadings += self._visit(context, call, report)
 
-    def _survey(self, desk: Desk, section: Section, report: Report) -> bool:
-        trouble = _attempt(partial(listing.survey, desk, section))
+    def _survey(self, context: PollContext, section: Section, report: Report) -> bool:
+        trouble = _attempt(partial(listing.survey, context, section))
         if trouble or section.failures:
             section = self._ledger.topics.section(section.id)
             section.failures = section.failures + 1 if trouble else 0
@@ -151,29 +153,31 @@ class Daemon:
             section.not_before = self._clock() + self._pace.after_failures(section.failures) if is_lasting else 0
             with self._ledger.transaction():
                 self._ledger.topics.save_section(section)
-        return self._conclude(desk, "section", section, trouble, report)
+        return self._conclude(context, "section", section, trouble, report)
 
-    def _visit(self, desk: Desk, call: agenda.Call, report: Report) -> bool:
+    def _visit(self, context: PollContext, call: agenda.Call, report: Report) -> bool:
         def attend() -> None:
-            report.posts += visiting.attend(desk, call, self._send)
+            report.posts += visiting.attend(context, call, self._send)
 
-        desk.visited.add(call.topic.id)
+        context.visited.add(call.topic.id)
         trouble = _attempt(attend)
         topic = self._ledger.topics.get(call.topic.id) or Topic(call.topic.id)  # as it was committed
-        if trouble and visiting.gives_up(desk, topic, trouble):
+        if trouble and visiting.gives_up(context, topic, trouble):
             return False
-        visiting.set_next_visit(desk, topic, trouble)
-        return self._conclude(desk, "unreadable", topic, trouble, report)
+        visiting.set_next_visit(context, topic, trouble)
+        return self._conclude(context, "unreadable", topic, trouble, report)
 
     def _conclude(
-        self, desk: Desk, kind: Kind, place: Section | Topic, trouble: Exception | None, report: Report
+        self, context: PollContext, kind: Kind, place: Section | Topic, trouble: Exception | None, report: Report
     ) -> bool:
         self._failures_in_a_row = self._failures_in_a_row + 1 if isinstance(trouble, Unavailable) else 0
         if trouble is None:
             self._problems.clear(place.id, kind)
             return True
         message = printable(_explain(place, trouble))
-        is_passing = isinstance(trouble, Unavailable) and (place.failures < FAILURES_TO_REPORT or desk.pulse.failures)
+        is_passing = isinstance(trouble, Unavailable) and (
+            place.failures < FAILURES_TO_REPORT or context.pulse.failures
+        )
         if not is_passing and self._problems.report(kind, place.id, message) and _is_bug(trouble):
             log.error("Please report this fault.", exc_info=trouble)
         if isinstance(trouble, Unavailable):

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 
-from forumbot.config import WatchSettings
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import Kind, Problem
+from forumbot.settings.config import WatchSettings
 
 log = logging.getLogger(__name__)
 

@@ -3,110 +3,110 @@
 import logging
 
 from adapters.forum import Bookmark, Post, Sighting, TopicView
-from forumbot.daemon.desk import Desk
+from forumbot.daemon.context import PollContext
 from forumbot.daemon.problems import OF_SENDING
 from forumbot.daemon.sending import hold, note_queued
 from forumbot.ledger.outbox import Reply
 from forumbot.ledger.seals import Seals
 from forumbot.ledger.topics import Topic
 from forumbot.messages import references
-from forumbot.procedure.state import Clock
+from forumbot.model.fight import Clock
 
 log = logging.getLogger(__name__)
 
 
-def catch_up(desk: Desk, topic: Topic, depth: int = 1) -> bool:
+def catch_up(context: PollContext, topic: Topic, depth: int = 1) -> bool:
     """Reads the last `depth` known posts again too. It gives False if the topic cannot be trusted yet."""
     if topic.horizon is None:
-        _begin(desk, topic)
+        _begin(context, topic)
         return True
-    now, seen = desk.clock(), desk.ledger.sightings(topic.id)
-    view = desk.forum.read_topic(topic.id, _start(desk, topic, depth), seen)
+    now, seen = context.clock(), context.ledger.sightings(topic.id)
+    view = context.forum.read_topic(topic.id, _start(context, topic, depth), seen)
     # A queued post is not in the thread: a bot that moderates would otherwise answer what nobody else can read.
     queued = [one.post for one in view.sightings if one.post and one.post.is_queued]
     changed = [one for one in view.sightings if one.post and not one.post.is_queued]
     posts = [one.post for one in changed if one.post]
-    if _freezes(desk, topic, posts):
+    if _freezes(context, topic, posts):
         return False
-    gone = _gone(desk, topic, view)
-    if _doubts(desk, topic, view, gone):
+    gone = _gone(context, topic, view)
+    if _doubts(context, topic, view, gone):
         return False
-    cursor, reply = seen.cursor, desk.ledger.outbox.first_unfinished(topic.id)
-    with desk.ledger.transaction():
-        history = [post for post in posts if _is_history(desk, topic, post)]
-        desk.clerk.pass_over(topic.id, history, now)
+    cursor, reply = seen.cursor, context.ledger.outbox.first_unfinished(topic.id)
+    with context.ledger.transaction():
+        history = [post for post in posts if _is_history(context, topic, post)]
+        context.clerk.pass_over(topic.id, history, now)
         news = [post for post in posts if post not in history]
-        desk.clerk.take(topic.id, news, now, gone, is_up_to_date=not view.is_locked)
+        context.clerk.take(topic.id, news, now, gone, is_up_to_date=not view.is_locked)
         if reply:
-            _look_for(desk, reply, [post for post in posts + queued if post.author.id == desk.bot.id], cursor)
+            _look_for(context, reply, [post for post in posts + queued if post.author.id == context.bot.id], cursor)
         if news or gone:
-            topic.active_at = desk.pulse.last_news = now
-        _record(desk, topic, view, changed, gone)
-    if heard := sum(post.author.id != desk.bot.id for post in news) + len(gone):
+            topic.active_at = context.pulse.last_news = now
+        _record(context, topic, view, changed, gone)
+    if heard := sum(post.author.id != context.bot.id for post in news) + len(gone):
         log.info("Topic %s: %s new, edited or deleted post(s) read.", topic.id, heard)
     return True
 
 
-def reconcile(desk: Desk, topic: Topic) -> None:
+def reconcile(context: PollContext, topic: Topic) -> None:
     """Ends a freeze. What the ledger missed has had its answer and its dice, so it becomes history."""
-    ledger, now = desk.ledger, desk.clock()
-    view = desk.forum.read_topic(topic.id, _start(desk, topic, 1), ledger.sightings(topic.id))
+    ledger, now = context.ledger, context.clock()
+    view = context.forum.read_topic(topic.id, _start(context, topic, 1), ledger.sightings(topic.id))
     changed = [one for one in view.sightings if one.post and not one.post.is_queued]
     topic.horizon = max([topic.horizon or 0, *(one.bookmark.post for one in view.sightings)])
     with ledger.transaction():
-        missed = [one.post for one in changed if one.post and _is_history(desk, topic, one.post)]
-        desk.clerk.pass_over(topic.id, missed, now)
+        missed = [one.post for one in changed if one.post and _is_history(context, topic, one.post)]
+        context.clerk.pass_over(topic.id, missed, now)
         ledger.outbox.drop_all(topic.id)
         if fight := ledger.fights.latest(topic.id):
             fight.prompt, fight.clock = fight.prompt + 1, Clock()  # or a deadline long past would fire at once
             ledger.fights.save(fight, now, None)
-        _retire_seals(desk, topic)
-        desk.queue_note(topic.id, "restored" if fight and fight.is_running else "restored_idle")
-        _record(desk, topic, view, changed, _gone(desk, topic, view))
-        desk.problems.clear(topic.id, "frozen", *OF_SENDING)
+        _retire_seals(context, topic)
+        context.queue_note(topic.id, "restored" if fight and fight.is_running else "restored_idle")
+        _record(context, topic, view, changed, _gone(context, topic, view))
+        context.problems.clear(topic.id, "frozen", *OF_SENDING)
 
 
-def _retire_seals(desk: Desk, topic: Topic) -> None:
+def _retire_seals(context: PollContext, topic: Topic) -> None:
     """The lost posts may have opened them, and anyone could then work out the dice to come."""
-    seals = Seals(desk.ledger.db)
+    seals = Seals(context.ledger.db)
     for seal in seals.unopened(topic.id):
         seal.state = "retired"
         seals.save(seal)
 
 
-def _begin(desk: Desk, topic: Topic) -> None:
-    view = desk.forum.read_last_page(topic.id)
+def _begin(context: PollContext, topic: Topic) -> None:
+    view = context.forum.read_last_page(topic.id)
     topic.horizon = max((one.bookmark.post for one in view.sightings), default=0)
-    with desk.ledger.transaction():
-        posts = [one.post for one in view.sightings if one.post and one.post.author.id != desk.bot.id]
-        desk.clerk.pass_over(topic.id, posts, desk.clock())
-        _record(desk, topic, view, list(view.sightings), [])
+    with context.ledger.transaction():
+        posts = [one.post for one in view.sightings if one.post and one.post.author.id != context.bot.id]
+        context.clerk.pass_over(topic.id, posts, context.clock())
+        _record(context, topic, view, list(view.sightings), [])
     log.info("Topic %s is watched from now on; the posts that it already holds will not be answered.", topic.id)
 
 
-def _start(desk: Desk, topic: Topic, depth: int) -> Bookmark:
+def _start(context: PollContext, topic: Topic, depth: int) -> Bookmark:
     """Any reading can lead to dice, so each goes back to the posts that the round rests on."""
-    latest = desk.ledger.sightings(topic.id).latest(depth)
+    latest = context.ledger.sightings(topic.id).latest(depth)
     if not latest:
         return Bookmark(topic.horizon or 0, 0)
     posts = [latest[-1].post, *map(int, topic.doubt.split())]
-    if (fight := desk.ledger.fights.latest(topic.id)) and fight.is_running:
+    if (fight := context.ledger.fights.latest(topic.id)) and fight.is_running:
         for one in (fight.round, fight.next_round):
             posts += [*one.sources.values(), *one.requests.values()]
         posts.append(fight.clock.prompt_post or 0)
-    if reply := desk.ledger.outbox.first_unfinished(topic.id):
+    if reply := context.ledger.outbox.first_unfinished(topic.id):
         posts.append(reply.sent_after)
     return Bookmark(min(filter(None, posts)), latest[0].position)
 
 
-def _freezes(desk: Desk, topic: Topic, posts: list[Post]) -> bool:
+def _freezes(context: PollContext, topic: Topic, posts: list[Post]) -> bool:
     for post in posts:
-        is_own = post.author.id == desk.bot.id and post.id > (topic.horizon or 0)
+        is_own = post.author.id == context.bot.id and post.id > (topic.horizon or 0)
         for reference in references.found_in(post.body) if is_own else ():
-            reply = desk.ledger.outbox.by_reference(reference)
+            reply = context.ledger.outbox.by_reference(reference)
             if reply is None or not reply.attempts:
-                desk.ledger.topics.end_release(topic.id)  # it was given for something else
-                desk.problems.report(
+                context.ledger.topics.end_release(topic.id)  # it was given for something else
+                context.problems.report(
                     "frozen",
                     topic.id,
                     f"Topic {topic.id} is frozen: the bot's post {post.id} carries {reference}, which this ledger "
@@ -117,54 +117,54 @@ def _freezes(desk: Desk, topic: Topic, posts: list[Post]) -> bool:
     return False
 
 
-def _gone(desk: Desk, topic: Topic, view: TopicView) -> list[int]:
+def _gone(context: PollContext, topic: Topic, view: TopicView) -> list[int]:
     """Only within the run of posts that was read: an older one may just have shifted to the page before."""
     present = [one.bookmark.post for one in view.sightings]
     if not present:
         return []
-    return sorted(set(desk.ledger.sightings(topic.id).since(0 if view.from_start else present[0])) - set(present))
+    return sorted(set(context.ledger.sightings(topic.id).since(0 if view.from_start else present[0])) - set(present))
 
 
-def _doubts(desk: Desk, topic: Topic, view: TopicView, gone: list[int]) -> bool:
+def _doubts(context: PollContext, topic: Topic, view: TopicView, gone: list[int]) -> bool:
     """A stale or damaged page lacks posts too. An absence counts, and play goes on, once two polls agree on it."""
     last = max((one.bookmark.post for one in view.sightings), default=0)
     lacking = {*gone, *([topic.listed_post] if topic.listed_post and topic.listed_post > last else [])}
     if lacking <= set(map(int, topic.doubt.split())):
         return False
     topic.doubt, topic.has_news = " ".join(map(str, sorted(lacking))), True
-    with desk.ledger.transaction():
-        desk.ledger.topics.save(topic)
+    with context.ledger.transaction():
+        context.ledger.topics.save(topic)
     return True
 
 
-def _is_history(desk: Desk, topic: Topic, post: Post) -> bool:
-    is_old = post.id <= (topic.horizon or 0) or post.id in desk.ledger.sightings(topic.id)
-    return is_old and post.author.id != desk.bot.id and desk.ledger.posts.get(post.id) is None
+def _is_history(context: PollContext, topic: Topic, post: Post) -> bool:
+    is_old = post.id <= (topic.horizon or 0) or post.id in context.ledger.sightings(topic.id)
+    return is_old and post.author.id != context.bot.id and context.ledger.posts.get(post.id) is None
 
 
-def _look_for(desk: Desk, reply: Reply, own: list[Post], cursor: int) -> None:
+def _look_for(context: PollContext, reply: Reply, own: list[Post], cursor: int) -> None:
     """What the bot's own posts tell of the reply that was on its way. The clerk has marked it if it is seen."""
     copy = next((post for post in own if reply.reference in references.found_in(post.body)), None)
     if copy is None:
         stray = next((post for post in own if post.id > reply.sent_after and not references.found_in(post.body)), None)
         if stray and reply.state == "doubtful":
-            hold(desk, reply, f"the bot's post {stray.id}, which shows no reference, may be that reply")
+            hold(context, reply, f"the bot's post {stray.id}, which shows no reference, may be that reply")
     elif copy.is_queued:
-        note_queued(desk, reply)
+        note_queued(context, reply)
     else:
-        if reply.state != "queued" and not desk.problems.has(reply.topic, "held"):
-            desk.pulse.posts_show_at_once = True
-            desk.ledger.health.save(desk.pulse)
-        desk.problems.clear(reply.topic, *OF_SENDING)
+        if reply.state != "queued" and not context.problems.has(reply.topic, "held"):
+            context.pulse.posts_show_at_once = True
+            context.ledger.health.save(context.pulse)
+        context.problems.clear(reply.topic, *OF_SENDING)
         if copy.id < cursor and reply.message.prompt:
-            fight = desk.ledger.fights.latest(reply.topic)
+            fight = context.ledger.fights.latest(reply.topic)
             stands = fight and fight.is_running and (fight.key, fight.prompt) == (reply.fight, reply.prompt)
-            desk.queue_note(reply.topic, "late" if stands else "overtaken", reply.reference)
+            context.queue_note(reply.topic, "late" if stands else "overtaken", reply.reference)
 
 
-def _record(desk: Desk, topic: Topic, view: TopicView, changed: list[Sighting], gone: list[int]) -> None:
-    desk.ledger.sightings(topic.id).record(changed, gone)
-    topic.url, topic.is_locked, topic.read_at = view.url, view.is_locked, desk.clock()
+def _record(context: PollContext, topic: Topic, view: TopicView, changed: list[Sighting], gone: list[int]) -> None:
+    context.ledger.sightings(topic.id).record(changed, gone)
+    topic.url, topic.is_locked, topic.read_at = view.url, view.is_locked, context.clock()
     topic.title = topic.title if topic.section and topic.title else view.title
     topic.has_news, topic.doubt, topic.listed_post = False, "", None
-    desk.ledger.topics.save(topic)
+    context.ledger.topics.save(topic)

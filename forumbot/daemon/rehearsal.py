@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from adapters.forum import Post
 from forumbot.daemon import sending
-from forumbot.daemon.desk import Desk
+from forumbot.daemon.context import PollContext
 from forumbot.ledger.topics import Topic
 from forumbot.procedure.ports import Draw
 from rules.dice import Dice, Roll, roll
@@ -18,10 +18,10 @@ class ThrowawayDealer:
         return roll(dice, lambda sides: random.randint(1, sides))
 
 
-def show_instead(show: Callable[[int, str], None], desk: Desk, topic: Topic) -> None:
+def show_instead(show: Callable[[int, str], None], context: PollContext, topic: Topic) -> None:
     """Each reply counts as seen at the end of the topic, so that the fight can go on."""
-    while reply := sending.next_to_send(desk, topic):
-        show(topic.id, sending.markup_of(desk, reply))
-        body = reply.message.as_post(reply.reference, desk.language)
-        post = Post(desk.ledger.sightings(topic.id).cursor, desk.bot, body)
-        desk.clerk.take(topic.id, [post], desk.clock(), is_up_to_date=False)
+    while reply := sending.next_to_send(context, topic):
+        show(topic.id, sending.markup_of(context, reply))
+        body = reply.message.as_post(reply.reference, context.language)
+        post = Post(context.ledger.sightings(topic.id).cursor, context.bot, body)
+        context.clerk.take(topic.id, [post], context.clock(), is_up_to_date=False)

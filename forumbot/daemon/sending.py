@@ -3,7 +3,7 @@
 import logging
 
 from adapters.forum import ForumError, Receipt, Sent
-from forumbot.daemon.desk import Desk
+from forumbot.daemon.context import PollContext
 from forumbot.daemon.problems import OF_SENDING, printable
 from forumbot.ledger.outbox import Reply
 from forumbot.ledger.topics import Topic
@@ -16,46 +16,46 @@ MOST_RESENDS = 2
 SHORTER = 0.6  # of a text that the forum found too long
 
 
-def send_next(desk: Desk, topic: Topic) -> Sent | None:
+def send_next(context: PollContext, topic: Topic) -> Sent | None:
     """Call it only straight after reading the topic. It gives None if there was nothing to try."""
-    reply = desk.ledger.outbox.first_unfinished(topic.id)
+    reply = context.ledger.outbox.first_unfinished(topic.id)
     if reply and not reply.is_unsent:
-        _weigh_absence(desk, reply)
-    while reply := next_to_send(desk, topic):
-        markup = markup_of(desk, reply)
-        if desk.forum.fits(markup) or not _split(desk, reply, len(markup)):
-            return _send(desk, reply, markup)
+        _weigh_absence(context, reply)
+    while reply := next_to_send(context, topic):
+        markup = markup_of(context, reply)
+        if context.forum.fits(markup) or not _split(context, reply, len(markup)):
+            return _send(context, reply, markup)
     return None
 
 
-def next_to_send(desk: Desk, topic: Topic) -> Reply | None:
-    reply = desk.ledger.outbox.first_unfinished(topic.id)
-    is_due = reply and reply.is_unsent and max(reply.not_before, desk.pulse.send_not_before) <= desk.clock()
+def next_to_send(context: PollContext, topic: Topic) -> Reply | None:
+    reply = context.ledger.outbox.first_unfinished(topic.id)
+    is_due = reply and reply.is_unsent and max(reply.not_before, context.pulse.send_not_before) <= context.clock()
     return reply if is_due else None
 
 
-def markup_of(desk: Desk, reply: Reply) -> str:
-    later = desk.ledger.outbox.waiting(reply.topic)
+def markup_of(context: PollContext, reply: Reply) -> str:
+    later = context.ledger.outbox.waiting(reply.topic)
     is_outdated = later and (later.fight, later.prompt) != (reply.fight, reply.prompt) and reply.message.sections
-    return _render(desk, reply.message.without_prompt() if is_outdated else reply.message, reply.reference)
+    return _render(context, reply.message.without_prompt() if is_outdated else reply.message, reply.reference)
 
 
-def release(desk: Desk, topic: Topic, *, skips: bool) -> None:
+def release(context: PollContext, topic: Topic, *, skips: bool) -> None:
     """The operator's word applies only if the reply is still stuck."""
-    reply = desk.ledger.outbox.first_unfinished(topic.id)
-    if reply is None or not desk.problems.has(topic.id, *OF_SENDING):
+    reply = context.ledger.outbox.first_unfinished(topic.id)
+    if reply is None or not context.problems.has(topic.id, *OF_SENDING):
         return
     if skips:
-        desk.ledger.outbox.mark(reply, "dropped")
-        if reply.message.prompt and reply.message.sections and not desk.problems.has(topic.id, "locked"):
-            desk.queue_note(topic.id, "skipped")
+        context.ledger.outbox.mark(reply, "dropped")
+        if reply.message.prompt and reply.message.sections and not context.problems.has(topic.id, "locked"):
+            context.queue_note(topic.id, "skipped")
     elif not reply.is_unsent:
-        desk.ledger.outbox.send_again(reply)
-    desk.problems.clear(topic.id, *OF_SENDING)
+        context.ledger.outbox.send_again(reply)
+    context.problems.clear(topic.id, *OF_SENDING)
 
 
-def hold(desk: Desk, reply: Reply, reason: str) -> None:
-    desk.problems.report(
+def hold(context: PollContext, reply: Reply, reason: str) -> None:
+    context.problems.report(
         "held",
         reply.topic,
         f"Topic {reply.topic} is held: {reply.reference} does not show, and {reason}. Look in the topic and in the "
@@ -64,12 +64,12 @@ def hold(desk: Desk, reply: Reply, reason: str) -> None:
     )
 
 
-def note_queued(desk: Desk, reply: Reply) -> None:
-    desk.ledger.outbox.mark(reply, "queued")
-    desk.pulse.posts_show_at_once = False
-    desk.ledger.health.save(desk.pulse)
-    desk.problems.clear(reply.topic, "held")
-    desk.problems.report(
+def note_queued(context: PollContext, reply: Reply) -> None:
+    context.ledger.outbox.mark(reply, "queued")
+    context.pulse.posts_show_at_once = False
+    context.ledger.health.save(context.pulse)
+    context.problems.clear(reply.topic, "held")
+    context.problems.report(
         "queued",
         reply.topic,
         f"Topic {reply.topic} waits for a moderator to approve {reply.reference}. Ask the administrator to exempt the "
@@ -78,86 +78,86 @@ def note_queued(desk: Desk, reply: Reply) -> None:
     )
 
 
-def _weigh_absence(desk: Desk, reply: Reply) -> None:
+def _weigh_absence(context: PollContext, reply: Reply) -> None:
     """The topic has just been read from before the attempt, and the reply was not there."""
-    if desk.problems.has(reply.topic, "held", "queued"):
+    if context.problems.has(reply.topic, "held", "queued"):
         return
-    with desk.ledger.transaction():
-        desk.ledger.outbox.count_look(reply)
-        if reply.looks + 1 < desk.pace.looks or desk.clock() - reply.sent_at < desk.pace.patience:
+    with context.ledger.transaction():
+        context.ledger.outbox.count_look(reply)
+        if reply.looks + 1 < context.pace.looks or context.clock() - reply.sent_at < context.pace.patience:
             return
         if reply.state != "doubtful":
-            hold(desk, reply, "yet the forum accepted it")
-        elif not desk.pulse.posts_show_at_once:
-            hold(desk, reply, "it may be waiting for approval, out of the bot's sight")
+            hold(context, reply, "yet the forum accepted it")
+        elif not context.pulse.posts_show_at_once:
+            hold(context, reply, "it may be waiting for approval, out of the bot's sight")
         elif reply.resends >= MOST_RESENDS:
-            hold(desk, reply, f"it was sent {reply.resends + 1} times with no clear answer")
+            hold(context, reply, f"it was sent {reply.resends + 1} times with no clear answer")
         else:
             log.warning("Topic %s: %s never arrived, so it is sent again.", reply.topic, reply.reference)
-            desk.ledger.outbox.send_again(reply)
+            context.ledger.outbox.send_again(reply)
 
 
-def _send(desk: Desk, reply: Reply, markup: str) -> Sent:
-    ledger = desk.ledger
+def _send(context: PollContext, reply: Reply, markup: str) -> Sent:
+    ledger = context.ledger
     # Whatever stops the bot after this commit, it will look for the reply before it sends anything more.
     with ledger.transaction():
-        ledger.outbox.mark_attempt(reply, desk.clock(), ledger.sightings(reply.topic).cursor)
+        ledger.outbox.mark_attempt(reply, context.clock(), ledger.sightings(reply.topic).cursor)
     try:
-        receipt = desk.forum.reply(reply.topic, markup)
+        receipt = context.forum.reply(reply.topic, markup)
     except ForumError:
         with ledger.transaction():
             ledger.outbox.mark(reply, reply.state)
         raise
     with ledger.transaction():
-        _record(desk, reply, receipt, len(markup))
+        _record(context, reply, receipt, len(markup))
     return receipt.outcome
 
 
-def _record(desk: Desk, reply: Reply, receipt: Receipt, length: int) -> None:
+def _record(context: PollContext, reply: Reply, receipt: Receipt, length: int) -> None:
     topic, reference = reply.topic, reply.reference
     said = f" The forum says: “{printable(receipt.detail)}”" if receipt.detail else ""
     if receipt.outcome is Sent.TOO_SOON or receipt.retry_after:
-        desk.pulse.send_not_before = desk.clock() + (receipt.retry_after or desk.pace.interval / 2)
-        desk.ledger.health.save(desk.pulse)
+        context.pulse.send_not_before = context.clock() + (receipt.retry_after or context.pace.interval / 2)
+        context.ledger.health.save(context.pulse)
     if receipt.outcome is Sent.UNKNOWN:
         log.warning(
             "Topic %s: no clear answer to %s, which will be looked for. %s", topic, reference, printable(receipt.detail)
         )
     elif receipt.outcome in (Sent.POSTED, Sent.MERGED, Sent.DUPLICATE):
-        desk.ledger.outbox.mark(reply, "accepted")
-        desk.problems.clear(topic, *OF_SENDING)
+        context.ledger.outbox.mark(reply, "accepted")
+        context.problems.clear(topic, *OF_SENDING)
         log.info("Topic %s: %s sent (%s).", topic, reference, receipt.outcome)
     elif receipt.outcome is Sent.QUEUED:
-        desk.problems.clear(topic, *OF_SENDING)
-        note_queued(desk, reply)
+        context.problems.clear(topic, *OF_SENDING)
+        note_queued(context, reply)
     else:
-        desk.ledger.outbox.mark(reply, reply.state)
-        _record_refusal(desk, reply, receipt.outcome, said, length)
+        context.ledger.outbox.mark(reply, reply.state)
+        _record_refusal(context, reply, receipt.outcome, said, length)
 
 
-def _record_refusal(desk: Desk, reply: Reply, outcome: Sent, said: str, length: int) -> None:
+def _record_refusal(context: PollContext, reply: Reply, outcome: Sent, said: str, length: int) -> None:
     topic, reference = reply.topic, reply.reference
     skip = f"`forumbot release {topic} --skip` gives up this reply."
     if outcome is Sent.LOCKED:
-        desk.problems.report("locked", topic, f"Topic {topic} is locked, so {reference} waits. Unlock it; {skip}")
-    elif outcome is Sent.REFUSED or (outcome is Sent.TOO_LONG and not _split(desk, reply, length * SHORTER)):
+        context.problems.report("locked", topic, f"Topic {topic} is locked, so {reference} waits. Unlock it; {skip}")
+    elif outcome is Sent.REFUSED or (outcome is Sent.TOO_LONG and not _split(context, reply, length * SHORTER)):
         advice = f"Check that the bot's account may reply there, with `forumbot doctor`; {skip}"
-        desk.problems.report("refused", topic, f"Topic {topic} refuses {reference}.{said} {advice}")
+        context.problems.report("refused", topic, f"Topic {topic} refuses {reference}.{said} {advice}")
     else:
         log.info("Topic %s: %s is put off (%s).", topic, reference, outcome.replace("_", " "))
 
 
-def _split(desk: Desk, reply: Reply, shorter_than: float) -> bool:
+def _split(context: PollContext, reply: Reply, shorter_than: float) -> bool:
     def fits(message: Message) -> bool:
-        markup = _render(desk, message, reply.reference)
-        return len(markup) < shorter_than and desk.forum.fits(markup)
+        markup = _render(context, message, reply.reference)
+        return len(markup) < shorter_than and context.forum.fits(markup)
 
     parts = reply.message.cut(fits)
     if parts:
-        with desk.ledger.transaction():
-            desk.ledger.outbox.split(reply, *parts, references.new())
+        with context.ledger.transaction():
+            context.ledger.outbox.split(reply, *parts, references.new())
     return parts is not None
 
 
-def _render(desk: Desk, message: Message, reference: str) -> str:
-    return desk.forum.render(message.as_post(reference, desk.language))
+def _render(context: PollContext, message: Message, reference: str) -> str:
+    return context.forum.render(message.as_post(reference, context.language))

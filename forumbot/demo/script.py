@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from forumbot.languages import Language, load
-from forumbot.procedure.state import Fight
+from forumbot.model.fight import Fight
 
 FENCER, APOTHECARY = "Maëlle", "Tobias"
 _ROLES = {FENCER: "fencer", APOTHECARY: "apothecary", "Corvin": "duellist", "Brémond": "brute"}

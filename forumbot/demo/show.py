@@ -11,9 +11,9 @@ from forumbot.demo.stage import BOT, Stage
 from forumbot.errors import UserError
 from forumbot.languages import load
 from forumbot.messages.styles import ACCENT
+from forumbot.model.fight import Fight
+from forumbot.offline.terminal import show_post
 from forumbot.practice.addresses import permalink
-from forumbot.procedure.state import Fight
-from forumbot.terminal import show_post
 
 TOPIC = 1  # the board's first
 MAX_POLLS_PER_POST = 10

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from forumbot.config import Config, ForumSettings, SiteSettings, WatchSettings
 from forumbot.daemon import Daemon, Pace
 from forumbot.demo.script import APOTHECARY, FENCER
 from forumbot.errors import UserError
 from forumbot.languages import Language, load
 from forumbot.ledger import Ledger
 from forumbot.practice import Board, HeaderLink, create_app
-from forumbot.serving import serve
+from forumbot.settings.config import Config, ForumSettings, SiteSettings, WatchSettings
 from forumbot.site import serve_site
+from forumbot.web.serving import serve
 
 BOT = "forumbot"
 POLL_SECONDS = 0.5

@@ -5,8 +5,8 @@ import json
 from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
+from forumbot.model.fight import Fight, Played
 from forumbot.procedure.ports import STEPS_KEPT
-from forumbot.procedure.state import Fight, Played
 
 FIGHT: Codec[Fight] = Codec(Fight)
 PLAYED: Codec[Played] = Codec(Played)

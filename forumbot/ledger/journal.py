@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from forumbot.ledger.chain import Chains, Fields, compact
 from forumbot.ledger.codec import Codec
-from forumbot.procedure.events import DieCast, Event, Flagged, Settled, Voided
+from forumbot.model.events import DieCast, Event, Flagged, Settled, Voided
 from forumbot.secrecy import public
 from rules.dice import Roll
 

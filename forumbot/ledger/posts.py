@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from adapters.forum import Account, Post
 from adapters.tree import Kind, Node
 from forumbot.ledger.codec import Codec
-from forumbot.procedure.state import Memo
+from forumbot.model.memo import Memo
 
 TREE: Codec[Node] = Codec(Node, omits_defaults=True)
 MEMO: Codec[Memo] = Codec(Memo)

@@ -3,7 +3,7 @@
 from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
-from forumbot.reading.orders import SavedSheet
+from forumbot.model.sheet import SavedSheet
 from rules.text import fold
 
 SHEET: Codec[SavedSheet] = Codec(SavedSheet)

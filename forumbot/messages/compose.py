@@ -6,35 +6,35 @@ from typing import Any
 
 from adapters.tree import Node
 from forumbot.languages import Language
-from forumbot.messages import asides, exchanges, fighters, prompts, refusals
+from forumbot.messages import answers, exchanges, fighters, prompts, refusals
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.styles import lines
-from forumbot.procedure import events
-from forumbot.procedure.events import Consulted, DieCast, Event, Refused, Roster, Settled
-from forumbot.procedure.prompt import prompt_of
-from forumbot.procedure.state import Fight
+from forumbot.model import events
+from forumbot.model.events import Consulted, DieCast, Event, Refused, Roster, Settled
+from forumbot.model.fight import Fight
+from forumbot.model.prompt import prompt_of
 from forumbot.secrecy import public
 
 JOURNAL_LENGTH = 60
 MAX_REFUSALS = 10
 
 _SECTIONS: dict[type, Callable[[Voice, Any], Node | None]] = {
-    events.Opened: asides.opened,
+    events.Opened: answers.opened,
     events.Roster: fighters.roster,
     events.Planned: exchanges.planned,
     events.Settled: exchanges.settled,
-    events.Closed: asides.closed,
-    events.Chances: asides.chances,
+    events.Closed: answers.closed,
+    events.Chances: answers.chances,
 }
 _LINES: dict[type, Callable[[Voice, Any], Node]] = {
-    events.Notice: asides.notice,
-    events.Noted: asides.noted,
+    events.Notice: answers.notice,
+    events.Noted: answers.noted,
     events.Refused: refusals.refused,
-    events.Asked: asides.asked,
-    events.Rewound: asides.rewound,
-    events.Demanded: asides.demanded,
-    events.Tested: asides.tested,
+    events.Asked: answers.asked,
+    events.Rewound: answers.rewound,
+    events.Demanded: answers.demanded,
+    events.Tested: answers.tested,
 }
 
 Told = tuple[str, Event]
@@ -80,8 +80,8 @@ def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]]) 
     if not isinstance(event, Consulted):
         return _SECTIONS[type(event)](voice, event)
     if event.what == "help":
-        return asides.help_(voice, for_gm=event.by_gm)
-    return asides.journal(voice, [(shown, is_void) for cast, is_void in rolls if (shown := public(cast))])
+        return answers.help_(voice, for_gm=event.by_gm)
+    return answers.journal(voice, [(shown, is_void) for cast, is_void in rolls if (shown := public(cast))])
 
 
 def _tidied(told: Sequence[Told]) -> Iterator[Told]:

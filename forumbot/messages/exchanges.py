@@ -6,7 +6,7 @@ from adapters.tree import Node, own_text
 from forumbot.messages import fighters, sums
 from forumbot.messages.phrasing import Value, Voice, echoed
 from forumbot.messages.styles import bold, heading, joined, lines, muted, span
-from forumbot.procedure.events import Change, Line, Planned, Settled
+from forumbot.model.events import Change, Line, Planned, Settled
 from rules.scene import HEALTH, PASS, Pairing
 from rules.table import Note, Offer, Rolled
 

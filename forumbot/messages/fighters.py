@@ -22,7 +22,7 @@ from forumbot.messages.styles import (
     span,
     spoiler,
 )
-from forumbot.procedure.events import Card, Roster
+from forumbot.model.events import Card, Roster
 from rules.scene import HEALTH, Fighter, Gauge, Intention, Value
 
 BAR_LENGTH = 10

@@ -6,8 +6,8 @@ from adapters.tree import Node
 from forumbot.messages import exchanges, sums
 from forumbot.messages.phrasing import Voice, echoed
 from forumbot.messages.styles import ACCENT, bold, coloured, lines, muted, span
-from forumbot.procedure.prompt import Call, Prompt
-from forumbot.procedure.state import Narration
+from forumbot.model.fight import Narration
+from forumbot.model.prompt import Call, Prompt
 
 
 def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> Node:

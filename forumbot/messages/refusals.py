@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from adapters.tree import Node, own_text
+from forumbot.errors import Refusal
 from forumbot.languages import Language, load
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.messages.styles import bold, literal, muted, span
-from forumbot.procedure.events import Refused
-from forumbot.reading.orders import Refusal
+from forumbot.model.events import Refused
 from rules.errors import RuleError
 from rules.registry import DEFAULT_SYSTEM
 from rules.system import System

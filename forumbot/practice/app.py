@@ -14,7 +14,7 @@ from forumbot.practice import accounts, addresses, browsing, dice, posting, visi
 from forumbot.practice.board import Board
 from forumbot.practice.markup import to_html
 from forumbot.practice.records import Refusal
-from forumbot.web import LOOPBACK, host_name
+from forumbot.web.shared import LOOPBACK, host_name
 
 _STATUS = {"not_found": 404}  # as on Forumactif, any other refusal is a 200 page
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from adapters.tree import Kind, Node
 from forumbot.languages import load
 from forumbot.practice.board import Board
-from forumbot.web import inner_html
+from forumbot.web.shared import inner_html
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _COLOUR = re.compile(r"#[0-9a-f]{6}|#[0-9a-f]{3}|[a-z]{3,20}", re.IGNORECASE)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from forumbot.languages import Language
-from forumbot.procedure.state import Played
-from forumbot.reading.orders import SavedSheet
+from forumbot.model.fight import Played
+from forumbot.model.sheet import SavedSheet
 from rules.dice import Dice, Roll
 from rules.house import HouseRules
 

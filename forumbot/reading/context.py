@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from forumbot.languages import Language
-from forumbot.reading.moves import Doubt
+from forumbot.model.question import Doubt
 from rules.dice import Dice
 from rules.scene import Scene
 from rules.system import System

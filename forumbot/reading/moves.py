@@ -1,8 +1,8 @@
 """What prose can mean. Fighters are always given by their exact name; traits by the system's name for them."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from forumbot.model.question import Doubt
 from rules.dice import Dice
 from rules.scene import Intention
 from rules.system import Trial
@@ -48,32 +48,6 @@ class RollReport:
 @dataclass(frozen=True, slots=True)
 class Pick:
     option: str
-
-
-DoubtReason = Literal[
-    "which_target",  # `candidates` are the likely targets, and `draft` awaits one
-    "which_fighter",  # `candidates` are the author's characters
-    "no_attempt",
-    "die_or_total",  # `number`
-    "wrong_sum",
-    "impossible_result",
-    "wrong_dice",
-    "several_results",
-    "unreadable_result",
-    "die_needed",  # a total alone, when the bonus is secret
-    "not_your_fighter",
-]
-
-
-@dataclass(frozen=True, slots=True)
-class Doubt:
-    """The reader is unsure, so the bot asks. It is stored until its short reply comes."""
-
-    reason: DoubtReason
-    fighter: str | None = None
-    candidates: tuple[str, ...] = ()
-    number: int | None = None
-    draft: Intention | None = None
 
 
 Move = Declaration | Story | RollRequest | RollReport | Pick | Doubt

@@ -4,42 +4,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Literal
 
+from forumbot.model.fight import DicePolicy, Pace
+from forumbot.model.sheet import Sheet
 from rules.scene import Intention, Modifier, Value, Weapon
 from rules.system import Trial
 
-Pace = Literal["strict", "fast"]
-DicePolicy = Literal["free", "forum", "bot"]
 BareName = Literal["suite", "pause", "reprise", "fin", "état", "journal", "aide"]
-
-
-class Refusal(Exception):
-    """A command that is not understood or not allowed. `key` is in a catalogue's `[refusals]`."""
-
-    def __init__(self, key: str, **values: int | str) -> None:
-        super().__init__(key, values)
-        self.key = key
-        self.values = values
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    traits: dict[str, int] = field(default_factory=dict)
-    maximums: dict[str, int] = field(default_factory=dict)  # the 10 of `Santé 5/10`
-    features: dict[str, Value] = field(default_factory=dict)
-    account: str | None = None  # a name, or `#12` for an id
-    camp: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class SavedSheet:
-    """What `!pj` and `!pnj` take when they are given a name and no traits."""
-
-    system: str
-    name: str
-    is_player: bool
-    sheet: Sheet
-    weapons: tuple[Weapon, ...] = ()
-    is_secret: bool = False
 
 
 @dataclass(frozen=True, slots=True)

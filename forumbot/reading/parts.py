@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from forumbot.model.memo import CommandText
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -11,14 +13,6 @@ class Passage:
     is_hrp: bool = False
     title: str = ""  # a spoiler's title, or a heading such as `Pour Éloïse`
     styled: tuple[str, ...] = field(default=(), compare=False)  # what is in italics or in colour, as thoughts often are
-
-
-@dataclass(frozen=True, slots=True)
-class CommandText:
-    """From `!` to the end of its line. A sheet also takes the lines below it that hold traits, cells tab-separated."""
-
-    word: str  # as typed, without the `!`
-    rest: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from forumbot.reading.moves import Doubt, DoubtReason, RollReport
+from forumbot.model.question import Doubt, DoubtReason
+from forumbot.reading.moves import RollReport
 from rules.dice import MAX_EXPLOSIONS, Dice, DiceError, Group, Roll, read_faces
 
 

@@ -8,10 +8,11 @@ from itertools import groupby, islice
 
 from adapters.tree import Node
 from forumbot.languages import Language, load, system_words
-from forumbot.reading.asides import Finder, Marks, any_of, marks_for
+from forumbot.model.memo import CommandText
 from forumbot.reading.commands import canonical
 from forumbot.reading.flatten import flatten, plain, styled_lines
-from forumbot.reading.parts import CommandText, Parts, Passage
+from forumbot.reading.hrp import Finder, Marks, any_of, marks_for
+from forumbot.reading.parts import Parts, Passage
 from rules.registry import SYSTEMS
 
 SHEET_COMMANDS = ("pj", "pnj", "fiche")

@@ -2,9 +2,9 @@
 
 from contextlib import AbstractContextManager
 
-from forumbot.config import Config
-from forumbot.serving import serve
+from forumbot.settings.config import Config
 from forumbot.site.app import create_app
+from forumbot.web.serving import serve
 
 
 def serve_site(config: Config, token: str | None = None) -> AbstractContextManager[str]:

@@ -11,15 +11,15 @@ from ipaddress import ip_address
 from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
-from forumbot.config import Config
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES, Language
 from forumbot.ledger import Ledger
+from forumbot.settings.config import Config
 from forumbot.site import pages
 from forumbot.site.addresses import Address, NoSuchPage
 from forumbot.site.reader import CONTENT_POLICY, Reader
 from forumbot.site.view import View
-from forumbot.web import LOOPBACK, host_name
+from forumbot.web.shared import LOOPBACK, host_name
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, get_args
 
 from forumbot.audit.roll_log import Filter
-from forumbot.procedure.events import FlagKind
-from forumbot.procedure.state import Source
+from forumbot.model.events import FlagKind
+from forumbot.model.fight import Source
 from forumbot.site.addresses import Address, NoSuchPage
 from forumbot.site.view import Listed, View
 

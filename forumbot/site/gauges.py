@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forumbot.procedure.events import Event, Roster, Settled, standing
+from forumbot.model.events import Event, Roster, Settled, standing
 from rules.scene import HEALTH, Gauge
 
 

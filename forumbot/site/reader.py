@@ -6,8 +6,8 @@ from functools import cached_property
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from forumbot.config import Config
 from forumbot.languages import LANGUAGES, Language
+from forumbot.settings.config import Config
 from forumbot.site.addresses import Address
 from forumbot.site.wording import Wording, html, local_time, web_address
 

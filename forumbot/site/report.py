@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from forumbot.config import Config
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES
 from forumbot.ledger import Ledger
+from forumbot.settings.config import Config
 from forumbot.site import pages
 from forumbot.site.addresses import Address
 from forumbot.site.reader import Reader

@@ -8,8 +8,7 @@ from adapters.tree import Node
 from forumbot.languages import Language
 from forumbot.ledger.journal import Entry
 from forumbot.messages.compose import compose, is_told
-from forumbot.procedure import lifecycle
-from forumbot.procedure.events import (
+from forumbot.model.events import (
     Closed,
     Event,
     Flagged,
@@ -22,6 +21,7 @@ from forumbot.procedure.events import (
     Tested,
     standing,
 )
+from forumbot.procedure.commands import lifecycle
 from forumbot.site.view import Answer
 
 _ALONE = (Planned, Settled, Rewound, Closed, Flagged, Overridden)

@@ -6,15 +6,15 @@ from functools import cached_property
 from itertools import takewhile
 
 from forumbot.audit.roll_log import Filter, RollLog
-from forumbot.config import WatchSettings
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, Problem, Pulse
 from forumbot.ledger.journal import Entry
 from forumbot.ledger.topics import Topic
-from forumbot.procedure.events import Card, Roster
-from forumbot.procedure.prompt import Prompt, prompt_of
-from forumbot.procedure.state import Fight
+from forumbot.model.events import Card, Roster
+from forumbot.model.fight import Fight
+from forumbot.model.prompt import Prompt, prompt_of
 from forumbot.secrecy import public
+from forumbot.settings.config import WatchSettings
 
 
 @dataclass(frozen=True, slots=True)

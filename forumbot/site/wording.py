@@ -12,7 +12,7 @@ from forumbot.languages import Language, load
 from forumbot.messages import styles
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.site.view import Listed
-from forumbot.web import inner_html
+from forumbot.web.shared import inner_html
 from rules.registry import SYSTEMS
 
 # The posts' mid-tones suit any forum; the site knows its own background, and can afford more contrast.

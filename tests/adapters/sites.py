@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from adapters.client import HtmlForum, Manners
 from adapters.profile import load_profile
 from forumbot.practice import Board
-from forumbot.serving import serve
+from forumbot.web.serving import serve
 from tests.adapters.stand_ins import MyBB, PhpBB
 from tests.machina.board import PASSWORD, machina_board
 from tests.practice.faults import Fault, Faults

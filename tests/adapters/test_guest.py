@@ -17,7 +17,7 @@ from adapters.detect import detect
 from adapters.forum import Bookmark, NeedsPerson, Sent, Unavailable, Unreadable
 from adapters.profile import load_profile
 from adapters.tree import own_text
-from forumbot.serving import serve
+from forumbot.web.serving import serve
 from tests.adapters.pages import LOGGED_IN, post_in
 from tests.adapters.sites import Clock, running
 

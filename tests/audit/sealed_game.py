@@ -8,8 +8,8 @@ from forumbot.audit.roll_log import RollLog
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
 from forumbot.ledger import Ledger
+from forumbot.offline.replay import BOT, STAFF_TOPIC, TOPIC, Thread
 from forumbot.procedure.ports import House
-from forumbot.replay import BOT, STAFF_TOPIC, TOPIC, Thread
 
 GM, MARC, LISE = Account("MJ", 1), Account("Marcassin", 2), Account("Élise", 3)
 ROSTER = """!pj Marc : Force 3, Bagarre 2, Santé 5000, compte Marcassin

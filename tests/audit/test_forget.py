@@ -8,7 +8,7 @@ import pytest
 from adapters.forum import Account
 from forumbot.ledger import database
 from forumbot.ledger.topics import Topic
-from forumbot.replay import TOPIC
+from forumbot.offline.replay import TOPIC
 from rules.text import fold
 from tests.audit.sealed_game import GM, LISE, MARC, ROSTER
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from forumbot import config
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 from tests.audit import forgery
 from tests.daemon.arena import arena_with
 

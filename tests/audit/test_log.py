@@ -8,7 +8,7 @@ import pytest
 from adapters.forum import Account
 from forumbot.audit.roll_log import Filter, RollLog
 from forumbot.languages import load
-from forumbot.replay import STAFF_TOPIC
+from forumbot.offline.replay import STAFF_TOPIC
 from tests.audit.sealed_game import GM, MARC
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from forumbot import replay, scenario
 from forumbot.audit import forgetting
 from forumbot.audit.roll_log import RollLog
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.verification import Verification
 from forumbot.ledger import Ledger
+from forumbot.offline import replay, scenario
 
 SCENARIOS = sorted(Path(__file__).parents[1].glob("scenarios/*.toml"))
 

@@ -13,7 +13,7 @@ from adapters import markup
 from adapters.forum import Account
 from forumbot.audit import bot_posts, formula, sealing
 from forumbot.ledger.chain import Head
-from forumbot.replay import BOT, STAFF_TOPIC, TOPIC, Thread
+from forumbot.offline.replay import BOT, STAFF_TOPIC, TOPIC, Thread
 from tests.audit.sealed_game import DUEL, GM, LISE, MARC, ROSTER, SealedGame
 
 DOC = (Path(__file__).parents[2] / "docs/sealed-dice.md").read_text("utf-8")

@@ -4,9 +4,9 @@ import resource
 import sys
 from pathlib import Path
 
-from forumbot import config
 from forumbot.daemon import Daemon
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 
 
 def peak():

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from adapters.client import HtmlForum, Manners
 from adapters.profile import load_profile
-from forumbot.config import Config
 from forumbot.daemon import Daemon
 from forumbot.ledger import Ledger
 from forumbot.messages import references
 from forumbot.practice import Board
-from forumbot.serving import serve
+from forumbot.settings.config import Config
+from forumbot.web.serving import serve
 from tests.practice.faults import Faults
 
 BOT, PASSWORD = "Le Conteur", "un-mot-de-passe"

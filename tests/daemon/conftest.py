@@ -1,6 +1,6 @@
 import pytest
 
-from forumbot import config
+from forumbot.settings import config
 from tests.daemon.arena import arena_with
 
 

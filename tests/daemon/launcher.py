@@ -16,12 +16,12 @@ from types import SimpleNamespace
 from adapters.browser import Browser
 from adapters.forum import Account
 from adapters.manners import Manners
-from forumbot import config
 from forumbot.audit import sealing
 from forumbot.cli import main, run
 from forumbot.daemon import Daemon
 from forumbot.ledger import Ledger
-from forumbot.replay import Thread
+from forumbot.offline.replay import Thread
+from forumbot.settings import config
 
 order = SimpleNamespace(now=0.0, points_left=0)
 

@@ -14,9 +14,9 @@ import pytest
 from click.testing import CliRunner
 
 from adapters.manners import Manners
-from forumbot import config
 from forumbot.cli import init, main
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 from tests.daemon.arena import BOT, PASSWORD, opening
 
 

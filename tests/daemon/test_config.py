@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from forumbot import config
 from forumbot.errors import UserError
+from forumbot.settings import config
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "config.example.toml").read_text("utf-8")

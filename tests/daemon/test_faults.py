@@ -20,7 +20,7 @@ from adapters.forum import Account
 from adapters.tree import own_text
 from forumbot.cli import main
 from forumbot.ledger import Ledger
-from forumbot.replay import TOPIC, Thread
+from forumbot.offline.replay import TOPIC, Thread
 from tests.daemon.arena import BOT, arena_with
 from tests.daemon.players import OPENING, next_move
 

@@ -7,10 +7,10 @@ from click.testing import CliRunner
 
 from adapters.manners import Manners
 from adapters.tree import own_text
-from forumbot import config
 from forumbot.cli import init, main
 from forumbot.ledger import Ledger
 from forumbot.messages import references
+from forumbot.settings import config
 from tests.daemon.players import OPENING, next_move
 from tests.machina.board import machina_board
 

@@ -4,10 +4,10 @@ import time
 import pytest
 from werkzeug import Response
 
-from forumbot.config import Config
 from forumbot.daemon import Daemon
 from forumbot.daemon.pace import DAY, HOUR, MINUTE
 from forumbot.ledger import Ledger
+from forumbot.settings.config import Config
 from tests.adapters.sites import running
 from tests.daemon.arena import BOT, arena_with, opening
 

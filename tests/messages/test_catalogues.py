@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from forumbot.languages import LANGUAGES, load
-from forumbot.reading.moves import DoubtReason
+from forumbot.model.question import DoubtReason
 from rules.registry import SYSTEMS
 
 ROOT = Path(__file__).parents[2]

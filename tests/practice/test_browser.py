@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from forumbot.practice import create_app
-from forumbot.serving import serve
+from forumbot.web.serving import serve
 from tests.browser import open_page
 from tests.practice.visitor import small_board
 

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from forumbot.serving import serve
+from forumbot.web.serving import serve
 from tests.practice.faults import Fault, Faults
 from tests.practice.visitor import Visitor, small_board, texts
 

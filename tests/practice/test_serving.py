@@ -5,7 +5,7 @@ import pytest
 from werkzeug import Response
 
 from forumbot.errors import UserError
-from forumbot.serving import serve
+from forumbot.web.serving import serve
 
 
 def test_it_serves_then_leaves_no_worker_behind():

@@ -17,13 +17,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from forumbot import replay
 from forumbot.audit import sealing
 from forumbot.audit.verification import Verification
 from forumbot.languages import system_words
 from forumbot.ledger import Ledger
-from forumbot.procedure.events import standing
-from forumbot.replay import BOT, TOPIC
+from forumbot.model.events import standing
+from forumbot.offline import replay
+from forumbot.offline.replay import BOT, TOPIC
 from rules.registry import SYSTEMS
 from tests.thread import Game
 

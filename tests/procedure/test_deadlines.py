@@ -1,4 +1,4 @@
-from forumbot.replay import TOPIC
+from forumbot.offline.replay import TOPIC
 from tests.thread import ACCOUNTS, PUNCH, brawl, duel
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forumbot.procedure.commanding import MAX_REPEATS
+from forumbot.procedure.commands.running import MAX_REPEATS
 from rules import odds
 from tests.procedure.test_rolls import board
 from tests.thread import GUILLAUME, MARC, PUNCH, THUG, THUGS, Game, duel

@@ -2,7 +2,8 @@ import pytest
 
 from forumbot.clerk import ANSWERS_PER_HOUR
 from forumbot.messages import sums
-from forumbot.procedure import hearing, rounds
+from forumbot.procedure.intake import posts
+from forumbot.procedure.resolving import rounds
 from tests.thread import GUILLAUME, PUNCH, THUG, Game, duel
 
 
@@ -28,7 +29,7 @@ def test_a_fight_holds_a_hundred_and_refuses_a_thousand():
 
 def test_a_post_past_the_length_limit_is_refused_whole():
     game = duel()
-    assert "n’a pas été lu" in game.post("Guillaume", PUNCH + " bla" * hearing.MAX_POST_LENGTH)
+    assert "n’a pas été lu" in game.post("Guillaume", PUNCH + " bla" * posts.MAX_POST_LENGTH)
     assert game.state == (1, "Guillaume")
 
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from adapters.bbcode import parse
+from forumbot.model.question import Doubt
 from forumbot.reading import board, prose
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Doubt, RollReport, RollRequest
+from forumbot.reading.moves import Declaration, RollReport, RollRequest
 from forumbot.reading.results import reconcile
 from forumbot.reading.split import split
 from rules import dice

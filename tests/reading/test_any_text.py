@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.bbcode import parse
+from forumbot.model.question import Doubt
 from forumbot.reading import board
-from forumbot.reading.moves import Declaration, Doubt, RollReport, RollRequest
+from forumbot.reading.moves import Declaration, RollReport, RollRequest
 from forumbot.reading.results import reconcile
 from rules import dice
 from rules.registry import SYSTEMS

@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
+from forumbot.errors import Refusal
+from forumbot.model.memo import CommandText
 from forumbot.reading import orders
 from forumbot.reading.commands import canonical, read
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Refusal
-from forumbot.reading.parts import CommandText
 from rules.dice import DiceError, parse
 from rules.registry import SYSTEMS
 from rules.scene import Fighter, Intention, Modifier, Scene, Weapon

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from forumbot.errors import Refusal
 from forumbot.languages import LANGUAGES, load, system_words
+from forumbot.model.memo import CommandText
 from forumbot.reading import commands, orders
 from forumbot.reading.commands import canonical, read
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Refusal
-from forumbot.reading.parts import CommandText
 from rules.errors import RuleError
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS
 from rules.scene import Fighter, Intention, Modifier, Scene, Weapon

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from forumbot.reading.moves import Declaration, Doubt, Pick, RollReport, RollRequest, Story
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import Declaration, Pick, RollReport, RollRequest, Story
 from rules.dice import parse
 from rules.scene import Fighter, Intention, Scene, Weapon
 from rules.system import Trial

@@ -1,6 +1,7 @@
 import pytest
 
-from forumbot.reading.moves import Doubt, RollReport
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import RollReport
 from forumbot.reading.results import reconcile
 from rules.dice import parse
 

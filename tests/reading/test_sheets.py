@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from forumbot.errors import Refusal
+from forumbot.model.memo import CommandText
+from forumbot.model.sheet import Sheet
 from forumbot.reading.commands import read, read_sheet, read_weapon
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Enlist, Refusal, Sheet
-from forumbot.reading.parts import CommandText
+from forumbot.reading.orders import Enlist
 from rules.registry import SYSTEMS
 from rules.scene import Weapon
 

@@ -9,10 +9,10 @@ from adapters import bbcode, markup
 from adapters.forum import Account, Post
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
-from forumbot.config import Config
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import Pulse
 from forumbot.ledger.topics import Topic
+from forumbot.settings.config import Config
 from forumbot.site.app import create_app
 
 TOKEN = "un jeton bien assez long é"

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from forumbot.config import SiteSettings
+from forumbot.settings.config import SiteSettings
 from forumbot.site import serve_site
 from forumbot.site.app import COOKIE
 from tests.site.forum import TOKEN, crawl

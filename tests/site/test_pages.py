@@ -8,8 +8,8 @@ from forumbot.audit.roll_log import ProofState
 from forumbot.languages import LANGUAGES, load, system_words
 from forumbot.ledger.health import FORUM, Kind, Problem
 from forumbot.ledger.topics import Topic
-from forumbot.procedure.events import FlagKind
-from forumbot.procedure.state import Source, Wait
+from forumbot.model.events import FlagKind
+from forumbot.model.fight import Source, Wait
 from forumbot.site import pages
 from forumbot.site.wording import local_time
 from rules.registry import SYSTEMS

@@ -5,11 +5,11 @@ from functools import cache
 from itertools import islice
 from typing import Literal
 
+from forumbot.errors import Refusal
 from forumbot.languages import Language, ParameterWords
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import within
 from forumbot.reading.commands.text import FIGURE, cuts, figure, has_figure, pieces, unquote, words
-from forumbot.reading.orders import Refusal
 from rules.scene import Value, as_texts
 from rules.system import Parameter, System
 

@@ -7,21 +7,22 @@ from datetime import timedelta
 from functools import cache, partial
 from typing import get_args
 
+from forumbot.errors import Refusal
 from forumbot.languages import Language, load
+from forumbot.model.memo import CommandText
 from forumbot.reading import orders
 from forumbot.reading.commands.intentions import read_aim, read_intention, starts_with_action
 from forumbot.reading.commands.lexicon import Lexicon, keyword, tongues, without
 from forumbot.reading.commands.limits import MAX_ALIASES, MAX_NAME, short
 from forumbot.reading.commands.names import Names, Roster
 from forumbot.reading.commands.opening import open_fight, read_duration
+from forumbot.reading.commands.rolls import has_dice, read_trial
 from forumbot.reading.commands.rulings import read_choice, read_correction, read_effect, read_modifier, read_undo
 from forumbot.reading.commands.sheets import enlist, read_sheet
 from forumbot.reading.commands.text import label, pieces, tidy, trim, words
-from forumbot.reading.commands.trials import has_dice, read_trial
 from forumbot.reading.commands.weapons import read_weapon
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Order, Refusal
-from forumbot.reading.parts import CommandText
+from forumbot.reading.orders import Order
 from rules.scene import ATTACK
 from rules.text import fold
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import Argument, arguments_of
 from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, split_goal, without
 from forumbot.reading.commands.limits import short
 from forumbot.reading.commands.names import Names, Roster, which_one
 from forumbot.reading.commands.text import cuts, pieces, trim, words
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Refusal
 from rules.scene import MANOEUVRE, Intention
 from rules.system import Action
 

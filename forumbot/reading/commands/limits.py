@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from forumbot.reading.orders import Refusal
+from forumbot.errors import Refusal
 
 MAX_COMMAND = 4000  # characters, with a sheet's lines
 MAX_TEXT = 300  # one argument, a goal or a reason

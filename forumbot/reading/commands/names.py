@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import arguments_of
 from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, trait_words, without
 from forumbot.reading.commands.limits import MAX_COPIES
 from forumbot.reading.commands.text import cuts, trim, unquote, words
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Refusal
 from rules.text import fold
 
 Names = tuple[str, ...]

@@ -5,13 +5,15 @@ from datetime import timedelta
 from functools import cache
 from typing import cast, get_args
 
+from forumbot.errors import Refusal
 from forumbot.languages import Language, ParameterWords, load
+from forumbot.model.fight import DicePolicy, Pace
 from forumbot.reading.commands.arguments import Argument, Arguments
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, keyword, tongues, without
 from forumbot.reading.commands.limits import MAX_DURATION
 from forumbot.reading.commands.text import pieces, words
 from forumbot.reading.context import Context
-from forumbot.reading.orders import DicePolicy, Open, Pace, Refusal
+from forumbot.reading.orders import Open
 from rules.registry import SYSTEMS
 from rules.system import Parameter, System
 

@@ -2,13 +2,14 @@
 
 import re
 
+from forumbot.errors import Refusal
 from forumbot.reading.commands.intentions import read_intention, starts_with_action
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import MAX_EXCHANGE, short, within
 from forumbot.reading.commands.names import Names, Roster, which_one
 from forumbot.reading.commands.text import FIGURE, figure, has_figure, label, pieces, trim, unquote, words
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Affect, Correct, Refusal, Undo
+from forumbot.reading.orders import Affect, Correct, Undo
 from rules.scene import Modifier
 
 _AMOUNT = re.compile(rf"({FIGURE.pattern})(?![0-9]|[.,][0-9]| ?d[0-9%])(?: ?%)?", re.IGNORECASE)

@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 
+from forumbot.errors import Refusal
+from forumbot.model.sheet import Sheet
 from forumbot.reading.commands.arguments import Argument, arguments_of
 from forumbot.reading.commands.layout import FULL_DOTS, SCORE, sheet_arguments
 from forumbot.reading.commands.lexicon import Lexicon, after, keyword, trait_words, without
 from forumbot.reading.commands.limits import MAX_COPIES, MAX_NAME, MAX_TRAITS, within
 from forumbot.reading.commands.text import WORD, figure, has_figure, label, tidy, trim, unquote, words
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Enlist, Refusal, Sheet
+from forumbot.reading.orders import Enlist
 
 # A dash between spaces is layout, as in `Force - 3`, unless a colon already plays that part.
 _NAME_THEN_SCORE = re.compile(

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from forumbot.errors import Refusal
 from forumbot.reading.commands.limits import MAX_COMMAND, MAX_NAME, short
-from forumbot.reading.orders import Refusal
 from rules.text import fold
 
 WORD = re.compile(r"[^\W\d_]+|[0-9]+")

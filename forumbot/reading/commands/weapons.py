@@ -2,11 +2,11 @@
 
 import re
 
+from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import Arguments, arguments_of
 from forumbot.reading.commands.lexicon import Lexicon, without
 from forumbot.reading.commands.text import cuts, has_figure, label, pieces, tidy, trim
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Refusal
 from rules.scene import Value, Weapon
 
 _ASIDE = re.compile(r"([^(,]+)\((.*)\)(.*)", re.DOTALL)

@@ -1,7 +1,8 @@
 """Reads what a post means, apart from its commands. docs/reading.md follows a post through the stages."""
 
+from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Doubt, Move, RollReport, RollRequest, Story
+from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest, Story
 from forumbot.reading.parts import Parts
 from forumbot.reading.prose.intentions import read_intentions
 from forumbot.reading.prose.post import Post, tagged

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Doubt
+from forumbot.reading.moves import Declaration
 from forumbot.reading.prose.antecedents import Aim, Antecedents
 from forumbot.reading.prose.attempts import Attempt, Follower, Strength
 from forumbot.reading.prose.deeds import HOSTILE

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from forumbot.languages import system_words
-from forumbot.reading.moves import Declaration, Doubt, Move, Pick, RollReport
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import Declaration, Move, Pick, RollReport
 from forumbot.reading.prose.lexicon import Lexicon
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post, Text

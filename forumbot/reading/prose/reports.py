@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forumbot.reading.moves import Doubt, RollReport
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import RollReport
 from forumbot.reading.prose.figures import REACH, Figure, figures
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post, Text

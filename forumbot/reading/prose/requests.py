@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from forumbot.reading.moves import Doubt, RollRequest
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import RollRequest
 from forumbot.reading.prose.demands import Demand, clause_around, demands, has_joined_traits, has_loose_figure, stray
 from forumbot.reading.prose.moods import stated
 from forumbot.reading.prose.post import Post, Text

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from forumbot.reading.moves import Doubt, RollReport
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import RollReport
 from forumbot.reading.prose.figures import PERCENTILE, SMALLEST_ROLL_UNDER, Figure
 from forumbot.reading.prose.tokens import Token
 from rules.dice import Dice

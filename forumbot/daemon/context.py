@@ -1,0 +1,40 @@
+"""What the stages of one poll share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from adapters.forum import Account, Forum
+from adapters.tree import text
+from forumbot.clerk import Clerk
+from forumbot.daemon.pace import Pace
+from forumbot.daemon.problems import Problems
+from forumbot.languages import Language, load
+from forumbot.ledger import Ledger
+from forumbot.ledger.health import Pulse
+from forumbot.messages import references
+from forumbot.messages.compose import compose
+from forumbot.messages.message import Message
+from forumbot.procedure.commands import lifecycle
+from forumbot.settings.config import WatchSettings
+
+
+@dataclass(frozen=True, slots=True)
+class PollContext:
+    ledger: Ledger
+    forum: Forum
+    clerk: Clerk
+    bot: Account
+    language: Language
+    watch: WatchSettings
+    pace: Pace
+    clock: Callable[[], float]
+    problems: Problems
+    pulse: Pulse
+    visited: set[int] = field(default_factory=set)
+
+    def queue_note(self, topic: int, key: str, reference: str = "") -> None:
+        """A sentence of the daemon's own, followed by the fight's present prompt."""
+        fight = self.ledger.fights.latest(topic) or lifecycle.idle(topic)
+        note = text(load(self.language, "daemon")["notes"][key].format(reference=references.defused(reference)))
+        message, now = Message((note,), compose(self.language, [], fight, []).prompt), self.clock()
+        self.ledger.outbox.queue(topic, fight.key, message, fight.prompt, now, now, references.new)

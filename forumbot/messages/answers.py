@@ -1,0 +1,153 @@
+"""All that the bot says beside the exchanges: openings, tests, questions, odds, the roll log and the help."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from adapters.tree import Node, text
+from forumbot.languages import load
+from forumbot.messages import fighters, refusals, sums
+from forumbot.messages.phrasing import Voice, echoed, figure
+from forumbot.messages.prompts import narration_lines
+from forumbot.messages.styles import (
+    GREEN,
+    RED,
+    bold,
+    bracketed,
+    coloured,
+    heading,
+    joined,
+    lines,
+    literal,
+    muted,
+    span,
+    spoiler,
+)
+from forumbot.model.events import Asked, Chances, Closed, Demanded, DieCast, Noted, Notice, Opened, Rewound, Tested
+from rules.registry import SYSTEMS
+from rules.table import Check
+
+_FOR_PLAYERS = ("action", "jet", "choix", "ordre", "délègue", "absent", "état", "chances", "journal")
+
+
+def opened(voice: Voice, event: Opened) -> Node:
+    settings = event.settings
+    terms = [voice.say(f"opening.{settings.pace}"), voice.say(f"opening.dice_{settings.dice}")]
+    terms += [voice.say("opening.deadline", seconds=round(settings.deadline))] if settings.deadline else []
+    terms += [voice.say("opening.validation")] if settings.gm_validates else []
+    terms += fighters.arguments(voice, event.options, voice.words.options)
+    return lines([heading(voice.say("opening.title", system=text(voice.words.title))), muted(joined(terms, " · "))])
+
+
+def closed(voice: Voice, event: Closed) -> Node:
+    if event.standing is None:
+        return heading(voice.say("closing.ended"))
+    last = voice.say("closing.standing", fighters=voice.names(event.standing)) if event.standing else None
+    told = narration_lines(voice, event.narrations)
+    return lines([heading(voice.say("closing.over")), last or voice.say("closing.nobody"), *told])
+
+
+def notice(voice: Voice, event: Notice) -> Node:
+    names = event.fighters[0] if len(event.fighters) == 1 else voice.names(event.fighters)
+    return voice.say(f"notices.{event.key}", fighters=names, **event.values)
+
+
+def noted(voice: Voice, event: Noted) -> Node:
+    return voice.say(f"notices.{event.occasion}", intention=fighters.intention(voice, event.fighter, event.intention))
+
+
+def rewound(voice: Voice, event: Rewound) -> Node:
+    if event.cause != "undo":
+        return voice.say(f"rewound.{event.cause}")
+    first, last = min(event.exchanges), max(event.exchanges)
+    return voice.say(f"rewound.undo_{('one', 'two', 'several')[min(last - first, 2)]}", first=first, last=last)
+
+
+def asked(voice: Voice, event: Asked) -> Node:
+    doubt = event.doubt
+    due = sums.formula(voice, Check("", "", event.due or SYSTEMS[voice.system].usual_dice))
+    key: str = doubt.reason
+    if key in ("which_target", "which_fighter") and not doubt.candidates:
+        key += "_open"
+    is_own = doubt.fighter in (None, event.author.name)
+    question = voice.say(
+        f"questions.{key}",
+        fighter=doubt.fighter or event.author.name,
+        whose=voice.say("questions.yours") if is_own else voice.say("questions.theirs", fighter=doubt.fighter or ""),
+        candidates=voice.names(doubt.candidates, "or"),
+        number=doubt.number or 0,
+        due=due,
+    )
+    return voice.say("questions.to", account=event.author.name, question=question)
+
+
+def demanded(voice: Voice, event: Demanded) -> Node:
+    check, roll = event.check, sums.due(voice, event.check)
+    return voice.say("rolls.demanded", fighter=_with_reason(check.fighter, event.reason), roll=roll)
+
+
+def tested(voice: Voice, event: Tested) -> Node:
+    shown = voice.say("rolls.secret") if event.is_secret else sums.rolled(voice, event.rolled)
+    told = voice.say("rolls.tested", number=event.number, roller=_with_reason(event.roller, event.reason), roll=shown)
+    if event.has_passed is None:
+        return told
+    verdict = voice.say("rolls.success" if event.has_passed else "rolls.failure")
+    return span(told, " → ", coloured(GREEN if event.has_passed else RED, bold(verdict)))
+
+
+def chances(voice: Voice, event: Chances) -> Node:
+    shares = {name: _decimal(voice, getattr(event, name) * 100) for name in ("win", "tie", "lose")}
+    damage = {name: _decimal(voice, getattr(event, name)) for name in ("dealt", "taken")}
+    title = heading(voice.say("odds.title", fighter=event.fighter, opponent=event.opponent))
+    return lines([title, voice.say("odds.shares", **shares), voice.say("odds.damage", **damage)])
+
+
+def journal(voice: Voice, rolls: Sequence[tuple[DieCast, bool]]) -> Node:
+    """Each roll comes with whether it is void."""
+    if not rolls:
+        return voice.say("journal.empty")
+    title = voice.say("journal.title", count=len(rolls))
+    shown = lines(_logged(voice, cast, is_void) for cast, is_void in rolls)
+    is_long = len(rolls) > fighters.MAX_LINES_UNFOLDED
+    return lines([heading(title), spoiler(voice.text("journal.fold"), shown) if is_long else shown])
+
+
+def help_(voice: Voice, *, for_gm: bool) -> Node:
+    commands, own = load(voice.language, "commands")["commands"], voice.words.help
+    names = [name for name in commands if for_gm or name in _FOR_PLAYERS]
+    forms = {refusals.example(voice, name): commands[name]["summary"] for name in names}
+    listed = [span(literal(form), " — ", summary) for form, summary in forms.items()]
+    examples = [
+        one for one in (*(own.sheets + own.weapons + own.tests if for_gm else ()), *own.actions) if one not in forms
+    ]
+    traits = joined((text(words[0]) for words in voice.words.traits.values()), ", ")
+    system = [*map(literal, examples), voice.labelled(voice.say("help.traits"), traits)]
+    system += [voice.fill(note, {}) for note in own.notes]
+    return lines(
+        [
+            heading(voice.say("help.title", system=text(voice.words.title))),
+            voice.say("help.basics"),
+            spoiler(voice.text("help.commands"), lines(listed)),
+            spoiler(voice.words.title, lines(system)),
+        ]
+    )
+
+
+def _logged(voice: Voice, cast: DieCast, is_void: bool) -> Node:
+    roll = cast.roll
+    modifier = f" {'−' if roll.dice.modifier < 0 else '+'} {abs(roll.dice.modifier)}" if roll.dice.modifier else ""
+    notes = [voice.say("journal.free") if cast.round is None else voice.say("journal.round", round=cast.round)]
+    notes += [text(caption)] if (caption := voice.words.purposes.get(cast.purpose)) else []
+    notes += [voice.say(f"journal.{cast.source}"), *([voice.say("journal.void")] if is_void else [])]
+    who = _with_reason(cast.fighter or (cast.account.name if cast.account else ""), cast.reason)
+    result = span(sums.faces(voice, roll), modifier, " = ", bold(figure(roll.total)))
+    return span(
+        voice.say("journal.line", number=cast.number, roller=who, roll=result), " ", muted(joined(notes, " · "))
+    )
+
+
+def _with_reason(name: str, reason: str) -> Node:
+    return span(echoed(name), bracketed([echoed(reason)] if reason else []))
+
+
+def _decimal(voice: Voice, value: Fraction) -> Node:
+    return text(f"{float(value):.1f}".removesuffix(".0").replace(".", voice.catalogue["grammar"]["decimal_point"]))

@@ -1,0 +1,31 @@
+"""What the bot asks a member when it is unsure of a post."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.scene import Intention
+
+DoubtReason = Literal[
+    "which_target",  # `candidates` are the likely targets, and `draft` awaits one
+    "which_fighter",  # `candidates` are the author's characters
+    "no_attempt",
+    "die_or_total",  # `number`
+    "wrong_sum",
+    "impossible_result",
+    "wrong_dice",
+    "several_results",
+    "unreadable_result",
+    "die_needed",  # a total alone, when the bonus is secret
+    "not_your_fighter",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """The reader is unsure, so the bot asks. It is stored until its short reply comes."""
+
+    reason: DoubtReason
+    fighter: str | None = None
+    candidates: tuple[str, ...] = ()
+    number: int | None = None
+    draft: Intention | None = None

@@ -1,0 +1,1 @@
+"""Fights with no forum: `replay`, `odds` and `simulate`."""

@@ -1,0 +1,1 @@
+"""Who fights, for which account, and with what sheet."""

@@ -1,0 +1,55 @@
+"""Opening, pausing, resuming and ending a fight."""
+
+from forumbot.errors import Refusal
+from forumbot.model.events import Opened
+from forumbot.model.fight import Fight, Settings
+from forumbot.procedure.resolving.rounds import close
+from forumbot.procedure.update import Update
+from forumbot.reading.orders import Open
+from rules import play
+from rules.house import HouseRules
+from rules.registry import DEFAULT_SYSTEM, SYSTEMS
+from rules.scene import Scene
+
+
+def idle(topic: int) -> Fight:
+    return Fight(topic, 0, Settings(DEFAULT_SYSTEM.name), scene=Scene(options=DEFAULT_SYSTEM.default_options()))
+
+
+def open_fight(update: Update, order: Open) -> None:
+    """The fight takes its own copy of the house rules, and keeps it."""
+    old = update.fight
+    if old.is_running:
+        raise Refusal("already_open")
+    house = update.services.house.rules.get(order.system, HouseRules())
+    deadline = order.deadline.total_seconds() if order.deadline else None
+    settings = Settings(order.system, order.pace, order.dice, deadline, order.gm_validates, house.weapons, house.armour)
+    options = SYSTEMS[order.system].default_options() | house.options | order.options
+    scene = Scene(options=options, tables=dict(house.tables))
+    update.finished.append(old)
+    update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)
+    update.emit(Opened(settings, order.options, update.author))
+
+
+def pause(update: Update) -> None:
+    if update.fight.status == "paused":
+        raise Refusal("already_paused")
+    update.fight.status = "paused"
+    update.notice("paused")
+
+
+def resume(update: Update) -> None:
+    fight = update.fight
+    if fight.status == "open":
+        raise Refusal("not_paused")
+    if fight.status == "closed":
+        # With one side standing it would close again at once, before the GM could bring anyone in.
+        fight.is_contested = len(play.sides_standing(fight.scene)) > 1
+    fight.status = "open"
+    update.notice("resumed")
+
+
+def end(update: Update) -> None:
+    """No correction or late choice reopens a fight that the GM ended."""
+    close(update, None)
+    update.fight.is_contested, update.fight.offers = False, []

@@ -1,0 +1,44 @@
+"""The choices that the rules leave to a person: answered after the dice, or declared ahead of them."""
+
+from forumbot.errors import Refusal
+from forumbot.procedure.declaring import intentions
+from forumbot.procedure.resolving import revision
+from forumbot.procedure.update import Update
+from rules.table import Offer
+
+
+def on_offer(update: Update) -> list[tuple[int, Offer]]:
+    """The offers that the author may still answer, latest first. A player picks once; at the fast pace, ahead."""
+    is_open = not update.fight.is_fast and update.fight.status != "paused"
+    own = [name for name in update.characters() if is_open and not looks_ahead(update, name)]
+    return [
+        (index, offer)
+        for index, offer in reversed(update.fight.offers)
+        if update.by_gm or (offer.fighter in own and not offer.for_gm and not offer.was_picked)
+    ]
+
+
+def looks_ahead(update: Update, name: str) -> bool:
+    """A choice that comes with a new intention, and with no narration, is about that intention."""
+    return name in update.declared and name not in update.memo.narrated
+
+
+def choose(update: Update, names: tuple[str, ...], option: str) -> None:
+    """`names` is empty when the author did not say for whom."""
+    fight = update.fight
+    for index, offer in on_offer(update):
+        if option in offer.options and (not names or offer.fighter in names):
+            if option == offer.taken:
+                update.notice("choice_stands", offer.fighter)
+            else:
+                revision.choose_again(update, index, offer.fighter, option, offer.options)
+            return
+    names = names or update.characters()[:1]
+    if not names or fight.status != "open":
+        raise Refusal("choice_not_offered")
+    for name in names:
+        is_for_next = name in fight.next_round.early or (fight.round.has_begun and intentions.is_done(update, name))
+        round_ = fight.next_round if is_for_next else fight.round
+        for picks in (round_.picks, round_.rulings) if update.by_gm else (round_.picks,):
+            picks[name] = tuple(dict.fromkeys((option, *picks.get(name, ()))))
+    update.notice("choice_kept", *names, option=option)

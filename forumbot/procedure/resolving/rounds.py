@@ -1,0 +1,178 @@
+"""Moves a fight forward until somebody has to act."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from forumbot.model.events import Closed, Planned, RoundEnded
+from forumbot.model.fight import Clock, Played, Step, Wait
+from forumbot.model.prompt import calls_to
+from forumbot.procedure.characters import roster
+from forumbot.procedure.declaring import intentions
+from forumbot.procedure.resolving.steps import settle
+from forumbot.procedure.rolling import preview, supply
+from forumbot.procedure.update import Update
+from rules import play
+from rules.errors import MissingTrait, RuleError
+from rules.scene import ATTACK, Pairing
+from rules.table import NeedsDice
+
+
+def advance(update: Update) -> None:
+    fight = update.fight
+    while fight.status == "open":
+        if wait := _next(update):
+            _await(update, replace(wait, place=(update.scene.round, fight.exchanges)))
+            return
+
+
+def close(update: Update, standing: tuple[str, ...] | None) -> None:
+    """The intentions are kept, for `!reprise`. No die stays hidden, or the round's seal could never be opened."""
+    fight = update.fight
+    supply.release_step(update)
+    supply.void(update, fight.spare)
+    fight.spare = []
+    owed = tuple(fight.narrations) if standing is not None else ()
+    update.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
+    fight.status, fight.wait, fight.narrations, fight.questions = "closed", None, [], {}
+
+
+def _next(update: Update) -> Wait | None:
+    """Does one thing, or says what is awaited."""
+    fight, scene = update.fight, update.scene
+    if fight.narrations and not fight.is_fast:
+        return Wait("narration", (fight.narrations[0].fighter,))
+    if len(play.sides_standing(scene)) < 2:
+        if not fight.is_contested:
+            return Wait("roster")
+        close(update, tuple(fighter.name for fighter in scene.standing()))
+        return None
+    fight.is_contested = True
+    intentions.drop_stale(update)
+    if missing := intentions.missing(update):
+        if fight.round.gm_has_declared:
+            intentions.nudge_gm(update)
+        return Wait("intentions", missing)
+    try:
+        step = _current_step(update)
+        return _held_back(update, step) or _play(update, step)
+    except MissingTrait as lack:
+        return Wait("trait", (lack.fighter,), trait=lack.trait)
+
+
+def _current_step(update: Update) -> Step:
+    fight, scene = update.fight, update.scene
+    if not fight.round.has_begun:
+        intentions.fill_in(update)
+    if any(fighter.name not in fight.round.entered for fighter in scene.standing()):
+        wanted = Step("begin")
+    elif plan := update.system.plan(scene):
+        wanted = Step("pairing", plan[0])
+        _show_plan(update, plan)
+    else:
+        wanted = Step("end")
+        if not scene.played and not fight.round.shown:
+            update.notice("quiet_round", round=scene.round)
+    if fight.step is None or (fight.step.kind, fight.step.pairing) != (wanted.kind, wanted.pairing):
+        supply.release_step(update)
+        fight.step = wanted
+        asked, present = fight.round.replacements, wanted.pairing.fighters if wanted.pairing else ()
+        wanted.replacements = {name: asked.pop(name) for name in present if name in asked}
+    return fight.step
+
+
+def _show_plan(update: Update, plan: list[Pairing]) -> None:
+    """Once a round, and again when an intention changes. The fast pace shows the intentions with the results."""
+    fight, scene = update.fight, update.scene
+    if fight.is_fast and not fight.settings.gm_validates and not fight.is_undone:
+        return
+    shown = sha256(repr(sorted(scene.intentions.items())).encode()).hexdigest()[:16]
+    if shown == fight.round.shown:
+        return
+    fight.round.shown = shown
+    planned = {name for pairing in plan for name in pairing.fighters}
+    left = {
+        name: scene.intentions[name]
+        for name, fighter in scene.fighters.items()
+        if name in scene.intentions and not fighter.out and (name in planned or not fight.has_played(name))
+    }
+    aimless = tuple(
+        name
+        for name, intention in left.items()
+        if scene.fighters[name].is_player
+        and name in fight.round.sources
+        and intention.action == ATTACK
+        and not intention.goal
+    )
+    update.emit(Planned(scene.round, tuple(plan), left, aimless, fight.secret_among(tuple(left))))
+
+
+def _held_back(update: Update, step: Step) -> Wait | None:
+    fight, scene = update.fight, update.scene
+    needs_validation = fight.settings.gm_validates and not (step.is_validated or fight.round.is_validated)
+    if not step.pairing or not (fight.is_undone or needs_validation):
+        return None
+    players = [name for name in step.pairing.fighters if scene.fighters[name].is_player]
+    try:
+        due = tuple(check for name in players if (check := preview.check_in(update, scene, step.pairing, name)))
+    except RuleError:
+        due = ()
+    fighters = tuple(check.fighter for check in due) or step.pairing.fighters
+    return Wait("validation" if needs_validation else "undone", fighters, pairing=step.pairing, due=due)
+
+
+def _play(update: Update, step: Step) -> Wait | None:
+    fight, scene = update.fight, update.scene
+    played = Played(fight.steps, step, scene, scene, sources=dict(fight.round.sources))
+    played.picks, played.rulings = dict(fight.round.picks), dict(fight.round.rulings)
+    played.unused = [cast for cast in fight.spare if step.kind == "end" and cast.round <= scene.round]
+    try:
+        settled = settle(update, played, fight.spare)
+    except NeedsDice as needed:
+        fighters = tuple(dict.fromkeys(check.fighter for check in needed.checks))
+        return Wait("dice", fighters, pairing=step.pairing, due=needed.checks)
+    except RuleError as error:
+        if not step.pairing:
+            raise
+        update.refuse(error, to=fight.gm)
+        scene.played += (step.pairing,)
+        supply.release_step(update)
+        return None
+    if step.kind == "begin" and fight.is_fast and not fight.round.has_begun:
+        fight.narrations = []
+    fight.scene, fight.step = played.after, None
+    update.emit(settled)
+    if settled.narration:
+        fight.narrations.append(settled.narration)
+    if step.kind == "begin":
+        fight.round.entered = tuple(fighter.name for fighter in scene.standing())
+    elif step.kind == "end":
+        _end_round(update, played)
+    return None
+
+
+def _end_round(update: Update, played: Played) -> None:
+    fight, ended = update.fight, played.before.round
+    for name, intention in played.before.intentions.items():
+        fight.seats[name].last_intention = intention
+    supply.void(update, [cast for cast in fight.spare if cast.round <= ended])
+    fight.spare = [cast for cast in fight.spare if cast.round > ended]
+    fight.is_undone = False
+    update.emit(RoundEnded(ended))
+    if len(play.sides_standing(update.scene)) > 1:
+        roster.show(update, [fighter.name for fighter in update.scene.standing()], "round")
+    intentions.open_round(update)
+
+
+def _await(update: Update, wait: Wait) -> None:
+    """A wait that only lost some of its people goes on in silence, under the same prompt and the same clock."""
+    fight, old = update.fight, update.fight.wait
+    fight.wait = wait
+    goes_on = (
+        old is not None
+        and replace(old, fighters=(), due=()) == replace(wait, fighters=(), due=())
+        and set(wait.fighters) <= set(old.fighters)
+        and all(check in old.due for check in wait.due)
+    )
+    if not goes_on:
+        fight.prompt += 1
+        fight.clock = Clock()

@@ -1,0 +1,1 @@
+"""Step 3: dice that are asked for, given or drawn."""

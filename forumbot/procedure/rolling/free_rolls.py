@@ -1,0 +1,84 @@
+"""Rolls outside any exchange: free rolls, and the tests that the GM asks for."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from forumbot.errors import Refusal
+from forumbot.model.events import DieCast, Tested
+from forumbot.model.fight import Source
+from forumbot.procedure.ports import Draw
+from forumbot.procedure.update import Update, missing_trait_refused
+from rules.dice import Roll
+from rules.errors import RuleError
+from rules.system import Trial
+from rules.table import Check, Rolled, Term, nonzero
+
+
+def check_for(update: Update, name: str, trial: Trial) -> Check:
+    """The check of a test or a free roll. `name` is empty for a member with no character."""
+    if trial.dice:
+        fighter = update.scene.fighters.get(name)
+        # A modifier beside traits is most likely their sum, already worked out.
+        traits = trial.traits if not trial.dice.modifier else ()
+        if traits and not fighter:
+            raise Refusal("no_sheet_to_roll")
+        terms = tuple(Term(fighter.skill(trait), trait) for trait in traits if fighter)
+        terms += nonzero(Term(trial.dice.modifier + trial.bonus, ""))
+        return Check(name, "free", trial.dice.bare, terms, trial.difficulty)
+    if not trial.traits:
+        raise Refusal("nothing_to_roll")
+    if not name:
+        raise Refusal("no_sheet_to_roll")
+    with missing_trait_refused():
+        return update.system.check_for(update.scene, update.scene.fighters[name], trial)
+
+
+def demanded(update: Update, name: str) -> Check | None:
+    """The test that the GM asked for, unless an undo has since taken away a trait that it needs."""
+    trial = update.fight.seats[name].demand
+    with suppress(Refusal, RuleError):
+        return check_for(update, name, trial) if trial else None
+    return None
+
+
+def roll(update: Update, check: Check, reason: str) -> None:
+    _tell(update, check, draw(update, check), "bot", reason)
+
+
+def answer(update: Update, check: Check, rolled: Roll, source: Source) -> None:
+    """Closes the test that the GM asked for."""
+    seat = update.fight.seats[check.fighter]
+    trial, seat.demand = seat.demand, None
+    _tell(update, check, rolled, source, trial.reason if trial else "")
+
+
+def draw(update: Update, check: Check) -> Roll:
+    fight = update.fight
+    roller = check.fighter or update.author.name
+    is_secret = _is_secret(update, check) or update.is_staff_topic
+    draw = Draw(fight.key, fight.rolls + 1, update.scene.round, roller, "secret" if is_secret else "free", update.post)
+    return update.services.dealer.roll(check.formula, draw)
+
+
+def _tell(update: Update, check: Check, roll: Roll, source: Source, reason: str) -> None:
+    fight = update.fight
+    fight.rolls += 1
+    is_secret = _is_secret(update, check)
+    seat = fight.seats.get(check.fighter)
+    account = seat.account if seat and (source == "forum" or update.post is None) else update.author
+    posts = () if update.post is None else (update.post,)
+    cast = DieCast(fight.rolls, None, check.fighter, account, check.purpose, roll, source, update.post, posts, reason)
+    update.emit(replace(cast, visibility="secret") if is_secret else cast)
+    rolled = Rolled(check, roll)
+    # Whether a bare formula must go over or under its difficulty is anyone's guess, so it gets no verdict.
+    has_passed = None if check.purpose == "free" else update.system.passes(update.scene, rolled)
+    roller = check.fighter or update.author.name
+    update.emit(Tested(fight.rolls, roller, rolled, has_passed, update.system.name, reason, is_secret))
+
+
+def _is_secret(update: Update, check: Check) -> bool:
+    return (
+        not update.is_staff_topic
+        and check.fighter in update.fight.seats
+        and update.fight.seats[check.fighter].is_secret
+    )

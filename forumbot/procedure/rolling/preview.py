@@ -1,0 +1,44 @@
+"""Looks ahead, on dice that count for nothing, to learn which roll a fighter will owe."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from forumbot.procedure.update import Update
+from rules import play
+from rules.dice import roll
+from rules.errors import MissingTrait, RuleError
+from rules.scene import Pairing, Scene
+from rules.table import Check, NeedsDice, Rolled, Table
+
+
+def coming_check(update: Update, name: str) -> tuple[Check, Pairing] | None:
+    """This fighter's next own roll of the round, as far as the intentions that are in can tell."""
+    with suppress(MissingTrait, RuleError):
+        scene = (
+            update.scene
+            if update.fight.round.has_begun
+            else play.begin_round(update.system, update.scene, Table(_middling))
+        )
+        for pairing in update.system.plan(scene):
+            if name in pairing.fighters and (check := check_in(update, scene, pairing, name)):
+                return check, pairing
+    return None
+
+
+def check_in(update: Update, scene: Scene, pairing: Pairing, name: str) -> Check | None:
+    def supply(checks: Sequence[Check]) -> list[Rolled]:
+        if own := [check for check in checks if check.fighter == name and not check.automatic]:
+            raise NeedsDice(own)
+        return _middling(checks)
+
+    try:
+        play.play(update.system, scene, pairing, Table(supply))
+    except NeedsDice as needed:
+        check, step = needed.checks[0], update.fight.step
+        asked = step.replacements.get(name) if step and step.pairing == pairing else None
+        return update.system.replace_check(scene, check, asked.trial) if asked else check
+    return None
+
+
+def _middling(checks: Sequence[Check]) -> list[Rolled]:
+    return [Rolled(check, roll(check.formula, lambda sides: max(sides // 2 - 1, 1))) for check in checks]

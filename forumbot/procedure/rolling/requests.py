@@ -1,0 +1,140 @@
+"""Asking for rolls: a player asks the bot, or the GM asks a player."""
+
+from dataclasses import replace
+
+from forumbot.errors import Refusal
+from forumbot.model.events import Demanded, Tested
+from forumbot.model.fight import Replacement
+from forumbot.procedure.declaring import intentions
+from forumbot.procedure.rolling import free_rolls, preview
+from forumbot.procedure.update import Update, missing_trait_refused
+from rules.system import Trial
+from rules.table import Check
+
+MAX_FREE_ROLLS = 20  # per post
+
+
+def rollers(update: Update, trial: Trial) -> tuple[str, ...]:
+    """For whom a request that names nobody is made: all the author's characters that it fits, or else the first."""
+    own = update.characters()
+    fitting = tuple(name for name in own if _is_for_the_fight(update, name, trial))
+    if update.by_gm and not fitting and not trial.dice and not trial.traits and update.fight.awaited_step == 3:
+        return update.fight.awaited
+    return fitting or own[:1]
+
+
+def request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
+    """The bot is asked to roll: what is due if the request fits it, and else a free roll."""
+    free = [name for name in names if not _is_for_the_fight(update, name, trial)]
+    checks = (
+        [free_rolls.check_for(update, name, trial) for name in free]
+        if names
+        else [free_rolls.check_for(update, "", trial)]
+    )
+    tested = sum(isinstance(event, Tested) for _, event in update.events)
+    if checks and tested + len(checks) > MAX_FREE_ROLLS:
+        raise Refusal("too_many_rolls", limit=MAX_FREE_ROLLS)
+    for check in checks:
+        if not update.is_throttled:
+            free_rolls.roll(update, check, trial.reason)
+    for name in names:
+        if name not in free:
+            _ask_for_due(update, name)
+    _note_request(update, names, trial)
+
+
+def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone: bool = False) -> None:
+    """The GM asks for a roll. It replaces the one that is due from that fighter; otherwise it is a test of its own."""
+    fight = update.fight
+    asked = names if trial.dice or trial.traits else ()
+    now = [name for name in asked if not of_everyone and _can_replace(update, name)]
+    soon = [name for name in asked if name not in now and _is_about_to_be_due(update, name, trial)]
+    tests = [free_rolls.check_for(update, name, trial) for name in asked if name not in now + soon]
+    dues = {name: due for name in now if (due := fight.due(name))}
+    with missing_trait_refused():
+        for due in dues.values():
+            update.system.replace_check(update.scene, due, trial)
+    if trial.difficulty is not None and (opposed := [name for name, due in dues.items() if due.needed is None]):
+        update.notice("difficulty_unused", *opposed)
+    if fight.step:
+        fight.step.replacements |= {
+            name: Replacement(trial, dues[name].purpose if name in dues else None) for name in now
+        }
+    fight.round.replacements |= dict.fromkeys(soon, Replacement(trial))
+    for check in tests:
+        seat = fight.seats[check.fighter]
+        if seat.account is None or seat.rolls_unasked:
+            free_rolls.roll(update, check, trial.reason)
+        else:
+            seat.demand = trial
+            update.emit(Demanded(check, trial.reason))
+    _note_request(update, names, trial)
+
+
+def _is_for_the_fight(update: Update, name: str, trial: Trial) -> bool:
+    """A bare request always is. One that spells out a roll is if that is the roll owed, give or take its bonus."""
+    fight = update.fight
+    is_in_play = fight.status == "open" and not update.scene.fighters[name].out
+    test = free_rolls.demanded(update, name)
+    if not trial.dice and not trial.traits:
+        return is_in_play or test is not None
+    if test and _spells_out(trial, test, fight.seats[name].demand):
+        return True
+    if not is_in_play or (trial.reason and not fight.due(name)):
+        return False
+    if name in update.declared:
+        coming = None if name in fight.next_round.early else preview.coming_check(update, name)
+        return (
+            _spells_out(trial, coming[0])
+            if coming
+            else bool(trial.dice and trial.dice.bare == update.system.usual_dice)
+        )
+    due = fight.due(name)
+    asked = fight.step.replacements.get(name) if fight.step else None
+    if fight.wait and fight.wait.pairing and fight.secret_among(fight.wait.pairing.fighters):
+        # Or trying one bonus after another would find the one that is secret.
+        trial = replace(trial, reason="")
+    return due is not None and _spells_out(trial, due, asked.trial if asked else None)
+
+
+def _spells_out(trial: Trial, check: Check, asked: Trial | None = None) -> bool:
+    if trial.dice:
+        return trial.dice.bare == check.dice and (not trial.reason or trial.dice == check.formula)
+    if asked and set(trial.traits) <= set(asked.traits):
+        return True
+    used = {term.key for term in check.terms + check.basis}
+    return trial.difficulty is None and not used.isdisjoint(trial.traits)
+
+
+def _ask_for_due(update: Update, name: str) -> None:
+    fight = update.fight
+    if test := free_rolls.demanded(update, name):
+        free_rolls.answer(update, test, free_rolls.draw(update, test), "bot")
+    if fight.status != "open" or update.post is None or (test and not fight.due(name) and name not in update.declared):
+        return
+    is_for_next = name in fight.next_round.early and not fight.due(name)
+    (fight.next_round if is_for_next else fight.round).requests.setdefault(name, update.post)
+    fight.is_undone = False
+
+
+def _can_replace(update: Update, name: str) -> bool:
+    fight = update.fight
+    if not (fight.step and fight.step.pairing and fight.wait and fight.wait.pairing == fight.step.pairing):
+        return False
+    is_npc_in_it = name in fight.step.pairing.fighters and not update.scene.fighters[name].is_player
+    return fight.due(name) is not None or (is_npc_in_it and not fight.has_die(name))
+
+
+def _is_about_to_be_due(update: Update, name: str, trial: Trial) -> bool:
+    """A GM often gives the last intention and asks for the exchange's roll in one post."""
+    if update.fight.status != "open" or not update.declared or intentions.missing(update):
+        return False
+    coming = preview.coming_check(update, name)
+    return coming is not None and _spells_out(trial, coming[0])
+
+
+def _note_request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
+    dice = str(trial.dice) if trial.dice else None
+    update.note_read(
+        "roll_request", fighters=list(names), dice=dice, traits=list(trial.traits), difficulty=trial.difficulty
+    )

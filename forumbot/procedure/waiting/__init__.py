@@ -1,0 +1,1 @@
+"""What the bot says and does while people have yet to play."""

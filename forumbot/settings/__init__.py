@@ -1,0 +1,1 @@
+"""The files that an operator or a GM writes."""

@@ -1,0 +1,167 @@
+"""Reads a forum's house rules: one table per game system, with its options, weapons, armour and tables."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from forumbot.errors import Refusal, UserError
+from forumbot.languages import Language
+from forumbot.messages.refusals import plain
+from forumbot.reading.commands import read_sheet, read_weapon
+from forumbot.reading.commands.lexicon import Lexicon
+from forumbot.reading.commands.limits import MAX_TEXT
+from forumbot.reading.commands.sheets import read_changes
+from forumbot.reading.context import Context
+from forumbot.settings.files import read_toml, unknown
+from rules.dice import MAX_FACES
+from rules.errors import RuleError
+from rules.house import HouseRules
+from rules.registry import SYSTEMS, find_system
+from rules.scene import TableRow, Value
+from rules.system import Parameter, System
+
+_SECTIONS = ("weapons", "armour", "tables")
+_ROW_KEYS = ("from", "to", "text", "traits")
+
+
+class _Mistake(Exception):
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(f"{place}: {problem}")
+
+
+def load(path: Path, language: Language) -> dict[str, HouseRules]:
+    """By system name. A system that the file leaves out is left out."""
+    found = {}
+    try:
+        for name, table in read_toml(path).items():
+            system = find_system(name)
+            if system is None:
+                hint = "" if isinstance(table, dict) else ". A rule goes below its system's name, in brackets"
+                raise _Mistake(name, unknown("system", name, SYSTEMS) + hint)
+            if system.name in found:
+                raise _Mistake(name, f"`{system.name}` already has its rules above; keep one heading")
+            found[system.name] = _rules(_table(table, name), name, Context(language, system, ""))
+    except _Mistake as mistake:
+        raise UserError(f"{path}: {mistake}") from mistake
+    return found
+
+
+def _rules(table: dict[str, Any], place: str, context: Context) -> HouseRules:
+    system = context.system
+    parameters = {parameter.key: parameter for parameter in system.options + system.house_rules}
+    for key in table:
+        if key not in parameters and key not in _SECTIONS:
+            raise _Mistake(place, unknown("key", key, [*parameters, *_SECTIONS]))
+    return HouseRules(
+        {key: _value(parameters[key], value, f"{place}.{key}") for key, value in table.items() if key in parameters},
+        _tables(table.get("tables", {}), f"{place}.tables", context),
+        _catalogue(table.get("weapons", {}), f"{place}.weapons", context, _check_weapon),
+        _catalogue(table.get("armour", {}), f"{place}.armour", context, _check_armour),
+    )
+
+
+def _table(value: object, place: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _Mistake(place, f"should be a table; write [{place}] on a line, and its keys below")
+    return value
+
+
+def _value(parameter: Parameter, value: object, place: str) -> Value:
+    match parameter.kind, value:
+        case "flag", bool(flag):
+            return flag
+        case "flag", _:
+            raise _Mistake(place, "should be true or false, with no quotes")
+        case "number", _:
+            return _whole(value, place, parameter.minimum, parameter.maximum)
+        case "choice", str(choice) if choice in parameter.choices:
+            return choice
+        case "choice", _:
+            raise _Mistake(place, unknown("value", str(value), parameter.choices))
+        case "texts", list(texts):
+            return tuple(_text(text, place) for text in texts)
+    return (_text(value, place),) if parameter.kind == "texts" else _text(value, place)
+
+
+def _whole(value: object, place: str, minimum: int, maximum: int) -> int:
+    if type(value) is not int or not minimum <= value <= maximum:
+        raise _Mistake(place, f"should be a whole number from {minimum} to {maximum}, with no quotes")
+    return value
+
+
+def _text(value: object, place: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise _Mistake(place, "should be some text, between quotes")
+    return value.strip()
+
+
+@contextmanager
+def _reading(place: str, context: Context) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, RuleError) as error:
+        raise _Mistake(place, plain(error, context.language, context.system)) from error
+
+
+def _catalogue(
+    table: object, place: str, context: Context, check: Callable[[str, str, Context], None]
+) -> dict[str, str]:
+    catalogue: dict[str, str] = {}
+    for name, arguments in _table(table, place).items():
+        if twin := Lexicon((other, other) for other in catalogue).get(name):
+            raise _Mistake(f"{place}.{name}", f"reads the same as `{twin}`; rename one")
+        catalogue[name] = _text(arguments, f"{place}.{name}")
+        with _reading(f"{place}.{name}", context):
+            check(name, catalogue[name], context)
+    return catalogue
+
+
+def _check_weapon(name: str, arguments: str, context: Context) -> None:
+    read_weapon(name, Context(context.language, context.system, "", weapons={name: arguments}))
+
+
+def _check_armour(name: str, arguments: str, context: Context) -> None:
+    read_sheet(name, Context(context.language, context.system, "", armour={name: arguments}))
+
+
+def _tables(tables: object, place: str, context: Context) -> dict[str, tuple[TableRow, ...]]:
+    found = {}
+    for name, rows in _table(tables, place).items():
+        here = f"{place}.{name}"
+        _check_table_name(name, place, context.system)
+        if not isinstance(rows, list):
+            raise _Mistake(here, f"should be a list of rows; start each with [[{here}]]")
+        read = (_row(row, f"{here}[{number}]", context) for number, row in enumerate(rows, 1))
+        found[name] = tuple(sorted(read, key=lambda row: row.low))
+        for above, below in pairwise(found[name]):
+            if below.low <= above.high:
+                raise _Mistake(here, f"two rows hold {below.low}; change a `from` or a `to`")
+    return found
+
+
+def _check_table_name(name: str, place: str, system: System) -> None:
+    if not system.table_names:
+        raise _Mistake(place, f"`{system.name}` uses no table; remove it")
+    if name not in system.table_names:
+        raise _Mistake(place, unknown("table", name, system.table_names))
+
+
+def _row(value: object, place: str, context: Context) -> TableRow:
+    row = _table(value, place)
+    for key in row:
+        if key not in _ROW_KEYS:
+            raise _Mistake(place, unknown("key", key, _ROW_KEYS))
+    for key in ("from", "text"):
+        if key not in row:
+            raise _Mistake(f"{place}.{key}", "is missing; add it")
+    low = _whole(row["from"], f"{place}.from", 1, MAX_FACES)
+    high = _whole(row.get("to", low), f"{place}.to", low, MAX_FACES)
+    text = _text(row["text"], f"{place}.text")
+    if len(text) > MAX_TEXT:
+        raise _Mistake(f"{place}.text", f"is over {MAX_TEXT} characters; shorten it")
+    if "traits" not in row:
+        return TableRow(low, high, text)
+    with _reading(f"{place}.traits", context):
+        return TableRow(low, high, text, read_changes(_text(row["traits"], f"{place}.traits"), context))

@@ -1,0 +1,1 @@
+"""What the practice forum and the moderators' site have in common."""

@@ -15,7 +15,7 @@ from forumbot.ledger import Ledger
 from forumbot.ledger.fights import FIGHT
 from forumbot.ledger.posts import HOUR, KnownPost
 from forumbot.messages import references
-from forumbot.messages.compose import JOURNAL_LENGTH, compose, is_told
+from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
 from forumbot.model.events import Consulted, DieCast, Event, Notice, Tested, is_recorded
 from forumbot.model.fight import Fight
 from forumbot.model.memo import Memo
@@ -40,7 +40,7 @@ class Visit:
 
     fight: Fight
     now: float
-    told: list[tuple[str, Event]] = field(default_factory=list)  # each with its fight's system
+    told: list[Told] = field(default_factory=list)
     read: list[dict[str, Any]] = field(default_factory=list)
     has_news: bool = False
     is_urgent: bool = False
@@ -56,7 +56,7 @@ class Clerk:
         bestiary: Sequence[SavedSheet] = (),
         new_reference: Callable[[], str] = references.new,
     ) -> None:
-        self._ledger, self._house, self._bot, self._new_reference = ledger, house, bot, new_reference
+        self._ledger, self.house, self._bot, self._new_reference = ledger, house, bot, new_reference
         self._services = Services(house, dealer, ledger.steps, Library(bestiary, ledger.sheets))
         self._sealer = dealer if isinstance(dealer, SealedDealer) else None
         self._signer = Signer(ledger, house.language) if self._sealer else None
@@ -70,7 +70,7 @@ class Clerk:
         its own.
         """
         with self._ledger.transaction():
-            visit = Visit(self._ledger.fights.latest(topic) or lifecycle.idle(topic), now)
+            visit = Visit(self._ledger.fights.latest(topic) or lifecycle.idle(topic, self.house.systems), now)
             known = {post.id: self._ledger.posts.get(post.id) for post in posts}
             for gone in filter(None, map(self._ledger.posts.get, deleted)):
                 self._take_deletion(visit, gone)
@@ -104,7 +104,7 @@ class Clerk:
                 deadlines.prompt_seen(visit.fight, reply.prompt, post.id, visit.now)
 
     def _take_new(self, visit: Visit, post: Post, following: Post | None) -> None:
-        dice_account = self._house.dice_account
+        dice_account = self.house.dice_account
         dice_follow = following is not None and dice_account is not None and following.author.id == dice_account
         self._run(visit, lambda update: posts.hear(update, post.body, dice_follow=dice_follow), post)
 
@@ -188,8 +188,8 @@ class Clerk:
     def _tell(self, visit: Visit, update: Update, before: tuple[str, int, int]) -> None:
         """Past an account's allowance, its posts still count, but what they ask of the bot waits or is dropped."""
         fight = update.fight
-        systems = {one.key: one.settings.system for one in (*update.finished, fight)}
-        told = [(systems[key], event) for key, event in update.events if is_told(event)]
+        settings = {one.key: one.settings for one in (*update.finished, fight)}
+        told = [(settings[key], event) for key, event in update.events if is_told(event)]
         has_new_prompt = (fight.key, fight.prompt) != before[:2] and fight.wait is not None
         if not told and not has_new_prompt:
             return
@@ -202,7 +202,7 @@ class Clerk:
         if not is_free:
             self._ledger.posts.count_answer(_allowance_of(update.author), update.now)
             if self._answers_left(update) == 0:
-                told.append((fight.settings.system, Notice("too_many_answers", values={"account": update.author.name})))
+                told.append((fight.settings, Notice("too_many_answers", values={"account": update.author.name})))
         visit.told += told
         visit.has_news = visit.is_urgent = True
 
@@ -215,11 +215,11 @@ class Clerk:
         logged = ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
-            message = compose(self._house.language, visit.told, fight, rolls)
+            message = compose(self.house.language, self.house.systems, visit.told, fight, rolls)
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)
-            message = compose(self._house.language, [(fight.settings.system, Notice("untold"))], fight, [])
+            message = compose(self.house.language, self.house.systems, [(fight.settings, Notice("untold"))], fight, [])
         if self._signer:
             message = self._signer.signed(message, fight)
         not_before = visit.now if visit.is_urgent else visit.now + HOUR

@@ -23,7 +23,6 @@ from forumbot.model.events import (
 )
 from forumbot.model.prompt import Prompt
 from rules.dice import Dice, Roll
-from rules.registry import SYSTEMS
 from rules.scene import HEALTH, Fighter, Gauge, Intention
 from rules.table import Check, Note, Rolled
 
@@ -49,7 +48,7 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
             return replace(item, settings=replace(item.settings, weapons={}, armour={}))
         case Roster():
             return replace(
-                item, cards=tuple(_card(card, item.system) if card.is_secret else card for card in item.cards)
+                item, cards=tuple(_card(card, item.wound_gauges) if card.is_secret else card for card in item.cards)
             )
         case Planned() | Settled() if item.secret:
             return _exchange(item)
@@ -115,9 +114,9 @@ def _intention(intention: Intention) -> Intention:
     return replace(intention, weapon=None, arguments={})
 
 
-def _card(card: Card, system: str) -> Card:
+def _card(card: Card, wound_gauges: tuple[str, ...]) -> Card:
     one = card.fighter
-    tracks = [_rough(one.gauges[key]) for key in SYSTEMS[system].wound_gauges if key in one.gauges]
+    tracks = [_rough(one.gauges[key]) for key in wound_gauges if key in one.gauges]
     gauges = {HEALTH: min(tracks, key=lambda gauge: gauge.left)} if tracks else {}
     fighter = Fighter(one.name, one.is_player, one.side, one.group, gauges=gauges, effects=one.effects, out=one.out)
     return replace(card, fighter=fighter, intention=card.intention and _intention(card.intention))

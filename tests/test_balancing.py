@@ -84,7 +84,7 @@ def test_an_order_turns_to_the_next_enemy_when_its_target_is_out(run):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_each_system_is_weighed_and_played_out(run, system):
-    examples = system_words("fr", system).help
+    examples = system_words("fr", SYSTEMS[system]).help
     roster = "\n".join((f"!combat {system}", *examples.sheets, *examples.weapons))
     rows = report(run("odds", roster, "--json"))["exchanges"]
     assert rows

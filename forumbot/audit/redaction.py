@@ -17,7 +17,7 @@ from forumbot.messages.message import Message
 from forumbot.model.events import Event
 from forumbot.model.fight import Fight, Played
 from forumbot.model.memo import Memo
-from rules.registry import SYSTEMS
+from forumbot.systems import BUILT_IN
 from rules.text import fold
 
 GAP = "…"
@@ -163,7 +163,7 @@ def _vocabulary() -> frozenset[str]:
     """The program's own keys and constants. Erasing a member called `Force` or `round` must break no fight."""
     shapes: list[Any] = [Fight, Played, Event, Message, Memo]
     fields = filter(str.islower, _keys([TypeAdapter(shape).json_schema() for shape in shapes]))
-    game_terms = _keys([system_words("fr", system).model_dump() for system in SYSTEMS])
+    game_terms = _keys([system_words("fr", system).model_dump() for system in BUILT_IN])
     return frozenset({"event", "url", "salt", "request_url", *fields, *game_terms})
 
 

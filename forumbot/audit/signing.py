@@ -14,6 +14,7 @@ from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.messages.styles import lines, muted, spoiler
 from forumbot.model.fight import Fight
+from forumbot.systems import BUILT_IN
 
 
 class Signer:
@@ -24,7 +25,7 @@ class Signer:
 
     def signed(self, message: Message, fight: Fight) -> Message:
         """Stamps it with the head, and adds a spoiler if there are seals to tell of."""
-        voice = Voice(self._language, fight.settings.system)
+        voice = Voice(self._language, BUILT_IN.default)
         told: list[Node] = []
         for seal in sorted(self._seals.untold(fight.topic), key=lambda seal: seal.state != "opened"):
             told += self._opened(voice, seal) if seal.state == "opened" else [self._sealed(voice, seal)]

@@ -20,9 +20,9 @@ from forumbot.reading.orders import Open
 from forumbot.reading.split import split
 from forumbot.settings import bestiary, house_rules
 from forumbot.settings.files import read_text, read_toml
+from forumbot.systems import BUILT_IN
 from rules.errors import MissingTrait, RuleError
 from rules.play import sides_standing
-from rules.registry import DEFAULT_SYSTEM, SYSTEMS
 from rules.scene import Scene
 from rules.system import System
 
@@ -54,7 +54,7 @@ class Roster:
         try:
             yield
         except MissingTrait as missing:
-            trait = system_words(self.language, self.system.name).traits.get(missing.trait, (missing.trait,))[0]
+            trait = system_words(self.language, self.system).traits.get(missing.trait, (missing.trait,))[0]
             raise UserError(f"{self.path}: {missing.fighter} has no {trait}; add it to that sheet.") from missing
         except RuleError as error:
             raise UserError(f"{self.path}: {plain(error, self.language, self.system)}") from error
@@ -88,9 +88,9 @@ def _opens(command: CommandText, language: Language) -> bool:
 
 def _system(accepted: Sequence[CommandText], language: Language) -> System:
     if not accepted or not _opens(accepted[0], language):
-        return DEFAULT_SYSTEM
-    order = read(accepted[0], Context(language, DEFAULT_SYSTEM, ""))
-    return SYSTEMS[order.system] if isinstance(order, Open) else DEFAULT_SYSTEM
+        return BUILT_IN.default
+    order = read(accepted[0], Context(language, BUILT_IN.default, ""))
+    return BUILT_IN[order.system] if isinstance(order, Open) else BUILT_IN.default
 
 
 def _opening_post(path: Path) -> str:

@@ -91,7 +91,7 @@ def _json(row: _Row) -> dict[str, object]:
 
 
 def _table(rows: list[_Row], roster: Roster) -> Table:
-    words = system_words(roster.language, roster.system.name)
+    words = system_words(roster.language, roster.system)
     figures = (Column(name, justify="right", no_wrap=True) for name in ("Win", "Tie", "Lose", "Deals", "Takes"))
     caption = "Tie: no winner, as with a missed shot. Deals, Takes: mean damage."
     names = (Column(name, overflow="fold") for name in ("Fighter", "Action", "Against"))

@@ -36,5 +36,8 @@ class PollContext:
         """A sentence of the daemon's own, followed by the fight's present prompt."""
         fight = self.ledger.fights.latest(topic) or lifecycle.idle(topic)
         note = text(load(self.language, "daemon")["notes"][key].format(reference=references.defused(reference)))
-        message, now = Message((note,), compose(self.language, [], fight, []).prompt), self.clock()
+        message, now = (
+            Message((note,), compose(self.language, self.clerk.house.systems, [], fight, []).prompt),
+            self.clock(),
+        )
         self.ledger.outbox.queue(topic, fight.key, message, fight.prompt, now, now, references.new)

@@ -4,9 +4,11 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict
+
+from rules.system import System
 
 Language = Literal["fr", "en"]
 LANGUAGES: tuple[Language, ...] = ("fr", "en")
@@ -75,6 +77,15 @@ class SystemWords(_Table):
     errors: dict[str, str] = {}
 
 
+@runtime_checkable
+class BringsItsWords(Protocol):
+    """A system whose words are not in the package."""
+
+    def words(self, language: Language) -> SystemWords: ...
+
+
 @cache
-def system_words(language: Language, system: str) -> SystemWords:
-    return SystemWords.model_validate(load(language, f"systems/{system}"))
+def system_words(language: Language, system: System) -> SystemWords:
+    if isinstance(system, BringsItsWords):
+        return system.words(language)
+    return SystemWords.model_validate(load(language, f"systems/{system.name}"))

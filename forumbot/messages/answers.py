@@ -23,7 +23,6 @@ from forumbot.messages.styles import (
     spoiler,
 )
 from forumbot.model.events import Asked, Chances, Closed, Demanded, DieCast, Noted, Notice, Opened, Rewound, Tested
-from rules.registry import SYSTEMS
 from rules.table import Check
 
 _FOR_PLAYERS = ("action", "jet", "choix", "ordre", "délègue", "absent", "état", "chances", "journal")
@@ -64,7 +63,7 @@ def rewound(voice: Voice, event: Rewound) -> Node:
 
 def asked(voice: Voice, event: Asked) -> Node:
     doubt = event.doubt
-    due = sums.formula(voice, Check("", "", event.due or SYSTEMS[voice.system].usual_dice))
+    due = sums.formula(voice, Check("", "", event.due or voice.system.usual_dice))
     key: str = doubt.reason
     if key in ("which_target", "which_fighter") and not doubt.candidates:
         key += "_open"

@@ -12,9 +12,10 @@ from forumbot.messages.phrasing import Voice
 from forumbot.messages.styles import lines
 from forumbot.model import events
 from forumbot.model.events import Consulted, DieCast, Event, Refused, Roster, Settled
-from forumbot.model.fight import Fight
+from forumbot.model.fight import Fight, Settings
 from forumbot.model.prompt import prompt_of
 from forumbot.secrecy import public
+from forumbot.systems import Systems
 
 JOURNAL_LENGTH = 60
 MAX_REFUSALS = 10
@@ -37,8 +38,8 @@ _LINES: dict[type, Callable[[Voice, Any], Node]] = {
     events.Tested: answers.tested,
 }
 
-Told = tuple[str, Event]
-"""An event, with the system of its fight."""
+Told = tuple[Settings, Event]
+"""An event, with the settings of its fight."""
 
 
 def is_told(event: Event) -> bool:
@@ -47,19 +48,23 @@ def is_told(event: Event) -> bool:
     return type(event) in _SECTIONS or type(event) in _LINES or isinstance(event, Consulted)
 
 
-def compose(language: Language, told: Sequence[Told], fight: Fight, rolls: Sequence[tuple[DieCast, bool]]) -> Message:
+def compose(
+    language: Language, systems: Systems, told: Sequence[Told], fight: Fight, rolls: Sequence[tuple[DieCast, bool]]
+) -> Message:
     """`rolls` are the last ones that `!journal` may show, each with whether it is void."""
     sections: list[Node] = []
     short: list[Node] = []
-    for system, event in _tidied(told):
-        voice = Voice(language, getattr(event, "system", system))
+    for settings, event in _tidied(told):
+        voice = Voice(language, systems.speaking_of(getattr(event, "system", settings.system), settings))
         if type(event) in _LINES:
             short.append(_LINES[type(event)](voice, event))
         elif section := _section(voice, event, rolls):
             sections += [*([lines(short)] if short else []), section]
             short = []
     sections += [lines(short)] if short else []
-    return Message(tuple(sections), _prompt(Voice(language, fight.settings.system), [one for _, one in told], fight))
+    return Message(
+        tuple(sections), _prompt(Voice(language, systems.of(fight.settings)), [one for _, one in told], fight)
+    )
 
 
 def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:
@@ -87,14 +92,14 @@ def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]]) 
 def _tidied(told: Sequence[Told]) -> Iterator[Told]:
     """Nothing is said twice, a wall of refusals is cut short, and the sheets of one post are shown together."""
     kept: list[Told] = []
-    for system, raw in told:
+    for settings, raw in told:
         event = public(raw)
         is_repeat = not isinstance(event, Settled | events.Rewound) and any(event == other for _, other in kept)
         is_one_too_many = (
             isinstance(event, Refused) and sum(isinstance(one, Refused) for _, one in kept) >= MAX_REFUSALS
         )
         if event is not None and not is_repeat and not is_one_too_many and not _joins_roster(kept, event):
-            kept.append((system, event))
+            kept.append((settings, event))
     return iter(kept)
 
 
@@ -102,7 +107,7 @@ def _joins_roster(kept: list[Told], event: Event) -> bool:
     if not isinstance(event, Roster) or event.occasion not in ("joined", "changed", "saved"):
         return False
     for at in reversed(range(len(kept))):
-        system, earlier = kept[at]
+        settings, earlier = kept[at]
         if isinstance(earlier, Settled | events.Opened):
             return False
         if not isinstance(earlier, Roster):
@@ -111,6 +116,6 @@ def _joins_roster(kept: list[Told], event: Event) -> bool:
         newer = {card.fighter.name: card for card in event.cards}
         is_fitting_out = (earlier.occasion, event.occasion) == ("joined", "changed") and newer.keys() <= cards.keys()
         if earlier.occasion == event.occasion or is_fitting_out:
-            kept[at] = system, replace(earlier, cards=tuple((cards | newer).values()))
+            kept[at] = settings, replace(earlier, cards=tuple((cards | newer).values()))
             return True
     return False

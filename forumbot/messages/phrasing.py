@@ -15,6 +15,7 @@ from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.messages import references
 from forumbot.messages.styles import joined, span
+from rules.system import System
 from rules.text import fold
 
 Value = int | str | Node
@@ -32,7 +33,7 @@ _UNITS = (("day", 86400, 3 * 86400), ("hour", 3600, 2 * 3600), ("minute", 60, -i
 class Voice:
     """One language, speaking of one game system."""
 
-    def __init__(self, language: Language, system: str) -> None:
+    def __init__(self, language: Language, system: System) -> None:
         self.language, self.system = language, system
         self.catalogue: Mapping[str, Any] = load(language, "messages")
         self.words: SystemWords = system_words(language, system)

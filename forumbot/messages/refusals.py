@@ -8,8 +8,8 @@ from forumbot.languages import Language, load
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.messages.styles import bold, literal, muted, span
 from forumbot.model.events import Refused
+from forumbot.systems import BUILT_IN
 from rules.errors import RuleError
-from rules.registry import DEFAULT_SYSTEM
 from rules.system import System
 
 # The refusals that are about how a command is written, and so are followed by its right form.
@@ -42,9 +42,8 @@ def example(voice: Voice, command: str) -> str:
     return own[0] if own else str(entry["example"])
 
 
-def plain(error: Refusal | RuleError, language: Language, system: System | str | None = None) -> str:
-    name = system.name if isinstance(system, System) else system or DEFAULT_SYSTEM.name
-    return own_text(_sentence(Voice(language, name), error.key, dict(error.values)))
+def plain(error: Refusal | RuleError, language: Language, system: System = BUILT_IN.default) -> str:
+    return own_text(_sentence(Voice(language, system), error.key, dict(error.values)))
 
 
 def _sentence(voice: Voice, key: str, values: dict[str, Value]) -> Node:

@@ -15,7 +15,7 @@ from forumbot.model.fight import Narration, Settings, Source, StepKind
 from forumbot.model.prompt import Call
 from forumbot.model.question import Doubt
 from rules.dice import Dice, Roll
-from rules.scene import Fighter, Gauge, Intention, Pairing, Value
+from rules.scene import HEALTH, Fighter, Gauge, Intention, Pairing, Value
 from rules.system import Outcome
 from rules.table import Check, Note, Offer, Rolled
 
@@ -68,6 +68,7 @@ class Roster:
     round: int
     system: str
     is_late: bool = False  # they join a fight that is under way
+    wound_gauges: tuple[str, ...] = (HEALTH,)  # those that a secret fighter's rough state is told from
     kind: Literal["roster"] = "roster"
 
 

@@ -5,7 +5,10 @@ from typing import Literal
 
 from rules.scene import Intention
 
+Certainty = Literal["sure", "likely"]
 DoubtReason = Literal[
+    "which_action",  # `readings` are the best guesses
+    "read_back",  # the first of `readings` is held as likely
     "which_target",  # `candidates` are the likely targets, and `draft` awaits one
     "which_fighter",  # `candidates` are the author's characters
     "no_attempt",
@@ -29,3 +32,6 @@ class Doubt:
     candidates: tuple[str, ...] = ()
     number: int | None = None
     draft: Intention | None = None
+    readings: tuple[Intention, ...] = ()  # shown numbered, so that `1` is an answer
+    description: str = ""  # the words that stood for nobody known: `le colosse`
+    quote: str = ""  # the sentence in doubt

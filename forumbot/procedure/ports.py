@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from forumbot.languages import Language
 from forumbot.model.fight import Played
 from forumbot.model.sheet import SavedSheet
+from forumbot.systems import BUILT_IN, Systems
 from rules.dice import Dice, Roll
 from rules.house import HouseRules
 
@@ -62,6 +63,7 @@ class House:
     markers: tuple[str, ...] = ()
     rules: Mapping[str, HouseRules] = field(default_factory=dict)
     staff_topics: frozenset[int] = frozenset()
+    systems: Systems = BUILT_IN
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,6 @@ from forumbot.procedure.ports import Services
 from forumbot.reading.context import Context
 from rules.dice import Dice, DiceError
 from rules.errors import MissingTrait, RuleError
-from rules.registry import SYSTEMS
 from rules.scene import Scene
 from rules.system import System
 
@@ -41,7 +40,7 @@ class Update:
 
     @property
     def system(self) -> System:
-        return SYSTEMS[self.fight.settings.system]
+        return self.services.house.systems.of(self.fight.settings)
 
     @property
     def scene(self) -> Scene:
@@ -126,6 +125,7 @@ class Update:
             awaited=fight.awaited,
             weapons=fight.settings.weapons,
             armour=fight.settings.armour,
+            systems=self.services.house.systems,
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from forumbot.languages import Language
 from forumbot.model.question import Doubt
+from forumbot.systems import BUILT_IN, Systems
 from rules.dice import Dice
 from rules.scene import Scene
 from rules.system import System
@@ -28,3 +29,7 @@ class Context:
     choices: tuple[str, ...] = ()  # the options now on offer to this author
     weapons: Mapping[str, str] = field(default_factory=dict)  # the house rules' catalogue: name, then its arguments
     armour: Mapping[str, str] = field(default_factory=dict)  # the same, as a sheet's arguments
+    systems: Systems = BUILT_IN  # all that `!combat` can name
+    questions: tuple[Doubt, ...] = ()  # all that this author has yet to answer; their readings are numbered in one run
+    descriptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by fighter, as the thread has taught
+    last_exchanges: tuple[tuple[str, ...], ...] = ()  # who fought whom most recently, the winner first

@@ -2,18 +2,51 @@
 
 from dataclasses import dataclass
 
-from forumbot.model.question import Doubt
+from forumbot.model.question import Certainty, Doubt
 from rules.dice import Dice
-from rules.scene import Intention
+from rules.scene import Intention, Value
 from rules.system import Trial
 
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """With no target if the text names none: the procedure then takes the current opponent, or asks."""
+    """With no target if the text points at nobody at all: the procedure then looks at who there is to fight."""
 
     fighter: str
     intention: Intention
+    certainty: Certainty = "sure"
+    quote: str = ""  # the sentence that it rests on
+    alternatives: tuple[Intention, ...] = ()  # the next best readings
+    is_line: bool = False  # it comes from an action line
+    learned: str = ""  # the description that this answer has tied to its target
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What a story teaches about a fighter: `Brémond, un colosse`."""
+
+    fighter: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """Options for an intention that is already in: `avec 2 dK`, or a GM's `portée moyenne`."""
+
+    fighter: str | None  # None if the text does not say whose
+    arguments: dict[str, Value]
+
+
+@dataclass(frozen=True, slots=True)
+class WhoseTurn:
+    """`À qui de jouer ?`"""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """HRP that seems meant for the bot, and that it cannot read."""
+
+    quote: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +83,7 @@ class Pick:
     option: str
 
 
-Move = Declaration | Story | RollRequest | RollReport | Pick | Doubt
+Move = Declaration | Description | Adjustment | WhoseTurn | Unread | Story | RollRequest | RollReport | Pick | Doubt
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from forumbot.reading.commands import canonical
 from forumbot.reading.flatten import flatten, plain, styled_lines
 from forumbot.reading.hrp import Finder, Marks, any_of, marks_for
 from forumbot.reading.parts import Parts, Passage
-from rules.registry import SYSTEMS
+from forumbot.systems import BUILT_IN
 
 SHEET_COMMANDS = ("pj", "pnj", "fiche")
 FORUM_SIGNATURE_LINE = "_" * 17
@@ -57,7 +57,7 @@ class _Patterns:
 def _patterns(language: Language) -> _Patterns:
     words = load(language, "prose")["hrp"]
     labels = list(words["sheet_labels"])
-    for system in SYSTEMS:
+    for system in BUILT_IN:
         for parameter in system_words(language, system).sheet_parameters.values():
             labels += parameter.words
     formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z|\d ?\+ ?\d+ ?= ?\d"

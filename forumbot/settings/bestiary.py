@@ -16,9 +16,9 @@ from forumbot.reading.commands.text import label
 from forumbot.reading.context import Context
 from forumbot.settings import files
 from forumbot.settings.files import Section, unknown
+from forumbot.systems import BUILT_IN, Systems
 from rules.errors import MissingTrait, RuleError
 from rules.house import HouseRules
-from rules.registry import SYSTEMS, find_system
 from rules.scene import Fighter
 from rules.system import System
 from rules.text import fold
@@ -38,24 +38,28 @@ class _File(Section):
     npc: tuple[_Entry, ...] = ()
 
 
-def load(path: Path, language: Language, house_rules: Mapping[str, HouseRules]) -> tuple[SavedSheet, ...]:
+def load(
+    path: Path, language: Language, house_rules: Mapping[str, HouseRules], systems: Systems = BUILT_IN
+) -> tuple[SavedSheet, ...]:
     """An entry that names no system is given for each system that can make a fighter of it."""
     file = files.load(path, _File)
     found: dict[tuple[str, str], SavedSheet] = {}
     for number, entry in enumerate(file.npc, 1):
         place = f"{path}: npc[{number}] ({entry.name})"
-        for saved in _sheets(entry, _systems(entry.system or file.system, place), place, language, house_rules):
+        for saved in _sheets(
+            entry, _systems(entry.system or file.system, place, systems), place, language, house_rules
+        ):
             if found.setdefault((saved.system, fold(saved.name)), saved) is not saved:
                 raise UserError(f"{place}: this name is already taken in `{saved.system}`; rename one")
     return tuple(found.values())
 
 
-def _systems(name: str | None, place: str) -> list[System]:
+def _systems(name: str | None, place: str, systems: Systems) -> list[System]:
     if name is None:
-        return list(SYSTEMS.values())
-    system = find_system(name)
+        return list(systems)
+    system = systems.find(name)
     if system is None:
-        raise UserError(f"{place}: {unknown('system', name, SYSTEMS)}")
+        raise UserError(f"{place}: {unknown('system', name, systems.names)}")
     return [system]
 
 

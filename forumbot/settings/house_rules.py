@@ -15,10 +15,10 @@ from forumbot.reading.commands.limits import MAX_TEXT
 from forumbot.reading.commands.sheets import read_changes
 from forumbot.reading.context import Context
 from forumbot.settings.files import read_toml, unknown
+from forumbot.systems import BUILT_IN, Systems
 from rules.dice import MAX_FACES
 from rules.errors import RuleError
 from rules.house import HouseRules
-from rules.registry import SYSTEMS, find_system
 from rules.scene import TableRow, Value
 from rules.system import Parameter, System
 
@@ -31,15 +31,15 @@ class _Mistake(Exception):
         super().__init__(f"{place}: {problem}")
 
 
-def load(path: Path, language: Language) -> dict[str, HouseRules]:
+def load(path: Path, language: Language, systems: Systems = BUILT_IN) -> dict[str, HouseRules]:
     """By system name. A system that the file leaves out is left out."""
     found = {}
     try:
         for name, table in read_toml(path).items():
-            system = find_system(name)
+            system = systems.find(name)
             if system is None:
                 hint = "" if isinstance(table, dict) else ". A rule goes below its system's name, in brackets"
-                raise _Mistake(name, unknown("system", name, SYSTEMS) + hint)
+                raise _Mistake(name, unknown("system", name, systems.names) + hint)
             if system.name in found:
                 raise _Mistake(name, f"`{system.name}` already has its rules above; keep one heading")
             found[system.name] = _rules(_table(table, name), name, Context(language, system, ""))

@@ -21,8 +21,10 @@ from forumbot.model.events import (
     Tested,
     standing,
 )
+from forumbot.model.fight import Settings
 from forumbot.procedure.commands import lifecycle
 from forumbot.site.view import Answer
+from forumbot.systems import BUILT_IN
 
 _ALONE = (Planned, Settled, Rewound, Closed, Flagged, Overridden)
 
@@ -41,8 +43,8 @@ class Moment:
     def is_for_moderators(self) -> bool:
         return isinstance(self.first.event, Flagged | Overridden)
 
-    def told(self, language: Language, system: str) -> tuple[Node, ...]:
-        return compose(language, [(system, event) for event in self.events], lifecycle.idle(0), ()).sections
+    def told(self, language: Language, settings: Settings) -> tuple[Node, ...]:
+        return compose(language, BUILT_IN, [(settings, event) for event in self.events], lifecycle.idle(0), ()).sections
 
 
 def moments(entries: Sequence[Entry], answers: Sequence[Answer]) -> list[Moment]:

@@ -11,10 +11,12 @@ from forumbot.ledger.health import FORUM, Problem, Pulse
 from forumbot.ledger.journal import Entry
 from forumbot.ledger.topics import Topic
 from forumbot.model.events import Card, Roster
-from forumbot.model.fight import Fight
+from forumbot.model.fight import Fight, Settings
 from forumbot.model.prompt import Prompt, prompt_of
 from forumbot.secrecy import public
 from forumbot.settings.config import WatchSettings
+from forumbot.systems import BUILT_IN
+from rules.system import System
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,17 +90,23 @@ class View:
                 found.append(self._while_late(fight) if topic in late else fight)
         return {fight.key: fight for fight in sorted(found, key=lambda fight: not fight.is_running)}
 
-    def system(self, key: str) -> str:
-        return self._snapshot(key).settings.system
+    def settings(self, key: str) -> Settings:
+        return self._snapshot(key).settings
+
+    def system(self, key: str) -> System:
+        return BUILT_IN.of(self.settings(key))
 
     def standing(self, listed: Listed) -> Standing | None:
         """None while the public has yet to see a reply: who is awaited would tell who has won."""
-        fight = self._snapshot(listed.key)
+        fight, system = self._snapshot(listed.key), self.system(listed.key)
         cards = tuple(
             Card(fighter, is_secret=fight.seats[name].is_secret and not self._is_moderator)
             for name, fighter in fight.scene.fighters.items()
         )
-        roster, prompt = public(Roster(cards, "state", fight.scene.round, fight.settings.system)), prompt_of(fight)
+        roster, prompt = (
+            public(Roster(cards, "state", fight.scene.round, system.name, False, system.wound_gauges)),
+            prompt_of(fight),
+        )
         is_ahead = not self._is_moderator and (listed.awaits_reply or self._has_unseen(listed.key, "settled"))
         return None if is_ahead or roster is None else Standing(roster, prompt and public(prompt))
 

@@ -12,8 +12,8 @@ from forumbot.languages import Language, load
 from forumbot.messages import styles
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.site.view import Listed
+from forumbot.systems import BUILT_IN
 from forumbot.web.shared import inner_html
-from rules.registry import SYSTEMS
 
 # The posts' mid-tones suit any forum; the site knows its own background, and can afford more contrast.
 _TONES = {styles.ACCENT: "title", styles.GREY: "faint", styles.GREEN: "good", styles.AMBER: "warn", styles.RED: "bad"}
@@ -81,7 +81,7 @@ def web_address(url: str | None) -> str:
 
 def _voice(language: Language) -> Voice:
     """The site's own sentences use no system's words, so any will do."""
-    return Voice(language, next(iter(SYSTEMS)))
+    return Voice(language, BUILT_IN.default)
 
 
 def _sentence(language: Language, key: str, values: Mapping[str, Value]) -> Node:

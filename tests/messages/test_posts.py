@@ -33,7 +33,7 @@ from tests.thread import GUILLAUME, PUNCH, THUG, Game, duel
     ],
 )
 def test_phrasing(language, sentence, value, said):
-    assert own_text(Voice(language, "ethificat").fill(sentence, {"x": value})) == said
+    assert own_text(Voice(language, SYSTEMS["ethificat"]).fill(sentence, {"x": value})) == said
 
 
 def test_the_last_line_says_who_does_what_and_mentions_them():

@@ -86,7 +86,7 @@ class AnyThread(RuleBasedStateMachine):
             Verification().check_ledger(self.game.thread.ledger)
 
     def _text(self, data, forms):
-        words = system_words("fr", self.system)
+        words = system_words("fr", SYSTEMS[self.system])
         values = {
             "name": NAMES,
             "other": NAMES,
@@ -171,7 +171,7 @@ class AnyThread(RuleBasedStateMachine):
     def _answers(self, data, fight):
         wait, scene = fight.wait, fight.scene
         if wait.reason in ("roster", "validation", "trait"):
-            trait = wait.trait and system_words("fr", self.system).traits[wait.trait][0]
+            trait = wait.trait and system_words("fr", SYSTEMS[self.system]).traits[wait.trait][0]
             mends = {"roster": "!fin", "validation": "!suite", "trait": f"!fiche {''.join(wait.fighters)} : {trait} 3"}
             return [("MJ", mends[wait.reason])]
         if wait.reason == "undone":

@@ -31,7 +31,7 @@ def order(line, context):
 def fight(system, language="fr"):
     """The fight that the system's help sets up."""
     context = Context(language, system, "MJ", is_gm=True, scene=Scene())
-    examples = system_words(language, system.name).help
+    examples = system_words(language, system).help
     for line in examples.sheets:
         new = order(line, context)
         for name in [f"{new.name} {at + 1}" for at in range(new.copies)] if new.copies else [new.name]:
@@ -47,7 +47,7 @@ def fight(system, language="fr"):
 @every_language
 @every_system
 def test_every_help_example_is_read(system, language):
-    context, examples = fight(system, language), system_words(language, system.name).help
+    context, examples = fight(system, language), system_words(language, system).help
     for fighter in context.scene.fighters.values():
         assert set(fighter.traits) & {trait.name for trait in system.traits}
     for line in examples.actions:
@@ -75,7 +75,7 @@ def spellings(parameters, table):
 @every_language
 @every_system
 def test_every_catalogued_word_means_what_it_says(system, language):
-    context, said = fight(system, language), system_words(language, system.name)
+    context, said = fight(system, language), system_words(language, system)
     one, other = list(context.scene.fighters)[:2]
     for trait, forms in said.traits.items():
         assert all(order(f"!pj X : {form} 2", context).sheet.traits == {trait: 2} for form in forms), trait
@@ -99,7 +99,7 @@ def test_every_catalogued_word_means_what_it_says(system, language):
 @every_system
 def test_a_fight_opens_under_each_name_of_its_system(system):
     outside = Context("fr", DEFAULT_SYSTEM, "MJ")
-    for name in (system.name.upper(), system_words("fr", system.name).title, *system.aliases):
+    for name in (system.name.upper(), system_words("fr", system).title, *system.aliases):
         assert order(f"!combat {name}, rapide", outside) == orders.Open(system.name, "fast")
 
 
@@ -190,7 +190,7 @@ FRAGMENTS = sorted(
         *(word for words in load("fr", "commands")["keywords"].values() for word in words[:2]),
         *(
             fragment
-            for system in SYSTEMS
+            for system in SYSTEMS.values()
             for lines in system_words("fr", system).help.model_dump().values()
             for line in lines
             for fragment in line.split()

@@ -9,11 +9,12 @@ from forumbot.languages import LANGUAGES, system_words
 from rules import play
 from rules.dice import roll
 from rules.errors import RuleError
+from rules.registry import SYSTEMS
 from rules.table import Note, Offer, Rolled, Table
 from tests.rules.anarchy_cast import BATON, PISTOL, SMG, SYSTEM, ganger, runner
 from tests.rules.harness import Bout, act
 
-CATALOGUES = [system_words(language, "anarchy") for language in LANGUAGES]
+CATALOGUES = [system_words(language, SYSTEMS["anarchy"]) for language in LANGUAGES]
 
 
 def any_values(random, parameters, share, names=()):

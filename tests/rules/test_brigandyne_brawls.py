@@ -62,7 +62,7 @@ def test_any_round_ends_and_nobody_wounds_twice(seed):
         while plan := SYSTEM.plan(scene):
             assert plan[0] not in scene.played
             assert not scene.fighters[plan[0].fighters[0]].out
-            assert all(plan[0].kind in system_words(language, SYSTEM.name).pairings for language in LANGUAGES)
+            assert all(plan[0].kind in system_words(language, SYSTEM).pairings for language in LANGUAGES)
             scene, outcome = play.play(SYSTEM, scene, plan[0], table)
             if outcome and outcome.damage and "swarm" not in scene.fighters[outcome.winner].features:
                 wounders.append(outcome.winner)
@@ -70,4 +70,4 @@ def test_any_round_ends_and_nobody_wounds_twice(seed):
         scene = play.end_round(SYSTEM, scene, table)
     for language in LANGUAGES:
         for line in table.lines:
-            assert_worded(system_words(language, SYSTEM.name), line)
+            assert_worded(system_words(language, SYSTEM), line)

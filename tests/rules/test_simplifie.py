@@ -1,8 +1,8 @@
 import pytest
 
+from forumbot.systems import BUILT_IN
 from rules.dice import read_faces
 from rules.errors import MissingTrait, RuleError
-from rules.registry import find_system
 from rules.scene import Modifier
 from rules.simplifie import Simplifie
 from rules.system import Trial
@@ -262,7 +262,7 @@ class TestManoeuvres:
 
 class TestSheets:
     def test_malefices_is_another_name(self):
-        assert find_system("Maléfices") is find_system("simplifié") is not None
+        assert BUILT_IN.find("Maléfices") is BUILT_IN.find("simplifié") is not None
 
     @pytest.mark.parametrize(
         ("difficulty", "face", "passes"), [(None, 9, True), (None, 10, False), (2, 8, False), (9, 1, True)]

@@ -137,7 +137,7 @@ def test_users_text_stays_text(forum):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_page_of_every_system_is_written_in_both_languages(forum, system):
-    examples = system_words("fr", system).help
+    examples = system_words("fr", SYSTEMS[system]).help
     forum.post("MJ", "\n".join([f"!combat {system}, rythme rapide", *examples.sheets, *examples.weapons]))
     for _ in range(2):
         forum.post("MJ", f"{examples.actions[0]}\n!suite")

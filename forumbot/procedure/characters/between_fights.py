@@ -16,7 +16,6 @@ from forumbot.reading import commands
 from forumbot.reading.orders import Amend, Arm, Enlist, Order, RollNow
 from rules.errors import RuleError
 from rules.house import HouseRules
-from rules.registry import SYSTEMS
 from rules.scene import Scene
 from rules.system import System, Trial
 from rules.text import fold
@@ -56,7 +55,7 @@ def roll(update: Update, trial: Trial) -> None:
 
 def _views(update: Update) -> Iterator[Update]:
     """For each system, a fight that is never stored, whose fighters are the saved sheets."""
-    for system in sorted(SYSTEMS.values(), key=lambda system: system is not update.system):
+    for system in sorted(update.services.house.systems, key=lambda system: system is not update.system):
         house = update.services.house.rules.get(system.name, HouseRules())
         settings = Settings(system.name, weapons=house.weapons, armour=house.armour)
         scene = Scene(options=system.default_options() | house.options, tables=dict(house.tables))

@@ -100,7 +100,8 @@ def show(update: Update, names: Sequence[str], occasion: Occasion) -> None:
         account = seat.account.name if seat.account else None
         intention = update.scene.intentions.get(name) if occasion == "state" else None
         cards.append(Card(update.scene.fighters[name].copy(), account, seat.is_secret, intention, seat.camp))
-    update.emit(Roster(tuple(cards), occasion, update.scene.round, update.system.name, update.fight.wait is not None))
+    system, is_late = update.system, update.fight.wait is not None
+    update.emit(Roster(tuple(cards), occasion, update.scene.round, system.name, is_late, system.wound_gauges))
 
 
 def _new_names(update: Update, name: str, copies: int | None) -> list[str]:

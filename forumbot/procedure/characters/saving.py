@@ -9,7 +9,6 @@ from forumbot.model.sheet import SavedSheet, Sheet
 from forumbot.procedure.characters import accounts, sheets
 from forumbot.procedure.update import Update
 from forumbot.reading.orders import Enlist
-from rules.registry import SYSTEMS
 from rules.scene import Fighter
 from rules.text import fold
 
@@ -54,7 +53,7 @@ def propose(update: Update, proposal: SavedSheet) -> None:
 
 
 def sheet_card(update: Update, saved: SavedSheet) -> Card:
-    fighter = sheets.fighter_from(SYSTEMS[saved.system], saved, saved.name)
+    fighter = sheets.fighter_from(update.services.house.systems[saved.system], saved, saved.name)
     account = accounts.typed(update, saved.sheet.account).name if saved.sheet.account else None
     return Card(fighter, account, saved.is_secret)
 

@@ -6,14 +6,14 @@ from forumbot.model.fight import Fight, Settings
 from forumbot.procedure.resolving.rounds import close
 from forumbot.procedure.update import Update
 from forumbot.reading.orders import Open
+from forumbot.systems import BUILT_IN, Systems
 from rules import play
 from rules.house import HouseRules
-from rules.registry import DEFAULT_SYSTEM, SYSTEMS
 from rules.scene import Scene
 
 
-def idle(topic: int) -> Fight:
-    return Fight(topic, 0, Settings(DEFAULT_SYSTEM.name), scene=Scene(options=DEFAULT_SYSTEM.default_options()))
+def idle(topic: int, systems: Systems = BUILT_IN) -> Fight:
+    return Fight(topic, 0, Settings(systems.default.name), scene=Scene(options=systems.default.default_options()))
 
 
 def open_fight(update: Update, order: Open) -> None:
@@ -24,7 +24,7 @@ def open_fight(update: Update, order: Open) -> None:
     house = update.services.house.rules.get(order.system, HouseRules())
     deadline = order.deadline.total_seconds() if order.deadline else None
     settings = Settings(order.system, order.pace, order.dice, deadline, order.gm_validates, house.weapons, house.armour)
-    options = SYSTEMS[order.system].default_options() | house.options | order.options
+    options = update.services.house.systems[order.system].default_options() | house.options | order.options
     scene = Scene(options=options, tables=dict(house.tables))
     update.finished.append(old)
     update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)

@@ -78,7 +78,7 @@ def entries(tables: Iterable[Mapping[str, Words]]) -> Iterator[tuple[str, str]]:
 
 def catalogued(language: Language, system: System, table: Callable[[SystemWords], T]) -> list[T]:
     """One table of a system's catalogue, in each language."""
-    return [table(system_words(tongue, system.name)) for tongue in tongues(language)]
+    return [table(system_words(tongue, system)) for tongue in tongues(language)]
 
 
 @cache

@@ -14,7 +14,6 @@ from forumbot.reading.commands.limits import MAX_DURATION
 from forumbot.reading.commands.text import pieces, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Open
-from rules.registry import SYSTEMS
 from rules.system import Parameter, System
 
 # The `!` keeps these keys apart from those of any system.
@@ -42,7 +41,7 @@ def open_fight(text: str, context: Context) -> Open:
         elif piece[0].isdigit():
             found.append((_DEADLINE, piece))
         else:
-            raise _refusal(piece, parameters, context.language)
+            raise _refusal(piece, parameters, context)
     options = parameters.gather(found)
     deadline = str(options.pop(_DEADLINE, "0"))
     return Open(
@@ -75,18 +74,18 @@ def read_duration(text: str) -> timedelta:
 
 
 def _split_system(typed: list[str], context: Context) -> tuple[System, list[str]]:
-    systems = _systems(context.language)
+    systems = _systems(context)
     for at, piece in enumerate(typed):
         if found := systems.leading(_EDITION.sub("", without(piece, "system"))):
             return found[0], [*typed[:at], *pieces(found[1]), *typed[at + 1 :]]
     return context.system, typed
 
 
-def _systems(language: Language) -> Lexicon[System]:
+def _systems(context: Context) -> Lexicon[System]:
     return Lexicon(
         (name, system)
-        for system in SYSTEMS.values()
-        for name in (system.name, *system.aliases, *catalogued(language, system, lambda said: said.title))
+        for system in context.systems
+        for name in (system.name, *system.aliases, *catalogued(context.language, system, lambda said: said.title))
     )
 
 
@@ -99,10 +98,10 @@ def _options(language: Language, system: System) -> Arguments:
     return Arguments(_COMMON + system.options, common + catalogued(language, system, lambda said: said.options))
 
 
-def _refusal(text: str, parameters: Arguments, language: Language) -> Refusal:
+def _refusal(text: str, parameters: Arguments, context: Context) -> Refusal:
     refusal = parameters.refusal(text)
     if refusal.key != "unknown_argument":
         return refusal
-    if nearest := _systems(language).misspelt(text):
+    if nearest := _systems(context).misspelt(text):
         return Refusal("misspelt", text=text, nearest=nearest)
-    return Refusal("unknown_option", text=text, systems=", ".join(SYSTEMS))
+    return Refusal("unknown_option", text=text, systems=", ".join(context.systems.names))

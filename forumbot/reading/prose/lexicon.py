@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.reading.prose.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT
+from rules.system import System
 
 Phrase = tuple[str, ...]
 
@@ -106,7 +107,7 @@ class Vocabulary:
 
 
 @cache
-def vocabulary(language: Language, system: str) -> Vocabulary:
+def vocabulary(language: Language, system: System) -> Vocabulary:
     data, own = load(language, "prose"), system_words(language, system)
     conjugator = Conjugator(data["conjugation"], *(_listed(data["verbs"][key]) for key in BEFORE_VERB))
     story, rolls = _common(data), _common(data)

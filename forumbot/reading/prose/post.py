@@ -44,7 +44,7 @@ class Post:
 
 
 def tagged(parts: Parts, context: Context) -> Post:
-    words = vocabulary(context.language, context.system.name)
+    words = vocabulary(context.language, context.system)
     roster = Roster(context, words)
     speakers = frozenset(word for name in context.own for word in words_of(name)[:1])
     sheet_traits = Lexicon()

@@ -115,7 +115,7 @@ def read_pick(post: Post) -> tuple[int, Pick] | None:
     context = post.context
     if not context.choices:
         return None
-    known = system_words(context.language, context.system.name).choices
+    known = system_words(context.language, context.system).choices
     options = Lexicon()
     for option in context.choices:
         options.add_all(known.get(option, (option.replace("_", " "),)), f"option:{option}")

@@ -9,11 +9,17 @@ Value = bool | int | str | tuple[str, ...]
 
 HEALTH = "health"
 
-# Every system has these four actions.
+# Every system has these actions, or one of its own that stands for them: see `System.action_for`.
 ATTACK = "attack"
 MANOEUVRE = "manoeuvre"
 SHOOT = "shoot"
 PASS = "pass"
+DEFEND = "defend"
+PROTECT = "protect"
+HEAL = "heal"
+FLEE = "flee"
+YIELD = "yield"
+OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,30 @@
 """What a game system provides. Its words, in each language, are in `forumbot/languages/*/systems/<name>.toml`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.dice import Dice
-from rules.scene import ATTACK, HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Pairing, Scene, Value, Weapon
+from rules.scene import (
+    ATTACK,
+    DEFEND,
+    FLEE,
+    HEAL,
+    HEALTH,
+    MANOEUVRE,
+    OTHER,
+    PASS,
+    PROTECT,
+    SHOOT,
+    YIELD,
+    Fighter,
+    Intention,
+    Pairing,
+    Scene,
+    Value,
+    Weapon,
+)
 from rules.table import Check, Rolled, Table, Term
 
 
@@ -38,7 +56,23 @@ class Action:
     several_targets: bool = False
 
 
-COMMON_ACTIONS = (Action(ATTACK), Action(MANOEUVRE), Action(SHOOT), Action(PASS, "none"))
+COMMON_ACTIONS = (
+    Action(ATTACK),
+    Action(MANOEUVRE),
+    Action(SHOOT),
+    Action(PASS, "none"),
+    Action(DEFEND, "optional"),
+    Action(PROTECT, "named"),
+    Action(HEAL, "named"),
+    Action(FLEE, "optional"),
+    Action(YIELD, "optional"),
+    Action(OTHER, "optional"),
+)
+
+
+def with_common_actions(*own: Action) -> tuple[Action, ...]:
+    """A system's own actions, which replace the common ones of the same key."""
+    return tuple({action.key: action for action in (*COMMON_ACTIONS, *own)}.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +108,8 @@ class System(ABC):
     sheet_parameters: tuple[Parameter, ...] = ()
     weapon_parameters: tuple[Parameter, ...] = ()
     actions: tuple[Action, ...] = COMMON_ACTIONS
+    stand_ins: Mapping[str, str] = {}  # a common action that is not in `actions`, and the own one that does its job
+    has_healing: bool = False  # if not, `heal` is left to the GM
     shots: tuple[str, ...] = (SHOOT,)  # the actions whose weapon is in hand for that round only
     action_parameters: tuple[Parameter, ...] = ()
     options: tuple[Parameter, ...] = ()  # set by `!combat`, or by the house rules
@@ -159,6 +195,14 @@ class System(ABC):
 
     def action(self, key: str) -> Action:
         return next(action for action in self.actions if action.key == key)
+
+    def action_for(self, common: str) -> str:
+        """The key of the action that stands for a common one in this system."""
+        return self.stand_ins.get(common, common)
+
+    def needs_ruling(self, intention: Intention) -> bool:
+        """Whether the rules leave this action's effect to the GM."""
+        return intention.action == OTHER or (intention.action == HEAL and not self.has_healing)
 
     def default_options(self) -> dict[str, Value]:
         return {rule.key: rule.default for rule in self.options + self.house_rules if rule.default is not None}

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from pydantic import BaseModel, ConfigDict
 
 from rules.system import System
+from rules.text import fold
 
 Language = Literal["fr", "en"]
 LANGUAGES: tuple[Language, ...] = ("fr", "en")
@@ -87,5 +88,23 @@ class BringsItsWords(Protocol):
 @cache
 def system_words(language: Language, system: System) -> SystemWords:
     if isinstance(system, BringsItsWords):
-        return system.words(language)
-    return SystemWords.model_validate(load(language, f"systems/{system.name}"))
+        own = system.words(language)
+    else:
+        own = SystemWords.model_validate(load(language, f"systems/{system.name}"))
+    common = dict(load(language, "systems/common"))
+    actions = _with_common_verbs(own.actions, common.pop("actions"), system)
+    tables = {name: table | getattr(own, name) for name, table in common.items()}
+    return own.model_copy(update={"actions": actions, **tables})
+
+
+def _with_common_verbs(
+    own: Mapping[str, ActionWords], common: Mapping[str, Any], system: System
+) -> dict[str, ActionWords]:
+    """A verb that the system already uses keeps its meaning there."""
+    taken = {fold(word) for action in own.values() for word in action.words}
+    actions = dict(own)
+    for key, entry in common.items():
+        verbs = tuple(word for word in entry["words"] if fold(word) not in taken)
+        known = actions.get(system.action_for(key), ActionWords(words=(), shown=entry["shown"]))
+        actions[system.action_for(key)] = known.model_copy(update={"words": known.words + verbs})
+    return actions

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from rules.anarchy.pools import CARE_ROLL, pool, roll_pools, second_chance
 from rules.anarchy.sheet import ARMOUR, BIOTECH, ENGINEERING, LOGIC, STUN, has_full_monitor, lost
-from rules.scene import HEALTH, Fighter, Intention, Scene, as_number
+from rules.scene import HEAL, HEALTH, Fighter, Intention, Scene, as_number
 from rules.table import Table, Term
 
-HEAL, REPAIR = "heal", "repair"
+REPAIR = "repair"
 WITH_KIT, WITHOUT_KIT = "with_kit", "without_kit"
 GETS_UP, STAYS_DOWN = "gets_up", "stays_down"
 

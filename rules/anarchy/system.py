@@ -1,14 +1,14 @@
 """What the procedure sees of Shadowrun Anarchy."""
 
 from rules.anarchy import declarations, sheet, weapons
-from rules.anarchy.care import HEAL, REPAIR, WITH_KIT, WITHOUT_KIT
+from rules.anarchy.care import REPAIR, WITH_KIT, WITHOUT_KIT
 from rules.anarchy.initiative import PARALYSIS, SHAKE_UP, restore_order, roll_initiative, turn_order
 from rules.anarchy.movement import MEDIUM, MOVE, MOVES_AFTER, MOVES_BEFORE, RANGES
 from rules.anarchy.pools import AFTER, BEFORE, pool_dice, replace_pool, trial_terms
 from rules.anarchy.turn import steps_left, take_step
 from rules.anarchy.weapons import BURST, EMPTY, RELOAD, UNARMED_DAMAGE
-from rules.scene import ATTACK, HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
-from rules.system import Action, Outcome, Parameter, System, Trait, Trial
+from rules.scene import ATTACK, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
+from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Table, Term, nonzero, total
 
 _KITS = (WITH_KIT, WITHOUT_KIT)
@@ -39,17 +39,15 @@ class Anarchy(System):
         *(Parameter(band, "number") for band in RANGES),
         Parameter("max_range", "choice", RANGES),
     )
-    actions = (
+    actions = with_common_actions(
         Action(ATTACK, several_targets=True),
-        Action(MANOEUVRE),
         Action(SHOOT, several_targets=True),
         Action(BURST, several_targets=True),
         Action(MOVE, "optional"),
-        Action(HEAL, "named"),
         Action(REPAIR, "optional"),
         Action(RELOAD, "none"),
-        Action(PASS, "none"),
     )
+    has_healing = True
     shots = (SHOOT, BURST)
     action_parameters = (
         Parameter("range", "choice", RANGES),

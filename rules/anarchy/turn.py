@@ -38,7 +38,7 @@ def pays_for_second_move(intention: Intention) -> bool:
 def steps_left(scene: Scene, fighter: Fighter) -> list[Pairing]:
     intention = scene.intention(fighter.name)
     done = sum(pairing.fighters[0] == fighter.name for pairing in scene.played)
-    if intention.action == PASS or fighter.memory.get(_ENDED_IN_ROUND) == scene.round:
+    if intention.action not in (*OFFENSIVE, *CARES, MOVE, RELOAD) or fighter.memory.get(_ENDED_IN_ROUND) == scene.round:
         return []
     if intention.action not in OFFENSIVE:
         return [] if done else [_lone_step(fighter, intention)]

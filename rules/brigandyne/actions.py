@@ -1,9 +1,9 @@
 """What a fighter may declare."""
 
-from rules.scene import ATTACK, MANOEUVRE, SHOOT
+from rules.scene import ATTACK, HEAL, MANOEUVRE, OTHER, SHOOT
 
-CHARGE, DEFEND, THROW, DISENGAGE, FLEE = "charge", "defend", "throw", "disengage", "flee"
-HEAL, FINISH, STAND_UP, REARM, OTHER = "heal", "finish", "stand_up", "rearm", "other"
+CHARGE, THROW, DISENGAGE = "charge", "throw", "disengage"
+FINISH, STAND_UP, REARM = "finish", "stand_up", "rearm"
 
 ASSAULTS = (ATTACK, MANOEUVRE, CHARGE)
 SHOTS = (SHOOT, THROW)

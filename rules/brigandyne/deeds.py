@@ -1,10 +1,10 @@
 """What a fighter does out of contact: shots, first aid, a killing stroke, flight."""
 
 from rules.brigandyne import blows, percentile, targets, turns, weapons, wounds
-from rules.brigandyne.actions import FINISH, FLEE, HEAL, RECOVERIES, SHOTS
+from rules.brigandyne.actions import FINISH, RECOVERIES, SHOTS
 from rules.brigandyne.sheet import BLEEDING, DEAD, FLED, HAB, REVIVED, TIR, size
 from rules.brigandyne.stance import ambushes
-from rules.scene import HEALTH, Fighter, Pairing, Scene, as_texts
+from rules.scene import FLEE, HEAL, HEALTH, Fighter, Pairing, Scene, as_texts
 from rules.system import Outcome
 from rules.table import Table, Term
 

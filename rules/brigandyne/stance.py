@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from rules.brigandyne import turns, weapons
-from rules.brigandyne.actions import DEFEND, DEFENSIVE, NEED_FREE_HANDS
+from rules.brigandyne.actions import DEFENSIVE, NEED_FREE_HANDS
 from rules.brigandyne.sheet import CLINCHED, COM, MOU, has
-from rules.scene import Fighter, Intention, Scene, Weapon
+from rules.scene import DEFEND, Fighter, Intention, Scene, Weapon
 from rules.table import Term
 
 

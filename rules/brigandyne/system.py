@@ -7,25 +7,20 @@ from rules.brigandyne import actions, deeds, melee, percentile, sheet, targets, 
 from rules.brigandyne.engagement import engaged_with
 from rules.dice import Roll
 from rules.errors import RuleError
-from rules.scene import ATTACK, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
-from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
+from rules.scene import ATTACK, HEAL, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
+from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Rolled, Table, Term, nonzero, total
 
 SCORES = (sheet.COM, sheet.FOR, sheet.END, sheet.VOL, sheet.MOU, sheet.PER, sheet.TIR, sheet.HAB)
 BLOWS = (actions.KNOCK_DOWN, actions.PUSH, actions.BREAK_AWAY, *actions.SPECIAL_BLOWS)
 
-ACTIONS = (
-    *COMMON_ACTIONS,
+ACTIONS = with_common_actions(
     Action(actions.CHARGE),
     Action(actions.THROW),
-    Action(actions.DEFEND, "optional"),
     Action(actions.DISENGAGE, "optional"),
-    Action(actions.FLEE, "optional"),
-    Action(actions.HEAL, "named"),
     Action(actions.FINISH, "named"),
     Action(actions.STAND_UP, "none"),
     Action(actions.REARM, "none"),
-    Action(actions.OTHER, "optional"),
 )
 ACTION_PARAMETERS = (
     Parameter("tactic", "choice", actions.TACTICS),
@@ -77,6 +72,7 @@ class Brigandyne(System):
     )
     shots = actions.SHOTS
     actions = ACTIONS
+    has_healing = True
     action_parameters = ACTION_PARAMETERS
     options = (Parameter("reach", "choice", ("always", "first_round", "never"), default="always"),)
     house_rules = HOUSE_RULES
@@ -147,7 +143,7 @@ class Brigandyne(System):
         target = scene.fighters.get(intention.target or "")
         if intention.action in actions.SHOTS:
             _check_shot(fighter, intention)
-        if intention.action in (actions.HEAL, actions.FINISH) and target and deeds.is_beyond_reach(target):
+        if intention.action in (HEAL, actions.FINISH) and target and deeds.is_beyond_reach(target):
             raise RuleError("beyond_reach", fighter=target.name)
         if intention.action == actions.STAND_UP and sheet.PRONE not in fighter.effects:
             raise RuleError("not_prone", fighter=fighter.name)

@@ -3,21 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.brigandyne.actions import (
-    ASSAULTS,
-    DEFEND,
-    DISENGAGE,
-    FINISH,
-    FLEE,
-    HEAL,
-    NEED_FREE_HANDS,
-    OTHER,
-    RECOVERIES,
-    SHOTS,
-)
+from rules.brigandyne.actions import ASSAULTS, DISENGAGE, FINISH, NEED_FREE_HANDS, RECOVERIES, SHOTS
 from rules.brigandyne.engagement import engage, engaged_with, release, release_all
 from rules.brigandyne.sheet import STUNNED, initiative
-from rules.scene import ATTACK, PASS, Fighter, Intention, Pairing, Scene
+from rules.scene import ATTACK, DEFEND, FLEE, HEAL, OTHER, PASS, Fighter, Intention, Pairing, Scene
 
 # The kinds of pairing that bring two fighters into contact. Any other is named after its action.
 MELEE, BREAK_OFF, INTERCEPT = CONTACTS = ("melee", "break_off", "intercept")

@@ -16,8 +16,8 @@ from rules.dk.sheet import (
     is_ranged,
     weapon_damage,
 )
-from rules.dk.turns import DEFEND, STAND_OPEN
-from rules.scene import HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Scene, Weapon, as_number
+from rules.dk.turns import STAND_OPEN
+from rules.scene import DEFEND, HEALTH, MANOEUVRE, PASS, SHOOT, Fighter, Intention, Scene, Weapon, as_number
 from rules.system import Outcome, modifier_terms
 from rules.table import Check, Rolled, Table, Term, nonzero
 

@@ -15,10 +15,10 @@ from rules.dk.sheet import (
     PROTECTION,
     weapon_damage,
 )
-from rules.dk.turns import DEFEND, FOLLOW_UPS, STAND_OPEN, WAIT, turn_of
+from rules.dk.turns import FOLLOW_UPS, STAND_OPEN, WAIT, turn_of
 from rules.errors import RuleError
-from rules.scene import HEALTH, Fighter, Intention, Pairing, Scene, Weapon
-from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
+from rules.scene import DEFEND, HEALTH, Fighter, Intention, Pairing, Scene, Weapon
+from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Table, Term, nonzero
 
 MAX_DK, MAX_EXTRA_DICE = 30, 10
@@ -45,7 +45,7 @@ class DK(System):
         Parameter("ranged", "flag"),
         Parameter("bonus", "number"),
     )
-    actions = (*COMMON_ACTIONS, Action(DEFEND, "none"), Action(STAND_OPEN, "none"), Action(WAIT, "optional"))
+    actions = with_common_actions(Action(DEFEND, "none"), Action(STAND_OPEN, "none"), Action(WAIT, "optional"))
     action_parameters = (
         Parameter("dk", "number", minimum=0, maximum=MAX_DK),
         Parameter("defence_dk", "number", minimum=0, maximum=MAX_DK),

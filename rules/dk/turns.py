@@ -6,7 +6,7 @@ from rules.errors import RuleError
 from rules.scene import ATTACK, MANOEUVRE, SHOOT, Fighter, Intention, Scene
 from rules.text import fold
 
-DEFEND, STAND_OPEN, WAIT = "defend", "stand_open", "wait"
+STAND_OPEN, WAIT = "stand_open", "wait"
 OFFENSIVE = (ATTACK, MANOEUVRE, SHOOT)
 FOLLOW_UPS = {f"then_{action}": action for action in OFFENSIVE}  # the second half of `attend Bran, attaque Orque`
 

@@ -1,6 +1,6 @@
 """Who faces whom, and which of the two holds the initiative."""
 
-from rules.scene import ATTACK, PASS, SHOOT, Fighter, Intention, Pairing, Scene, as_number, as_texts
+from rules.scene import ATTACK, MANOEUVRE, SHOOT, Fighter, Intention, Pairing, Scene, as_number, as_texts
 from rules.simplifie.sheet import HELD, aptitude, constitution_lost, is_firearm, is_weaponless
 from rules.table import total
 
@@ -54,7 +54,7 @@ def _wish(scene: Scene, fighter: Fighter) -> Pairing | None:
     """What the fighter would do with the initiative."""
     intention = scene.intention(fighter.name)
     action, target = _way(fighter, intention), intention.target
-    if action == PASS:
+    if action not in (ATTACK, MANOEUVRE, SHOOT, BREAK_FREE, RECOVER):
         return None
     if is_held(scene, fighter):
         action, target = BREAK_FREE, str(fighter.memory.get(HELD_BY, "")) or target

@@ -25,7 +25,7 @@ from rules.simplifie.sheet import (
     usable_weapons,
     wound,
 )
-from rules.system import COMMON_ACTIONS, Action, Outcome, Parameter, System, Trait, Trial
+from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Rolled, Table, Term
 
 
@@ -35,7 +35,7 @@ class Simplifie(System):
     usual_dice = Dice.of(1, 20)
     traits = (Trait(APTITUDE), Trait(SKILL), Trait(CONSTITUTION, gauge=HEALTH), Trait(PERCEPTION))
     weapon_parameters = (Parameter("class", "choice", tuple(DAMAGE)),)
-    actions = (*COMMON_ACTIONS, Action(BREAK_FREE), Action(RECOVER, "none"))
+    actions = with_common_actions(Action(BREAK_FREE), Action(RECOVER, "none"))
     action_parameters = tuple(
         Parameter(key, "flag") for key in ("bare_hands", "improvised", "hold", "disarm", "topple")
     )

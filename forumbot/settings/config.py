@@ -16,6 +16,7 @@ from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.ports import House
 from forumbot.settings import bestiary, files, house_rules
 from forumbot.settings.files import Section
+from forumbot.systems import BUILT_IN, Systems
 
 DEFAULT_PATH = Path("config.toml")
 PASSWORD_VARIABLE = "FORUMBOT_PASSWORD"
@@ -53,7 +54,8 @@ Words = Annotated[str, BeforeValidator(lambda given: " ".join(given.split()) if 
 class ForumSettings(Section):
     url: Words
     engine: Words
-    account: Words = Field(min_length=1)
+    relay: bool = Field(default=False, strict=True)  # a person carries the pages and the replies
+    account: Words = ""
     password_file: File | None = None
     user_agent: Words = _MANNERS.user_agent
     spacing: float = Field(default=_MANNERS.spacing, ge=0, le=60, strict=True)
@@ -93,7 +95,9 @@ class ForumSettings(Section):
         return agent
 
     @model_validator(mode="after")
-    def _check_profile(self) -> Self:
+    def _check_whole(self) -> Self:
+        if not (self.account or self.relay):
+            raise ValueError("`account` is missing; give the name of the bot's account, or set relay = true")
         load_profile(self.engine, self.profile)
         return self
 
@@ -112,6 +116,8 @@ class ForumSettings(Section):
 
     def connect(self, password: str | None = None) -> HtmlForum:
         """It sends no request yet."""
+        if self.relay:
+            raise UserError("`relay` is on under [forum], so the bot makes no request. Use `forumbot relay PAGE`.")
         profile, manners = load_profile(self.engine, self.profile), Manners(self.user_agent, self.spacing)
         return HtmlForum(self.url, profile, self.account, password or self.password(), manners)
 
@@ -125,8 +131,6 @@ class WatchSettings(Section):
 
     @model_validator(mode="after")
     def _check_places(self) -> Self:
-        if not (self.sections or self.topics):
-            raise ValueError("nothing is watched; list the forum's `sections`, or some `topics`")
         for section in self.public_sections:
             if section not in self.sections:
                 raise ValueError(f"section {section} is in `public_sections`; add it to `sections` too")
@@ -161,19 +165,22 @@ class Config(Section):
     language: Annotated[Language, BeforeValidator(lambda given: str(given).lower())] = "fr"
     database: File = Path("forumbot.db")
     gms: Ids
+    system: Words | None = None
     dice_account: Id | None = None
     dice_images: dict[str, Annotated[int, Field(strict=True)]] = Field(default_factory=dict)
     hrp_markers: Annotated[tuple[Annotated[Words, Field(min_length=1)], ...], BeforeValidator(_listed)] = ()
     house_rules: File | None = None
     bestiary: File | None = None
     forum: ForumSettings
-    watch: WatchSettings
+    watch: WatchSettings = WatchSettings()
     site: SiteSettings = SiteSettings()
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:
         if not self.gms:
             raise ValueError("gms: nobody could open a fight; list the number of each GM's account, as in gms = [2]")
+        if not (self.watch.sections or self.watch.topics or self.forum.relay):
+            raise ValueError("watch: nothing is watched; list the forum's `sections`, or some `topics`")
         if self.dice_account in self.gms:
             raise ValueError("dice_account: this account is also in `gms`; the forum's dice need one of their own")
         if not self.forum.is_local and self.watch.poll_interval < SHORTEST_POLL_INTERVAL:
@@ -186,7 +193,16 @@ class Config(Section):
         """Reads the house rules."""
         rules = house_rules.load(self.house_rules, self.language) if self.house_rules else {}
         gms, staff_topics = frozenset(self.gms), frozenset(self.watch.staff_topics)
-        return House(self.language, gms, self.dice_account, self.dice_images, self.hrp_markers, rules, staff_topics)
+        systems = self._chosen_first(BUILT_IN)
+        return House(
+            self.language, gms, self.dice_account, self.dice_images, self.hrp_markers, rules, staff_topics, systems
+        )
+
+    def _chosen_first(self, systems: Systems) -> Systems:
+        chosen = systems.find(self.system) if self.system else systems.default
+        if chosen is None:
+            raise UserError(f"system: {files.unknown('system', self.system or '', systems.names)}")
+        return Systems([chosen, *systems])
 
     def npcs(self, house: House) -> tuple[SavedSheet, ...]:
         """Reads the bestiary."""

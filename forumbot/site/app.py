@@ -1,6 +1,5 @@
 """Serves the pages, and lets moderators in."""
 
-import hmac
 import logging
 import sqlite3
 import time
@@ -19,6 +18,7 @@ from forumbot.site import pages
 from forumbot.site.addresses import Address, NoSuchPage
 from forumbot.site.reader import CONTENT_POLICY, Reader
 from forumbot.site.view import View
+from forumbot.web.gate import Gate, TooManyGuesses
 from forumbot.web.shared import LOOPBACK, host_name
 
 log = logging.getLogger(__name__)
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 COOKIE = "forumbot_moderator"
 COOKIE_SECONDS = 30 * 24 * 3600
 MAX_FORM_BYTES = 10_000
+FOLDER = f"/<any({', '.join(LANGUAGES)}):language>"
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _HEADERS = {
     "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
@@ -36,32 +37,42 @@ _HEADERS = {
 
 def create_app(config: Config, token: str | None, clock: Callable[[], float] = time.time) -> Flask:
     """With no token there is no moderators' view."""
-    site = _Site(config, token, clock)
-    app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
-    folder = f"/<any({', '.join(LANGUAGES)}):language>"
+    site = Site(lambda: config, Gate(COOKIE, token, clock) if token else None, clock)
+    app = site.app_on(config.site.host)
     app.add_url_rule("/", "home", lambda: redirect(f"{config.language}/index.html"))
-    app.add_url_rule(f"{folder}/", "folder", lambda language: redirect("index.html"))
-    app.add_url_rule(f"{folder}/<name>.html", view_func=site.page)
-    if token:
-        app.add_url_rule(f"{folder}/login.html", view_func=site.log_in, methods=["POST"])
-        app.add_url_rule(f"{folder}/logout", view_func=site.log_out, methods=["POST"])
     app.register_error_handler(404, lambda _: site.lost())
-    app.before_request(partial(_refuse_other_sites, config.site.host))
-    app.after_request(_confine)
+    if token:
+        app.add_url_rule(f"{FOLDER}/login.html", view_func=site.log_in, methods=["POST"])
+        app.add_url_rule(f"{FOLDER}/logout", view_func=site.log_out, methods=["POST"])
     return app
 
 
-class _Site:
-    def __init__(self, config: Config, token: str | None, clock: Callable[[], float]) -> None:
-        self._config, self._clock = config, clock
-        self._pass = _pass_for(token) if token else None
+class Site:
+    """The console adds its pages to these. It has a gate of its own, behind which everyone is a moderator."""
+
+    def __init__(
+        self, config: Callable[[], Config], gate: Gate | None, clock: Callable[[], float], *, in_console: bool = False
+    ) -> None:
+        self._current_config, self._gate, self._clock, self._in_console = config, gate, clock, in_console
+
+    @property
+    def _config(self) -> Config:
+        return self._current_config()
+
+    def app_on(self, host: str) -> Flask:
+        app = Flask(__name__)
+        app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
+        app.add_url_rule(f"{FOLDER}/", "folder", lambda language: redirect("index.html"))
+        app.add_url_rule(f"{FOLDER}/<name>.html", view_func=self.page)
+        app.before_request(partial(_refuse_other_sites, host))
+        app.after_request(_confine)
+        return app
 
     def page(self, language: Language, name: str) -> tuple[str, int]:
         address = Address(language, name).with_query({key: request.args.get(key) for key in pages.QUERY_KEYS})
         reader = self._reader(address)
-        if self._pass and (name == "login" or (name in pages.FOR_MODERATORS and not reader.is_moderator)):
-            return reader.render("login", is_refused=False), 200 if name == "login" else 403
+        if self._gate and (name == "login" or (name in pages.FOR_MODERATORS and not reader.is_moderator)):
+            return reader.render("login", refusal=""), 200 if name == "login" else 403
         try:
             with Ledger.read(self._config.database) as ledger:
                 return pages.render(reader, View(ledger, self._config.watch, is_moderator=reader.is_moderator)), 200
@@ -77,14 +88,13 @@ class _Site:
         return reader.render("lost", root="../" * (request.path.count("/") - 1)), 404
 
     def log_in(self, language: Language) -> Response | tuple[str, int]:
-        offered = _pass_for(request.form.get("token", ""))
-        if not self._admits(offered):
-            return self._reader(Address(language, "login")).render("login", is_refused=True), 403
-        response = redirect("index.html", 303)
-        # Behind a proxy, only the browser knows that the site is on HTTPS.
-        is_secure = request.headers.get("Origin", "").startswith("https:")
-        response.set_cookie(COOKIE, offered, COOKIE_SECONDS, secure=is_secure, httponly=True, samesite="Lax")
-        return response
+        reader = self._reader(Address(language, "login"))
+        try:
+            if self._gate and self._gate.opens_to(request.form.get("token", "")):
+                return self._gate.let_in(redirect("index.html", 303), COOKIE_SECONDS)
+        except TooManyGuesses:
+            return reader.render("login", refusal="throttled"), 429
+        return reader.render("login", refusal="refused"), 403
 
     def log_out(self, language: Language) -> Response:
         response = redirect(f"../{language}/index.html", 303)
@@ -95,16 +105,9 @@ class _Site:
         return self._reader(Address(language, "index")).render("notice", key=key)
 
     def _reader(self, address: Address) -> Reader:
-        is_moderator = self._admits(request.cookies.get(COOKIE, ""))
-        return Reader(self._config, address, self._clock(), is_moderator, has_login=self._pass is not None)
-
-    def _admits(self, offered: str) -> bool:
-        return self._pass is not None and hmac.compare_digest(offered.encode(), self._pass.encode())
-
-
-def _pass_for(token: str) -> str:
-    """What the cookie holds. It has a fixed length, does not give the token away, and lapses when that changes."""
-    return hmac.new(token.strip().encode(), COOKIE.encode(), "sha256").hexdigest()
+        has_login = self._gate is not None
+        is_moderator = self._in_console or (self._gate is not None and self._gate.admits())
+        return Reader(self._config, address, self._clock(), is_moderator, has_login, in_console=self._in_console)
 
 
 def _refuse_other_sites(own_host: str) -> None:
@@ -125,7 +128,8 @@ def _is_numeric(name: str) -> bool:
 
 
 def _confine(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"  # a proxy must not hand a moderator's page to someone else
     return response

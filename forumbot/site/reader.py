@@ -33,6 +33,7 @@ class Reader:
     is_moderator: bool
     has_login: bool = False
     on_link: Callable[[Address], None] | None = None  # a report builds each page that one of its pages links to
+    in_console: bool = False
 
     @property
     def is_static(self) -> bool:

@@ -106,7 +106,7 @@ def _address(path: Path, mode: str) -> str:
 
 def _connect(address: str) -> Database:
     # The scheduler runs polls in a thread of its own, one at a time.
-    connection = sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
     return Database(connection, execute_plugins=False)
 
 

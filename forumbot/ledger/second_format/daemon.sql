@@ -1,0 +1,1 @@
+CREATE INDEX outbox_by_topic ON outbox (topic, id);

@@ -16,14 +16,14 @@ from forumbot.ledger import Ledger
 def command(config_path: Path, database: Path | None) -> None:
     """Show how the bot is doing. Exit with 1 if it has stopped or needs a person."""
     with Ledger.read(ledger_path(database, config_path)) as ledger:
-        pulse, problems = ledger.health.pulse(), ledger.health.problems()
+        state, problems = ledger.health.poll_state(), ledger.health.problems()
         fights, replies = ledger.topics.count_running(), ledger.outbox.count_unfinished()
-    click.echo(f"Last poll:       {_when(pulse.last_poll)}")
-    click.echo(f"Last success:    {_when(pulse.last_success)}")
+    click.echo(f"Last poll:       {_when(state.last_poll)}")
+    click.echo(f"Last success:    {_when(state.last_success)}")
     click.echo(f"Running fights:  {fights}")
     click.echo(f"Pending replies: {replies}")
     complaints = [f"Since {_when(problem.since)}: {problem.message}" for problem in problems]
-    if pulse.is_overdue(time.time()):
+    if state.is_overdue(time.time()):
         complaints.insert(0, "The bot is not polling. Start `forumbot run`, or check its cron line.")
     for complaint in complaints or ["Nothing needs a person."]:
         click.secho(f"\n{complaint}", fg="red" if complaints else "green")

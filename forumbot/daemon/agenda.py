@@ -29,19 +29,19 @@ def due(context: PollContext) -> Iterator[Call]:
     topics = _load(context, dict.fromkeys([*ledger.outbox.topics_due(now), *to_read]))
     for topic in sorted(topics, key=lambda topic: topic.failures):
         # Flood control can close in the middle of a poll, and a reading for the sake of a reply is then wasted.
-        is_useful = topic.id in to_read or context.pulse.send_not_before <= context.clock()
+        is_useful = topic.id in to_read or context.poll_state.send_not_before <= context.clock()
         if topic.id in released or (is_useful and _may_be_read(context, topic)):
             yield Call(topic, SHORT_DEPTH if topic.id in ringing else 1)
 
 
 def rereadings(context: PollContext) -> Iterator[Call]:
     """Edits, merged posts, deletions and late approvals show in no listing. The cost of finding them is capped."""
-    topics, pace, pulse, now = context.ledger.topics, context.pace, context.pulse, context.clock()
-    count, pulse.short_cycle_at = _allowance(pulse.short_cycle_at, now, pace.short_cycle_spacing)
+    topics, pace, state, now = context.ledger.topics, context.pace, context.poll_state, context.clock()
+    count, state.short_cycle_at = _allowance(state.short_cycle_at, now, pace.short_cycle_spacing)
     if count:
         active = topics.recently_active(now - pace.short_cycle_lasts, now - pace.short_cycle)
         yield from (Call(topic, SHORT_DEPTH) for topic in _readable(context, active, count))
-    count, pulse.sweep_at = _allowance(pulse.sweep_at, now, pace.sweep_spacing)
+    count, state.sweep_at = _allowance(state.sweep_at, now, pace.sweep_spacing)
     if count:
         for topic in _readable(context, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count):
             topic.swept_at = now

@@ -10,7 +10,7 @@ from forumbot.daemon.pace import Pace
 from forumbot.daemon.problems import Problems
 from forumbot.languages import Language, load
 from forumbot.ledger import Ledger
-from forumbot.ledger.health import Pulse
+from forumbot.ledger.health import PollState
 from forumbot.messages import references
 from forumbot.messages.compose import compose
 from forumbot.messages.message import Message
@@ -29,7 +29,7 @@ class PollContext:
     pace: Pace
     clock: Callable[[], float]
     problems: Problems
-    pulse: Pulse
+    poll_state: PollState
     visited: set[int] = field(default_factory=set)
 
     def queue_note(self, topic: int, key: str, reference: str = "") -> None:

@@ -19,7 +19,7 @@ from forumbot.daemon.pace import MINUTE, Pace
 from forumbot.daemon.problems import Problems, printable
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
-from forumbot.ledger.health import FORUM, Kind, Pulse
+from forumbot.ledger.health import FORUM, Kind, PollState
 from forumbot.ledger.topics import Section, Topic
 from forumbot.procedure.ports import Dealer
 from forumbot.settings.config import Config
@@ -96,26 +96,26 @@ class Daemon:
         self._forum.close()
 
     def _poll(self, report: Report) -> None:
-        pulse = self._ledger.health.pulse()
-        pulse.last_poll = now = self._clock()
-        pulse.last_news = pulse.last_news or now
-        if pulse.poll_not_before <= now and not self._problems.has(FORUM, "blocked"):
+        state = self._ledger.health.poll_state()
+        state.last_poll = now = self._clock()
+        state.last_news = state.last_news or now
+        if state.poll_not_before <= now and not self._problems.has(FORUM, "blocked"):
             try:
-                self._make_rounds(self._open_desk(pulse), report)
+                self._make_rounds(self._open_context(state), report)
             except NeedsPerson as error:
                 self._is_refused = True
                 advice = "The bot sends nothing more until you run `forumbot release`."
                 self._problems.report("blocked", FORUM, f"{error} {advice}")
             except Unavailable as error:
                 report.troubles.append(printable(str(error)))
-                pulse.poll_not_before = self._clock() + (error.retry_after or 0)
-            self._take_stock(pulse, report)
-        report.wait = self._wait(pulse)
-        pulse.next_poll = self._clock() + report.wait
+                state.poll_not_before = self._clock() + (error.retry_after or 0)
+            self._take_stock(state, report)
+        report.wait = self._wait(state)
+        state.next_poll = self._clock() + report.wait
         with self._ledger.transaction():
-            self._ledger.health.save(pulse)
+            self._ledger.health.save(state)
 
-    def _open_desk(self, pulse: Pulse) -> PollContext:
+    def _open_context(self, state: PollState) -> PollContext:
         config = self._config
         if self._is_refused and self._owns_forum:  # a client remembers a refusal, and the password may be new
             self._forum.close()
@@ -128,7 +128,7 @@ class Daemon:
         clerk = Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
         ledger, forum, pace = self._ledger, self._forum, self._pace
         return PollContext(
-            ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, pulse
+            ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, state
         )
 
     def _make_rounds(self, context: PollContext, report: Report) -> None:
@@ -176,7 +176,7 @@ class Daemon:
             return True
         message = printable(_explain(place, trouble))
         is_passing = isinstance(trouble, Unavailable) and (
-            place.failures < FAILURES_TO_REPORT or context.pulse.failures
+            place.failures < FAILURES_TO_REPORT or context.poll_state.failures
         )
         if not is_passing and self._problems.report(kind, place.id, message) and _is_bug(trouble):
             log.error("Please report this fault.", exc_info=trouble)
@@ -186,27 +186,27 @@ class Daemon:
             report.troubles.append(message)
         return False
 
-    def _take_stock(self, pulse: Pulse, report: Report) -> None:
+    def _take_stock(self, state: PollState, report: Report) -> None:
         if report.troubles and not self._problems.has(FORUM, "unreachable"):
             log.info("%s", report.troubles[-1])
         if report.sections or report.topics or report.rereadings:
-            pulse.failures, pulse.last_success = 0, self._clock()
+            state.failures, state.last_success = 0, self._clock()
             self._problems.clear(FORUM, "unreachable")
         elif report.troubles:
-            pulse.failures += 1
-            back_off = self._pace.after_failures(pulse.failures, LONGEST_BACK_OFF)
-            pulse.poll_not_before = max(pulse.poll_not_before, self._clock() + back_off)
-            if pulse.failures >= FAILURES_TO_REPORT:
+            state.failures += 1
+            back_off = self._pace.after_failures(state.failures, LONGEST_BACK_OFF)
+            state.poll_not_before = max(state.poll_not_before, self._clock() + back_off)
+            if state.failures >= FAILURES_TO_REPORT:
                 message = f"The forum cannot be reached. {report.troubles[-1]} The bot keeps trying, less often."
                 self._problems.report("unreachable", FORUM, message)
 
-    def _wait(self, pulse: Pulse) -> float:
+    def _wait(self, state: PollState) -> float:
         now = self._clock()
-        wait = self._pace.after_quiet(now - (pulse.last_news or now))
+        wait = self._pace.after_quiet(now - (state.last_news or now))
         if self._ledger.outbox.topics_due(now):
-            flood_delay = pulse.send_not_before - now
+            flood_delay = state.send_not_before - now
             wait = min(flood_delay, self._pace.interval) if flood_delay > 0 else self._pace.interval
-        return max(wait, pulse.poll_not_before - now)
+        return max(wait, state.poll_not_before - now)
 
 
 def _attempt(action: Callable[[], None]) -> Exception | None:

@@ -40,7 +40,7 @@ def catch_up(context: PollContext, topic: Topic, depth: int = 1) -> bool:
         if reply:
             _look_for(context, reply, [post for post in posts + queued if post.author.id == context.bot.id], cursor)
         if news or gone:
-            topic.active_at = context.pulse.last_news = now
+            topic.active_at = context.poll_state.last_news = now
         _record(context, topic, view, changed, gone)
     if heard := sum(post.author.id != context.bot.id for post in news) + len(gone):
         log.info("Topic %s: %s new, edited or deleted post(s) read.", topic.id, heard)
@@ -153,8 +153,8 @@ def _look_for(context: PollContext, reply: Reply, own: list[Post], cursor: int) 
         note_queued(context, reply)
     else:
         if reply.state != "queued" and not context.problems.has(reply.topic, "held"):
-            context.pulse.posts_show_at_once = True
-            context.ledger.health.save(context.pulse)
+            context.poll_state.posts_show_at_once = True
+            context.ledger.health.save(context.poll_state)
         context.problems.clear(reply.topic, *OF_SENDING)
         if copy.id < cursor and reply.message.prompt:
             fight = context.ledger.fights.latest(reply.topic)

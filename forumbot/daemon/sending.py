@@ -30,7 +30,7 @@ def send_next(context: PollContext, topic: Topic) -> Sent | None:
 
 def next_to_send(context: PollContext, topic: Topic) -> Reply | None:
     reply = context.ledger.outbox.first_unfinished(topic.id)
-    is_due = reply and reply.is_unsent and max(reply.not_before, context.pulse.send_not_before) <= context.clock()
+    is_due = reply and reply.is_unsent and max(reply.not_before, context.poll_state.send_not_before) <= context.clock()
     return reply if is_due else None
 
 
@@ -66,8 +66,8 @@ def hold(context: PollContext, reply: Reply, reason: str) -> None:
 
 def note_queued(context: PollContext, reply: Reply) -> None:
     context.ledger.outbox.mark(reply, "queued")
-    context.pulse.posts_show_at_once = False
-    context.ledger.health.save(context.pulse)
+    context.poll_state.posts_show_at_once = False
+    context.ledger.health.save(context.poll_state)
     context.problems.clear(reply.topic, "held")
     context.problems.report(
         "queued",
@@ -88,7 +88,7 @@ def _weigh_absence(context: PollContext, reply: Reply) -> None:
             return
         if reply.state != "doubtful":
             hold(context, reply, "yet the forum accepted it")
-        elif not context.pulse.posts_show_at_once:
+        elif not context.poll_state.posts_show_at_once:
             hold(context, reply, "it may be waiting for approval, out of the bot's sight")
         elif reply.resends >= MOST_RESENDS:
             hold(context, reply, f"it was sent {reply.resends + 1} times with no clear answer")
@@ -117,8 +117,8 @@ def _record(context: PollContext, reply: Reply, receipt: Receipt, length: int) -
     topic, reference = reply.topic, reply.reference
     said = f" The forum says: “{printable(receipt.detail)}”" if receipt.detail else ""
     if receipt.outcome is Sent.TOO_SOON or receipt.retry_after:
-        context.pulse.send_not_before = context.clock() + (receipt.retry_after or context.pace.interval / 2)
-        context.ledger.health.save(context.pulse)
+        context.poll_state.send_not_before = context.clock() + (receipt.retry_after or context.pace.interval / 2)
+        context.ledger.health.save(context.poll_state)
     if receipt.outcome is Sent.UNKNOWN:
         log.warning(
             "Topic %s: no clear answer to %s, which will be looked for. %s", topic, reference, printable(receipt.detail)

@@ -25,6 +25,10 @@ class Codec(Generic[T]):
     def from_json(self, text: str | bytes) -> T:
         return self._adapter.validate_json(text)
 
+    def from_row(self, row: dict[str, Any]) -> T:
+        """A row that has one column for each field."""
+        return self._adapter.validate_python(row)
+
     def pack(self, value: T) -> bytes:
         return zlib.compress(self.to_json(value).encode(), 3)
 

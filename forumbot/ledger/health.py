@@ -1,11 +1,11 @@
 """How the daemon is doing, and what needs a person. It is stored, so that one cron run knows what the last one met."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from sqlite_utils import Database
 
-from forumbot.ledger.rows import Rows
+from forumbot.ledger.codec import Codec
 
 Kind = Literal["blocked", "unreachable", "section", "unreadable", "frozen", "held", "queued", "locked", "refused"]
 FORUM = 0  # the subject of a problem that concerns the whole forum
@@ -25,7 +25,9 @@ class Problem:
 
 
 @dataclass(slots=True)
-class Pulse:
+class PollState:
+    """What one poll leaves to the next."""
+
     id: int = 1
     last_poll: float | None = None
     last_success: float | None = None
@@ -43,27 +45,30 @@ class Pulse:
         return self.next_poll is None or now > self.next_poll + GRACE
 
 
+STATE: Codec[PollState] = Codec(PollState)
+PROBLEM: Codec[Problem] = Codec(Problem)
+
+
 class Health:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._pulse = Rows(db, "pulse", Pulse)
-        self._problems = Rows(db, "problems", Problem)
+        self._state, self._problems = db.table("pulse"), db.table("problems")
 
-    def pulse(self) -> Pulse:
-        return self._pulse.first("id = 1") or Pulse()
+    def poll_state(self) -> PollState:
+        return next(map(STATE.from_row, self._state.rows), PollState())
 
-    def save(self, pulse: Pulse) -> None:
-        self._pulse.save(pulse)
+    def save(self, state: PollState) -> None:
+        self._state.insert(asdict(state), replace=True)
 
     def problems(self) -> list[Problem]:
         """Oldest first."""
-        return self._problems.where("true ORDER BY since, subject")
+        return list(map(PROBLEM.from_row, self._problems.rows_where(order_by="since, subject")))
 
     def problem(self, kind: Kind, subject: int) -> Problem | None:
-        return self._problems.first("kind = ? AND subject = ?", kind, subject)
+        return next(map(PROBLEM.from_row, self._problems.rows_where("kind = ? AND subject = ?", [kind, subject])), None)
 
     def add(self, problem: Problem) -> None:
-        self._problems.save(problem)
+        self._problems.insert(asdict(problem), replace=True)
 
     def remove(self, problem: Problem) -> None:
         self._db.execute("DELETE FROM problems WHERE kind = ? AND subject = ?", [problem.kind, problem.subject])

@@ -1,10 +1,10 @@
 """The sections and topics that the bot watches."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlite_utils import Database
 
-from forumbot.ledger.rows import Rows
+from forumbot.ledger.codec import Codec
 
 
 @dataclass(slots=True)
@@ -34,23 +34,26 @@ class Topic:
     not_before: float = 0  # a change in the listing lifts it
 
 
+SECTION: Codec[Section] = Codec(Section)
+TOPIC: Codec[Topic] = Codec(Topic)
+
+
 class Topics:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._topics = Rows(db, "topics", Topic)
-        self._sections = Rows(db, "sections", Section)
+        self._topics, self._sections = db.table("topics"), db.table("sections")
 
     def get(self, topic: int) -> Topic | None:
-        return self._topics.first("id = ?", topic)
+        return next(iter(self._where("id = ?", topic)), None)
 
     def save(self, topic: Topic) -> None:
-        self._topics.save(topic)
+        self._topics.insert(asdict(topic), replace=True)
 
     def section(self, section: int) -> Section:
-        return self._sections.first("id = ?", section) or Section(section)
+        return next(map(SECTION.from_row, self._sections.rows_where("id = ?", [section])), Section(section))
 
     def save_section(self, section: Section) -> None:
-        self._sections.save(section)
+        self._sections.insert(asdict(section), replace=True)
 
     def latest_horizon(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(horizon), 0) FROM sections").fetchone()[0])
@@ -64,11 +67,11 @@ class Topics:
 
     def recently_active(self, since: float, read_before: float) -> list[Topic]:
         """The longest unread first."""
-        return self._topics.where("active_at > ? AND read_at <= ? ORDER BY read_at", since, read_before)
+        return self._where("active_at > ? AND read_at <= ? ORDER BY read_at", since, read_before)
 
     def to_sweep(self, active_since: float, swept_before: float) -> list[Topic]:
         """Those with a running fight, or with a closed one and some activity; the longest unswept first."""
-        return self._topics.where(
+        return self._where(
             """swept_at <= ?2 AND EXISTS (SELECT 1 FROM fights WHERE topic = topics.id
             AND (status IN ('open', 'paused') OR active_at > ?1)) ORDER BY swept_at""",
             active_since,
@@ -85,3 +88,6 @@ class Topics:
 
     def end_release(self, topic: int) -> None:
         self._db.execute("DELETE FROM releases WHERE topic = ?", [topic])
+
+    def _where(self, condition: str, *values: float) -> list[Topic]:
+        return list(map(TOPIC.from_row, self._topics.rows_where(condition, values)))

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from forumbot.audit.roll_log import Filter, RollLog
 from forumbot.ledger import Ledger
-from forumbot.ledger.health import FORUM, Problem, Pulse
+from forumbot.ledger.health import FORUM, PollState, Problem
 from forumbot.ledger.journal import Entry
 from forumbot.ledger.topics import Topic
 from forumbot.model.events import Card, Roster
@@ -124,8 +124,8 @@ class View:
     def count_flags(self, key: str | None = None) -> int:
         return self.log.flags(Filter(key), size=1).total if self._is_moderator else 0
 
-    def pulse(self) -> Pulse:
-        return self._ledger.health.pulse()
+    def poll_state(self) -> PollState:
+        return self._ledger.health.poll_state()
 
     def problems(self) -> list[Problem]:
         """The public learns only that the whole forum is out of the bot's reach."""

@@ -40,7 +40,7 @@ def test_a_fight_in_progress_is_finished(idle, tmp_path, release):
     for author, words in replies:
         idle.say(TOPIC, author, words)
     with Ledger.open(path) as idle.ledger:
-        idle.now, old_rolls = idle.ledger.health.pulse().last_poll, idle.rolls(TOPIC)
+        idle.now, old_rolls = idle.ledger.health.poll_state().last_poll, idle.rolls(TOPIC)
         assert idle.start().posts == 0
         play_until(idle, lambda fight: not fight.is_running)
         assert old_rolls

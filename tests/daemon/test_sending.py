@@ -229,8 +229,8 @@ def test_a_restored_backup_freezes_the_fight_before_any_die_until_it_is_released
     topic, other = arena.fight("rythme rapide, délai 24h"), arena.open("Taverne")
     if had_unsent_reply:
         arena.say(topic, "Marc", "!état")
-        pulse = arena.ledger.health.pulse()
-        arena.ledger.health.save(replace(pulse, send_not_before=arena.now + 30))
+        polls = arena.ledger.health.poll_state()
+        arena.ledger.health.save(replace(polls, send_not_before=arena.now + 30))
         arena.poll()
     with Ledger.in_memory() as backup:
         arena.ledger.db.conn.backup(backup.db.conn)

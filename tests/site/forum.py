@@ -10,7 +10,7 @@ from adapters.forum import Account, Post
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
 from forumbot.ledger import Ledger
-from forumbot.ledger.health import Pulse
+from forumbot.ledger.health import PollState
 from forumbot.ledger.topics import Topic
 from forumbot.settings.config import Config
 from forumbot.site.app import create_app
@@ -50,7 +50,7 @@ class Forum:
         self.now += 600
         post = self._write(ACCOUNTS.get(author, author), text, topic)
         self.clerk.take(topic, [post], self.now)
-        self.ledger.health.save(Pulse(last_poll=self.now, last_success=self.now, next_poll=self.now + 60))
+        self.ledger.health.save(PollState(last_poll=self.now, last_success=self.now, next_poll=self.now + 60))
         if is_answered:
             self.answer(topic)
         return post.id

@@ -1,37 +1,40 @@
-"""Takes what changed in a topic through the procedure and into the ledger. The daemon and `replay` both use it."""
+"""Takes what changed in a topic through the procedure, into the ledger and the outbox. Nothing else changes a fight."""
 
 import logging
 import sqlite3
-from collections.abc import Callable, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from adapters import bbcode
 from adapters.forum import Account, Post
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.signing import Signer
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
-from forumbot.ledger.fights import FIGHT
-from forumbot.ledger.posts import HOUR, KnownPost
+from forumbot.ledger.posts import HOUR
 from forumbot.messages import references
 from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
-from forumbot.model.events import Consulted, DieCast, Event, Notice, Tested, is_recorded
+from forumbot.messages.message import Message
+from forumbot.model.events import Consulted, DieCast, Notice, Tested, is_recorded
 from forumbot.model.fight import Fight
-from forumbot.model.memo import Memo
+from forumbot.model.heard import HeardItem
+from forumbot.model.memo import KnownPost, Memo
 from forumbot.model.sheet import SavedSheet
-from forumbot.procedure.characters.sheets import Library
+from forumbot.procedure import inputs
 from forumbot.procedure.commands import lifecycle
-from forumbot.procedure.intake import edits, posts
+from forumbot.procedure.entry import Result, apply
+from forumbot.procedure.inputs import DeletedPost, EditedPost, Input, NewPost
 from forumbot.procedure.ports import Dealer, House, Services
-from forumbot.procedure.update import NOBODY, Update
 from forumbot.procedure.waiting import deadlines
+from forumbot.reading import board
+from forumbot.reading.split import split
 
 log = logging.getLogger(__name__)
 
 ANSWERS_PER_HOUR = 30  # to one account's posts that do not move a fight forward
 GM_ANSWERS_PER_HOUR = 120
 GUESTS = -1  # they share one allowance
+NO_TOPIC = 0  # for orders about saved sheets, which no thread is told of
 
 
 @dataclass(slots=True)
@@ -41,9 +44,10 @@ class Visit:
     fight: Fight
     now: float
     told: list[Told] = field(default_factory=list)
-    read: list[dict[str, Any]] = field(default_factory=list)
+    heard: list[HeardItem] = field(default_factory=list)
     has_news: bool = False
     is_urgent: bool = False
+    reply: Message | None = None
 
 
 class Clerk:
@@ -57,7 +61,7 @@ class Clerk:
         new_reference: Callable[[], str] = references.new,
     ) -> None:
         self._ledger, self.house, self._bot, self._new_reference = ledger, house, bot, new_reference
-        self._services = Services(house, dealer, ledger.steps, Library(bestiary, ledger.sheets))
+        self._services = Services(house, dealer, bestiary, ledger.steps, ledger.sheets)
         self._sealer = dealer if isinstance(dealer, SealedDealer) else None
         self._signer = Signer(ledger, house.language) if self._sealer else None
 
@@ -70,21 +74,24 @@ class Clerk:
         its own.
         """
         with self._ledger.transaction():
-            visit = Visit(self._ledger.fights.latest(topic) or lifecycle.idle(topic, self.house.systems), now)
-            known = {post.id: self._ledger.posts.get(post.id) for post in posts}
-            for gone in filter(None, map(self._ledger.posts.get, deleted)):
-                self._take_deletion(visit, gone)
-            for post, following in zip(posts, [*posts[1:], None], strict=False):
-                if post.author.id == self._bot.id:
-                    self._take_own(visit, post)
-                elif was := known[post.id]:
-                    self._take_edit(visit, post, was)
-                else:
-                    self._take_new(visit, post, following)
+            visit = self._visit(topic, now)
+            for given in self._inputs(visit, posts, deleted):
+                self._apply(visit, given)
             if is_up_to_date and (alarm := deadlines.next_alarm(visit.fight)) is not None and alarm <= now:
-                self._run(visit, deadlines.tick)
-            self._conclude(visit)
-        return visit
+                self._apply(visit, inputs.Tick())
+            return self._conclude(visit)
+
+    def order(self, topic: int, author: Account, text: str, now: float, *, is_private: bool = False) -> Visit:
+        """Runs a GM's commands from outside the thread, which is told what came of them."""
+        commands = split(bbcode.parse(text), self.house.language).commands
+        return self.give(topic, inputs.Orders(author, commands, is_private), now)
+
+    def give(self, topic: int, given: Input, now: float) -> Visit:
+        """For what is not a post."""
+        with self._ledger.transaction():
+            visit = self._visit(topic, now)
+            self._apply(visit, given)
+            return self._conclude(visit)
 
     def pass_over(self, topic: int, posts: Sequence[Post], now: float) -> None:
         """For posts from before the bot's time. They belong to no fight, and an edit never brings them to life."""
@@ -92,142 +99,163 @@ class Clerk:
             for post in posts:
                 self._ledger.posts.save(topic, "", post, Memo(), now, keeps_text=False)
 
-    def _take_own(self, visit: Visit, post: Post) -> None:
+    def _visit(self, topic: int, now: float) -> Visit:
+        return Visit(self._ledger.fights.latest(topic) or lifecycle.idle(topic, self.house.systems), now)
+
+    def _inputs(self, visit: Visit, posts: Sequence[Post], deleted: Sequence[int]) -> Iterator[Input]:
+        """Each is made once the one before it is stored.
+
+        Nothing says whether a member changed a post before throwing the forum's dice or on seeing them. So that the
+        dice stand, that member's edits and deletions come last.
+        """
+        known = {post.id: was for post in posts if (was := self._ledger.posts.get(post.id))}
+        thrown = [post for post in posts if self._is_dice(post) and post.id not in known]
+        rollers = {one.roller for post in thrown for one in board.read_rolls(post.body, self.house.dice_images)}
+        renamed = {post.author.id for post in posts if post.author.name in rollers}
+        gone = [was for was in map(self._ledger.posts.get, deleted) if was]
+        late = {was.id for was in (*gone, *known.values()) if was.author.name in rollers or was.author.id in renamed}
+        yield from self._changes(visit, [(was.id, None) for was in gone if was.id not in late])
+        for post, following in zip(posts, [*posts[1:], None], strict=False):
+            if post.author.id == self._bot.id:
+                yield from self._replies_in(visit, post)
+            elif post.id not in known:
+                yield NewPost(post, self._is_dice(following), self._answers_left(post.author, visit.now) <= 0)
+            elif post.id not in late:
+                yield from self._changes(visit, [(post.id, post)])
+        yield from self._changes(visit, [(post.id, post) for post in posts if post.id in late])
+        yield from self._changes(visit, [(was.id, None) for was in gone if was.id in late])
+
+    def _changes(self, visit: Visit, changed: Sequence[tuple[int, Post | None]]) -> Iterator[Input]:
+        """Each known post with what it has become; None if it is gone."""
+        for number, post in changed:
+            was = self._ledger.posts.get(number)
+            if was and post is None and not was.is_deleted:
+                yield DeletedPost(was)
+            elif was and post and was.fight and (post.body != was.body or was.is_deleted):
+                is_throttled = self._answers_left(was.author, visit.now) <= 0
+                yield EditedPost(was, post.body, self._ledger.posts.is_latest(was), is_throttled)
+
+    def _replies_in(self, visit: Visit, post: Post) -> Iterator[Input]:
+        outbox = self._ledger.outbox
         for reference in () if post.is_queued else references.found_in(post.body):
-            reply = self._ledger.outbox.by_reference(reference)
-            if reply is None:
+            if (reply := outbox.by_reference(reference)) is None:
                 continue
             if self._signer and reply.state != "seen":
                 self._signer.witness(reply, post, visit.now)
-            self._ledger.outbox.mark_seen(reply, post.id)
+            outbox.mark_seen(reply, post.id)
             if reply.fight == visit.fight.key:
-                deadlines.prompt_seen(visit.fight, reply.prompt, post.id, visit.now)
+                is_last = reply.state != "seen" and not visit.has_news and not outbox.first_unfinished(reply.topic)
+                yield inputs.ReplySeen(post.id, reply.prompt, is_last)
 
-    def _take_new(self, visit: Visit, post: Post, following: Post | None) -> None:
-        dice_account = self.house.dice_account
-        dice_follow = following is not None and dice_account is not None and following.author.id == dice_account
-        self._run(visit, lambda update: posts.hear(update, post.body, dice_follow=dice_follow), post)
+    def _is_dice(self, post: Post | None) -> bool:
+        return post is not None and post.author.id is not None and post.author.id == self.house.dice_account
 
-    def _take_edit(self, visit: Visit, post: Post, was: KnownPost) -> None:
-        if not was.fight or (post.body == was.body and not was.is_deleted):
-            return
-        is_current = was.fight == visit.fight.key or not visit.fight.is_running
-        edit = edits.Edit(
-            was.body, post.body, was.led_to_roll, self._ledger.posts.is_latest(was), is_current, was.is_deleted
-        )
-        self._run(visit, lambda update: edits.edited(update, edit), replace(post, author=was.author), was)
-
-    def _take_deletion(self, visit: Visit, was: KnownPost) -> None:
-        if not was.is_deleted:
-            post = Post(was.id, was.author, was.body)
-            self._run(visit, lambda update: edits.deleted(update, was.body, led_to_roll=was.led_to_roll), post, was)
-            self._ledger.posts.mark_deleted(was.id)
-
-    def _run(
-        self, visit: Visit, action: Callable[[Update], None], post: Post | None = None, was: KnownPost | None = None
-    ) -> None:
-        """A fault of the bot's own in one post undoes that post alone, and the thread is told."""
-        snapshot = FIGHT.to_json(visit.fight)
-        before = visit.fight.key, visit.fight.prompt, visit.fight.steps
-        update = self._update(visit, post, was)
+    def _apply(self, visit: Visit, given: Input) -> None:
+        """A fault of the bot's own in one input skips that input alone, and the thread is told."""
+        post, was = _post_of(given)
         try:
             with self._ledger.transaction():
-                action(update)
-                self._record(update, post, was)
+                result = self._stored(visit, given, post, was)
         except (sqlite3.Error, MemoryError, UserError):
             raise
         except Exception:
-            log.exception("Post %s of topic %s was skipped; please report this", update.post, visit.fight.topic)
-            visit.fight = FIGHT.from_json(snapshot)
-            update = self._update(visit, post, was)
-            update.fight.clock.has_expired |= post is None
-            if update.fight.is_running or update.by_gm:
-                update.notice("internal_error")
-            self._record(update, post, was)
-        visit.fight = update.fight
-        visit.read += update.read
-        self._tell(visit, update, before)
+            log.exception("Post %s of topic %s was skipped; please report this", post and post.id, visit.fight.topic)
+            result = self._stored(visit, inputs.Fault(given), post, was)
+        if isinstance(given, DeletedPost):
+            self._ledger.posts.mark_deleted(given.was.id)
+        self._tell(visit, result, post.author if post else None)
+        visit.fight = result.fight
+        visit.heard += result.heard
 
-    def _update(self, visit: Visit, post: Post | None, was: KnownPost | None) -> Update:
-        update = Update(
-            visit.fight, self._services, visit.now, post.id if post else None, post.author if post else NOBODY
-        )
-        update.memo = deepcopy(was.memo) if was else Memo()
-        update.is_throttled = post is not None and self._answers_left(update) <= 0
+    def _stored(self, visit: Visit, given: Input, post: Post | None, was: KnownPost | None) -> Result:
+        ledger, now = self._ledger, visit.now
         if self._sealer:
-            self._sealer.begin(update, None if was else post)
-        return update
-
-    def _answers_left(self, update: Update) -> int:
-        allowance = GM_ANSWERS_PER_HOUR if update.by_gm else ANSWERS_PER_HOUR
-        return allowance - self._ledger.posts.answers_in_last_hour(_allowance_of(update.author), update.now)
-
-    def _record(self, update: Update, post: Post | None, was: KnownPost | None) -> None:
-        ledger, fight = self._ledger, update.fight
+            is_players = post and not was and post.author.id not in self.house.gms and not self._is_dice(post)
+            self._sealer.begin(post if is_players else None)
+        result = apply(visit.fight, given, self._services, now)
+        fight = result.fight
+        # A post stays with the fight that it was written in, unless it is mended into opening one.
+        owner = was.fight if was and not result.finished else fight.key
         if post:
-            key = was.fight if was and not update.read else fight.key
-            keeps_text = bool(update.events) or fight.is_running or bool(was and (was.body.children or was.body.text))
-            ledger.posts.save(fight.topic, key, post, update.memo, update.now, keeps_text=keeps_text)
-        for key, event in update.events:
-            if is_recorded(event):
-                self._log(update, was.fight if was and was.fight and event.kind == "flagged" else key, event)
-        if self._sealer:
-            self._sealer.finish(update)
-        for finished in update.finished:
-            self._save(finished, update.now)
+            keeps_text = bool(result.events) or fight.is_running or bool(was and (was.body.children or was.body.text))
+            ledger.posts.save(fight.topic, owner, post, result.memo, now, keeps_text=keeps_text)
+        for changes in result.steps:
+            ledger.steps.save(changes)
+        for sheet in result.sheets:
+            ledger.sheets.save(sheet)
+        for key, event in (one for one in result.events if is_recorded(one[1])):
+            proof = self._sealer.prove(key, event, now) if self._sealer and isinstance(event, DieCast) else None
+            ledger.posts.mark_led_to_roll(event.posts if isinstance(event, DieCast) else ())
+            key = was.fight or key if was and event.kind == "flagged" else key
+            ledger.journal.append(key, event, now, post.id if post else None, proof)
+            if fight.topic == NO_TOPIC or fight.topic in self.house.staff_topics:
+                ledger.journal.chains.mark_staff(key)
+        if self._sealer and not isinstance(given, inputs.ReplySeen | inputs.Interrupted):
+            self._sealer.finish(fight, [event for _, event in result.events], now)
+        for finished in result.finished:
+            self._save(finished, now)
+        return result
 
-    def _log(self, update: Update, fight: str, event: Event) -> None:
-        journal, proof = self._ledger.journal, None
-        if isinstance(event, DieCast):
-            self._ledger.posts.mark_led_to_roll(event.posts)
-            proof = self._sealer.prove(fight, event, update.now) if self._sealer else None
-        journal.append(fight, event, update.now, update.post, proof)
-        if update.is_staff_topic:
-            journal.chains.mark_staff(fight)
+    def _answers_left(self, author: Account, now: float) -> int:
+        allowance = GM_ANSWERS_PER_HOUR if author.id in self.house.gms else ANSWERS_PER_HOUR
+        return allowance - self._ledger.posts.answers_in_last_hour(_allowance_of(author), now)
 
-    def _tell(self, visit: Visit, update: Update, before: tuple[str, int, int]) -> None:
+    def _tell(self, visit: Visit, result: Result, author: Account | None) -> None:
         """Past an account's allowance, its posts still count, but what they ask of the bot waits or is dropped."""
-        fight = update.fight
-        settings = {one.key: one.settings for one in (*update.finished, fight)}
-        told = [(settings[key], event) for key, event in update.events if is_told(event)]
-        has_new_prompt = (fight.key, fight.prompt) != before[:2] and fight.wait is not None
+        fight, before = result.fight, visit.fight
+        settings = {one.key: one.settings for one in (*result.finished, fight)}
+        told = [(settings[key], event) for key, event in result.events if is_told(event)]
+        has_new_prompt = (fight.key, fight.prompt) != (before.key, before.prompt) and fight.wait is not None
         if not told and not has_new_prompt:
             return
-        is_free = update.post is None or fight.key != before[0] or fight.steps > before[2]
-        if update.is_throttled and not is_free:
-            rolled = [(system, event) for system, event in told if isinstance(event, Tested)]
-            visit.told += told if has_new_prompt else rolled
-            visit.has_news |= has_new_prompt or bool(rolled)
-            return
-        if not is_free:
-            self._ledger.posts.count_answer(_allowance_of(update.author), update.now)
-            if self._answers_left(update) == 0:
-                told.append((fight.settings, Notice("too_many_answers", values={"account": update.author.name})))
+        if author and fight.key == before.key and fight.steps <= before.steps:
+            left = self._answers_left(author, visit.now)
+            if left <= 0:
+                rolled = [one for one in told if isinstance(one[1], Tested)]
+                visit.told += told if has_new_prompt else rolled
+                visit.has_news |= has_new_prompt or bool(rolled)
+                return
+            self._ledger.posts.count_answer(_allowance_of(author), visit.now)
+            told += [(fight.settings, Notice("too_many_answers", values={"account": author.name}))] if left == 1 else []
         visit.told += told
         visit.has_news = visit.is_urgent = True
 
-    def _conclude(self, visit: Visit) -> None:
-        fight, ledger = visit.fight, self._ledger
+    def _conclude(self, visit: Visit) -> Visit:
+        fight = visit.fight
         self._save(fight, visit.now)
-        if not visit.has_news:
-            return
+        visit.reply = self._worded(visit) if visit.has_news else None
+        if visit.reply and fight.topic != NO_TOPIC:
+            message = self._signer.signed(visit.reply, fight) if self._signer else visit.reply
+            not_before = visit.now if visit.is_urgent else visit.now + HOUR
+            outbox = self._ledger.outbox
+            outbox.queue(fight.topic, fight.key, message, fight.prompt, visit.now, not_before, self._new_reference)
+        return visit
+
+    def _worded(self, visit: Visit) -> Message:
+        fight, house = visit.fight, self.house
         wants_journal = any(isinstance(event, Consulted) for _, event in visit.told)
-        logged = ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
+        logged = self._ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
-            message = compose(self.house.language, self.house.systems, visit.told, fight, rolls)
+            return compose(house.language, house.systems, visit.told, fight, rolls)
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)
-            message = compose(self.house.language, self.house.systems, [(fight.settings, Notice("untold"))], fight, [])
-        if self._signer:
-            message = self._signer.signed(message, fight)
-        not_before = visit.now if visit.is_urgent else visit.now + HOUR
-        ledger.outbox.queue(fight.topic, fight.key, message, fight.prompt, visit.now, not_before, self._new_reference)
+            return compose(house.language, house.systems, [(fight.settings, Notice("untold"))], fight, [])
 
     def _save(self, fight: Fight, now: float) -> None:
         if fight.number or fight.rolls or fight.proposals:
             self._ledger.fights.save(fight, now, deadlines.next_alarm(fight))
+
+
+def _post_of(given: Input) -> tuple[Post | None, KnownPost | None]:
+    """The post that an input is about, as it now stands and as it was known."""
+    if isinstance(given, NewPost):
+        return given.post, None
+    if isinstance(given, EditedPost | DeletedPost):
+        was = given.was
+        return Post(was.id, was.author, given.body if isinstance(given, EditedPost) else was.body), was
+    return None, None
 
 
 def _allowance_of(author: Account) -> int:

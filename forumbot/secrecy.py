@@ -6,20 +6,28 @@ from typing import TypeVar, cast
 from forumbot.model.events import (
     Asked,
     Card,
+    Chances,
     Change,
+    Closed,
+    Consulted,
+    Demanded,
     DieCast,
     Event,
     Flagged,
     Heard,
     Line,
     Noted,
+    Notice,
     Opened,
     Overridden,
     Planned,
     Refused,
+    Rewound,
     Roster,
+    RoundEnded,
     Settled,
     Tested,
+    Voided,
 )
 from forumbot.model.prompt import Prompt
 from rules.dice import Dice, Roll
@@ -29,6 +37,11 @@ from rules.table import Check, Note, Rolled
 Shown = TypeVar("Shown", bound=Event | Prompt)
 
 _HARMLESS_VALUES = ("other", "comrade", "blow", "band")  # of a note: any other text may be from the sheet
+# Once the cases below have been ruled out. Any other kind of event is private until it is given its place here.
+_SAFE_AS_THEY_ARE = (
+    *(Asked, Chances, Closed, Consulted, Demanded, DieCast, Noted, Notice, Planned, Prompt, Refused, Rewound),
+    *(RoundEnded, Settled, Tested, Voided),
+)
 NO_DICE = Dice(())
 ROUGH_STEPS = 3  # a secret fighter's health is shown as whole, hurt, badly hurt or gone
 
@@ -58,7 +71,7 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
             return _aside(item)
 
 
-def _aside(item: Event | Prompt) -> Event | Prompt:
+def _aside(item: Event | Prompt) -> Event | Prompt | None:
     match item:
         case Noted(is_secret=True):
             return replace(item, intention=_intention(item.intention))
@@ -71,7 +84,7 @@ def _aside(item: Event | Prompt) -> Event | Prompt:
         case Asked(doubt=doubt) if doubt.draft:
             return replace(item, doubt=replace(doubt, draft=_intention(doubt.draft)))
         case _:
-            return item
+            return item if isinstance(item, _SAFE_AS_THEY_ARE) else None
 
 
 def _exchange(item: Planned | Settled) -> Planned | Settled:

@@ -17,6 +17,7 @@ from click.testing import CliRunner
 from forumbot import languages
 from forumbot.cli import main
 from forumbot.offline.scenario import Entry, Scenario
+from forumbot.reading.commands import canonical
 from tests.thread import Game
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -130,13 +131,13 @@ def test_a_command_quoted_in_the_text_is_accepted(command):
 
 
 def test_the_gms_table_has_every_command():
-    assert {word for word, _, _ in TABLE} == {f"!{name}" for name in COMMANDS}
+    assert {word for word, _, _ in TABLE} == {f"!{entry['words'][0]}" for entry in COMMANDS.values()}
 
 
 @pytest.mark.parametrize(("word", "arguments", "english"), TABLE)
 def test_the_english_alias_runs_the_same_command(word, arguments, english):
     name = word.removeprefix("!")
-    assert english.removeprefix("!") in languages.load("en", "commands")["commands"][name]["words"]
+    assert english.removeprefix("!") in languages.load("en", "commands")["commands"][canonical(name, "fr")]["words"]
     names, reply = accepted(word + arguments, english + arguments)
     assert names == [name], reply
 

@@ -1,6 +1,7 @@
 """Draws dice from sealed seeds, and decides when a seed is made, retired and opened."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,10 +12,9 @@ from forumbot.ledger import Ledger
 from forumbot.ledger.chain import hashed, topic_of
 from forumbot.ledger.journal import Proof
 from forumbot.ledger.seals import Scope, Seal, Seals
-from forumbot.model.events import DieCast, RoundEnded
+from forumbot.model.events import DieCast, Event, RoundEnded
 from forumbot.model.fight import Fight
 from forumbot.procedure.ports import Draw
-from forumbot.procedure.update import Update
 from rules.dice import Dice, Roll, roll
 
 
@@ -31,29 +31,26 @@ class _Drawn:
 
 
 class SealedDealer:
-    """The clerk calls `begin` before each update, then `prove` for each roll that it logs, then `finish`.
+    """The clerk calls `begin` before each input, then `prove` for each roll that it logs, then `finish`.
 
-    Seals change only between turns, so how posts are grouped into polls changes no die.
+    Seals change only between inputs, so how posts are grouped into polls changes no die.
     """
 
     def __init__(self, ledger: Ledger) -> None:
         self._seals, self._chains = Seals(ledger.db), ledger.journal.chains
-        self._update: Update | None = None
         self._post: Post | None = None
         self._unopened: dict[int, list[Seal]] = {}
         self._drawn: dict[tuple[str, int], _Drawn] = {}
 
-    def begin(self, update: Update, new_post: Post | None) -> None:
-        """`new_post` is the update's post, if this is its first reading."""
-        is_players = not update.by_gm and not update.by_dice_account
-        self._update, self._post = update, new_post if is_players else None
-        self._unopened, self._drawn = {}, {}
+    def begin(self, players_post: Post | None) -> None:
+        """For each input, with its post if that is a player's and new."""
+        self._post, self._unopened, self._drawn = players_post, {}, {}
 
     def roll(self, dice: Dice, draw: Draw) -> Roll:
-        seal = self._current(draw.fight, self._scope(draw))
+        seal = self._current(draw.fight, draw.scope)
         # With no post in the digest, whoever chose the seed would have chosen the dice.
-        digests_post = (not seal.posts or self._post_declares()) and self._digest_post(seal)
-        fighter = self._number_of(draw.fighter)
+        digests_post = (not seal.posts or draw.post_declares) and self._digest_post(seal)
+        fighter = draw.seat
         digest = formula.digest(seal.posts.values())
         ticket = formula.Ticket(draw.fight, draw.round, fighter, seal.draws.get(fighter, 0) + 1, digest)
         is_sealed = seal.seen_after is not None and (draw.request is None or draw.request > seal.seen_after)
@@ -73,21 +70,22 @@ class SealedDealer:
             self._log_post(drawn.seal, now)
         return Proof(drawn.seal.number, drawn.ticket, drawn.is_sealed)
 
-    def finish(self, update: Update) -> None:
-        fight = update.fight
-        if not update.events and not fight.is_running:
+    def finish(self, fight: Fight, events: Sequence[Event], now: float) -> None:
+        if not events and not fight.is_running:
             return
+        # Only intentions count: were a roll request to, a GM could choose between waiting for it and `!suite`.
+        post_declares = self._post is not None and self._post.id in fight.round.sources.values()
         for seal in [seal for seal in self._seals_of(fight.topic) if seal.number]:
-            if seal.state == "current" and self._is_spent(seal, update):
+            if seal.state == "current" and self._is_spent(seal, fight, events):
                 seal.state = "retired"
             if seal.state == "retired" and not self._seals.hides_a_die(seal):
-                self._open(seal, update.now)
-            elif seal.state == "current" and seal.scope != "free" and self._post_declares() and self._digest_post(seal):
-                self._log_post(seal, update.now)
+                self._open(seal, now)
+            elif seal.state == "current" and seal.scope != "free" and post_declares and self._digest_post(seal):
+                self._log_post(seal, now)
             self._seals.save(seal)
         for scope in self._scopes_needed(fight):
             if not (seal := self._current(fight.key, scope)).number:
-                self._log_seal(seal, update.now)
+                self._log_seal(seal, now)
 
     def _seals_of(self, topic: int) -> list[Seal]:
         if topic not in self._unopened:
@@ -103,34 +101,18 @@ class SealedDealer:
         seals.append(Seal(fight, topic_of(fight), scope, seed, hashed(seed)))
         return seals[-1]
 
-    def _scope(self, draw: Draw) -> Scope:
-        """In a staff topic the thread itself is the secret, so a free roll opens there as it would anywhere."""
-        if draw.scope == "secret" and self._update and self._update.is_staff_topic:
-            seat = self._update.fight.seats.get(draw.fighter)
-            return "secret" if seat and seat.is_secret else "free"
-        return draw.scope
-
-    def _number_of(self, fighter: str) -> int:
-        """In order of joining; 0 for a member with no character."""
-        names = list(self._update.fight.seats) if self._update else []
-        return names.index(fighter) + 1 if fighter in names else 0
-
-    def _post_declares(self) -> bool:
-        """Only intentions count: were a roll request to, a GM could choose between waiting for it and `!suite`."""
-        return bool(self._update and self._post and self._post.id in self._update.fight.round.sources.values())
-
     def _digest_post(self, seal: Seal) -> bool:
         if self._post is None or self._post.id in seal.posts:
             return False
         seal.posts[self._post.id] = formula.fingerprint(own_text(self._post.body))
         return True
 
-    def _is_spent(self, seal: Seal, update: Update) -> bool:
-        if seal.fight != update.fight.key:
+    def _is_spent(self, seal: Seal, fight: Fight, events: Sequence[Event]) -> bool:
+        if seal.fight != fight.key:
             return True
         if seal.scope == "free":
             return bool(seal.draws)
-        return not update.fight.is_running or any(isinstance(event, RoundEnded) for _, event in update.events)
+        return not fight.is_running or any(isinstance(event, RoundEnded) for event in events)
 
     def _scopes_needed(self, fight: Fight) -> list[Scope]:
         if not fight.is_running:

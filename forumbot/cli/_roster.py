@@ -14,7 +14,9 @@ from forumbot.languages import LANGUAGES, Language, system_words
 from forumbot.messages.refusals import plain
 from forumbot.model.memo import CommandText
 from forumbot.offline.roster_scene import scene_from
-from forumbot.reading.commands import canonical, read
+from forumbot.procedure.commands.table import read
+from forumbot.procedure.ports import House
+from forumbot.reading.commands import canonical
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Open
 from forumbot.reading.split import split
@@ -66,12 +68,13 @@ def load_roster(path: Path, language: Language, rules_path: Path | None, bestiar
     text = _opening_post(path) if path.suffix.lower() == ".toml" else read_text(path)
     # A thread's `!combat` may come anywhere in its post, and counts first.
     commands = sorted(split(bbcode.parse(text), language).commands, key=lambda one: not _opens(one, language))
+    house = House(language, rules=rules)
     try:
-        system, scene = scene_from(commands, language, rules, saved)
+        system, scene = scene_from(commands, house, saved)
     except (Refusal, RuleError):
         for count, command in enumerate(commands, 1):  # again, one more at a time, to name the one at fault
             try:
-                scene_from(commands[:count], language, rules, saved)
+                scene_from(commands[:count], house, saved)
             except (Refusal, RuleError) as error:
                 typed = shorten(f"!{command.word} {command.rest}", 60, placeholder="…")
                 problem = plain(error, language, _system(commands[: count - 1], language))
@@ -83,7 +86,7 @@ def load_roster(path: Path, language: Language, rules_path: Path | None, bestiar
 
 
 def _opens(command: CommandText, language: Language) -> bool:
-    return canonical(command.word, language) == "combat"
+    return canonical(command.word, language) == "fight"
 
 
 def _system(accepted: Sequence[CommandText], language: Language) -> System:

@@ -10,7 +10,7 @@ from forumbot.ledger.outbox import Reply
 from forumbot.ledger.seals import Seals
 from forumbot.ledger.topics import Topic
 from forumbot.messages import references
-from forumbot.model.fight import Clock
+from forumbot.procedure.inputs import Interrupted
 
 log = logging.getLogger(__name__)
 
@@ -57,11 +57,9 @@ def reconcile(context: PollContext, topic: Topic) -> None:
         missed = [one.post for one in changed if one.post and _is_history(context, topic, one.post)]
         context.clerk.pass_over(topic.id, missed, now)
         ledger.outbox.drop_all(topic.id)
-        if fight := ledger.fights.latest(topic.id):
-            fight.prompt, fight.clock = fight.prompt + 1, Clock()  # or a deadline long past would fire at once
-            ledger.fights.save(fight, now, None)
+        fight = context.clerk.give(topic.id, Interrupted(), now).fight
         _retire_seals(context, topic)
-        context.queue_note(topic.id, "restored" if fight and fight.is_running else "restored_idle")
+        context.queue_note(topic.id, "restored" if fight.is_running else "restored_idle")
         _record(context, topic, view, changed, _gone(context, topic, view))
         context.problems.clear(topic.id, "frozen", *OF_SENDING)
 

@@ -6,7 +6,8 @@ from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
 from forumbot.model.fight import Fight, Played
-from forumbot.procedure.ports import STEPS_KEPT
+from forumbot.procedure.archive import StepChanges
+from forumbot.procedure.ports import STEPS_KEPT, Outline
 
 FIGHT: Codec[Fight] = Codec(Fight)
 PLAYED: Codec[Played] = Codec(Played)
@@ -44,28 +45,25 @@ class Steps:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def keep(self, fight: str, played: Played) -> None:
-        fighters = json.dumps(played.step.pairing.fighters if played.step.pairing else ())
-        self._db.execute(
-            "INSERT INTO steps (fight, position, exchange, fighters, played) VALUES (?, ?, ?, ?, ?)",
-            [fight, played.index, played.exchange, fighters, PLAYED.pack(played)],
-        )
-        self._db.execute("DELETE FROM steps WHERE fight = ? AND position <= ?", [fight, played.index - STEPS_KEPT])
+    def save(self, changes: StepChanges) -> None:
+        fight = changes.fight
+        if changes.dropped_from is not None:
+            self._db.execute("DELETE FROM steps WHERE fight = ? AND position >= ?", [fight, changes.dropped_from])
+        for played in changes.kept.values():
+            fighters = json.dumps(played.step.pairing.fighters if played.step.pairing else ())
+            self._db.execute(
+                "INSERT OR REPLACE INTO steps (fight, position, exchange, fighters, played) VALUES (?, ?, ?, ?, ?)",
+                [fight, played.index, played.exchange, fighters, PLAYED.pack(played)],
+            )
+        if changes.kept:
+            oldest = max(changes.kept) - STEPS_KEPT
+            self._db.execute("DELETE FROM steps WHERE fight = ? AND position <= ?", [fight, oldest])
 
-    def highest_exchange(self, fight: str) -> int:
-        return self._db.execute("SELECT max(exchange) FROM steps WHERE fight = ?", [fight]).fetchone()[0] or 0
-
-    def find(self, fight: str, exchange: int | None = None, fighter: str | None = None) -> int | None:
-        rows = self._db.execute(
-            """SELECT position, fighters FROM steps WHERE fight = ? AND exchange = coalesce(?, exchange)
-            ORDER BY position DESC""",
-            [fight, exchange],
-        )
-        return next((position for position, names in rows if fighter is None or fighter in json.loads(names)), None)
+    def exchanges(self, fight: str) -> list[Outline]:
+        query = "SELECT position, exchange, fighters FROM steps WHERE fight = ? AND exchange IS NOT NULL"
+        rows = self._db.execute(query, [fight])
+        return [Outline(position, exchange, tuple(json.loads(names))) for position, exchange, names in rows]
 
     def since(self, fight: str, index: int) -> list[Played]:
         query = "SELECT played FROM steps WHERE fight = ? AND position >= ? ORDER BY position"
         return [PLAYED.unpack(row[0]) for row in self._db.execute(query, [fight, index])]
-
-    def drop(self, fight: str, index: int) -> None:
-        self._db.execute("DELETE FROM steps WHERE fight = ? AND position >= ?", [fight, index])

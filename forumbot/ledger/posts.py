@@ -1,29 +1,15 @@
 """The members' posts as they were read. A text is kept only if it bears on play."""
 
-from dataclasses import dataclass
-
 from sqlite_utils import Database
 
 from adapters.forum import Account, Post
 from adapters.tree import Kind, Node
 from forumbot.ledger.codec import Codec
-from forumbot.model.memo import Memo
+from forumbot.model.memo import KnownPost, Memo
 
 TREE: Codec[Node] = Codec(Node, omits_defaults=True)
 MEMO: Codec[Memo] = Codec(Memo)
 HOUR = 3600
-
-
-@dataclass(frozen=True, slots=True)
-class KnownPost:
-    id: int
-    topic: int
-    fight: str
-    author: Account
-    body: Node
-    memo: Memo
-    led_to_roll: bool
-    is_deleted: bool
 
 
 class Posts:

@@ -23,9 +23,8 @@ from forumbot.messages.styles import (
     spoiler,
 )
 from forumbot.model.events import Asked, Chances, Closed, Demanded, DieCast, Noted, Notice, Opened, Rewound, Tested
+from forumbot.procedure.commands.table import COMMANDS
 from rules.table import Check
-
-_FOR_PLAYERS = ("action", "jet", "choix", "ordre", "délègue", "absent", "état", "chances", "journal")
 
 
 def opened(voice: Voice, event: Opened) -> Node:
@@ -112,7 +111,7 @@ def journal(voice: Voice, rolls: Sequence[tuple[DieCast, bool]]) -> Node:
 
 def help_(voice: Voice, *, for_gm: bool) -> Node:
     commands, own = load(voice.language, "commands")["commands"], voice.words.help
-    names = [name for name in commands if for_gm or name in _FOR_PLAYERS]
+    names = [key for key, command in COMMANDS.items() if for_gm or command.who == "player"]
     forms = {refusals.example(voice, name): commands[name]["summary"] for name in names}
     listed = [span(literal(form), " — ", summary) for form, summary in forms.items()]
     examples = [

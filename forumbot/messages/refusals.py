@@ -8,13 +8,13 @@ from forumbot.languages import Language, load
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.messages.styles import bold, literal, muted, span
 from forumbot.model.events import Refused
+from forumbot.procedure.commands.table import COMMANDS
 from forumbot.systems import BUILT_IN
 from rules.errors import RuleError
 from rules.system import System
 
 # The refusals that are about how a command is written, and so are followed by its right form.
 _ABOUT_FORM = ("no_saved_sheet", "target_needed", "nothing_to_roll", "withheld")
-_HELP_LISTS = {"arme": "weapons", "action": "actions", "demande": "tests"}
 
 
 def refused(voice: Voice, event: Refused) -> Node:
@@ -33,12 +33,11 @@ def example(voice: Voice, command: str) -> str:
     """In the fight's own system, where the form depends on it."""
     entry = load(voice.language, "commands")["commands"][command]
     word = f"!{entry['words'][0]} "
-    if command in ("pj", "pnj"):
-        own = [line for line in voice.words.help.sheets if line.startswith(word)]
-    elif command == "choix":
+    source = COMMANDS[command].examples
+    if source == "choices":
         own = [word + words[0] for words in voice.words.choices.values()]
     else:
-        own = list(getattr(voice.words.help, _HELP_LISTS[command])) if command in _HELP_LISTS else []
+        own = [line for line in getattr(voice.words.help, source, ()) if source != "sheets" or line.startswith(word)]
     return own[0] if own else str(entry["example"])
 
 

@@ -6,12 +6,13 @@ They hold secrets too: show one only through `forumbot.secrecy.public`.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Discriminator, Tag
 
 from adapters.forum import Account
 from forumbot.model.fight import Narration, Settings, Source, StepKind
+from forumbot.model.heard import HeardItem
 from forumbot.model.prompt import Call
 from forumbot.model.question import Doubt
 from rules.dice import Dice, Roll
@@ -48,7 +49,7 @@ class Heard:
 
     post: int
     author: Account
-    items: tuple[dict[str, Any], ...]
+    items: tuple[HeardItem, ...]
     kind: Literal["heard"] = "heard"
 
 
@@ -96,7 +97,7 @@ class Noted:
 @dataclass(frozen=True, slots=True)
 class Refused:
     author: Account
-    command: str | None  # its French name, if it has one
+    command: str | None  # its key, if it has one
     key: str
     values: dict[str, int | str]
     system: str
@@ -224,7 +225,7 @@ class Closed:
 
 @dataclass(frozen=True, slots=True)
 class Overridden:
-    post: int
+    post: int | None  # None from the console
     author: Account
     command: str
     text: str

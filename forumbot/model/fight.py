@@ -212,6 +212,10 @@ class Fight:
             return 5 if self.scene.fighters[self.wait.fighters[0]].is_player else 4
         return 1 if self.wait.reason in ("roster", "intentions") else 3
 
+    def reopen(self) -> None:
+        if self.status == "closed":
+            self.status = "open"
+
     def due(self, fighter: str) -> Check | None:
         return next((check for check in self.wait.due if check.fighter == fighter), None) if self.wait else None
 

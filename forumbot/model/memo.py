@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from adapters.forum import Account
+from adapters.tree import Node
+
 
 @dataclass(frozen=True, slots=True)
 class CommandText:
@@ -19,3 +22,15 @@ class Memo:
     declared: list[str] = field(default_factory=list)
     narrated: list[str] = field(default_factory=list)
     is_altered: bool = False  # an edit changed what led to a roll, so its prose is never read again
+
+
+@dataclass(frozen=True, slots=True)
+class KnownPost:
+    id: int
+    topic: int
+    fight: str
+    author: Account
+    body: Node
+    memo: Memo
+    led_to_roll: bool
+    is_deleted: bool

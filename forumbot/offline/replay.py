@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from adapters import bbcode, markup
@@ -100,12 +100,12 @@ class Thread:
 
     def poll(self, posts: Sequence[Post] = (), deleted: Sequence[int] = (), topic: int = TOPIC) -> Poll:
         visit = self.clerk.take(topic, posts, self.now, deleted)
-        reply = self.ledger.outbox.waiting(topic)
+        reply, read = self.ledger.outbox.waiting(topic), [{"kind": one.kind, **asdict(one)} for one in visit.heard]
         if reply is None or reply.not_before > self.now:
-            return Poll(visit.read, [], visit.fight)
+            return Poll(read, [], visit.fight)
         message = reply.message.as_post(reply.reference, self.language)
         seen = self.clerk.take(topic, [self.write(BOT, markup.render(message), topic)], self.now, is_up_to_date=False)
-        return Poll(visit.read, [message], seen.fight)
+        return Poll(read, [message], seen.fight)
 
     def outcome(self) -> dict[str, Any]:
         """The `exchanges`, `rolls`, `fighters` and `flags` of the JSON output."""

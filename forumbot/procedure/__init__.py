@@ -1,1 +1,1 @@
-"""The five steps. A `Turn` takes a fight, a post or the time, and dice; it gives the fight and events."""
+"""The five steps. `apply` is the one way in; docs/architecture.md follows a post through the folders."""

@@ -1,6 +1,6 @@
-"""All that the procedure needs from outside: dice, past steps, saved sheets and the forum's settings."""
+"""What the procedure needs from outside: dice, past steps, saved sheets and the forum's settings. It only reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -24,32 +24,31 @@ class Draw:
     fighter: str  # or the name of a member with no character
     scope: Literal["round", "free", "secret"]
     request: int | None  # the post that set it off; None for a deadline
+    seat: int = 0  # the fighter's place in the order of joining; 0 outside a fight
+    post_declares: bool = False  # the post in hand holds one of the round's intentions
 
 
 class Dealer(Protocol):
     def roll(self, dice: Dice, draw: Draw) -> Roll: ...
 
 
-class Archive(Protocol):
-    def keep(self, fight: str, played: Played) -> None: ...
+@dataclass(frozen=True, slots=True)
+class Outline:
+    index: int
+    exchange: int
+    fighters: tuple[str, ...]
 
-    def find(self, fight: str, exchange: int | None = None, fighter: str | None = None) -> int | None:
-        """The index of that exchange; by default of the last one, or of that fighter's last."""
+
+class StoredSteps(Protocol):
+    def exchanges(self, fight: str) -> list[Outline]: ...
 
     def since(self, fight: str, index: int) -> list[Played]: ...
 
-    def highest_exchange(self, fight: str) -> int: ...
 
-    def drop(self, fight: str, index: int) -> None:
-        """Forgets that step and those after it."""
-
-
-class Sheets(Protocol):
+class StoredSheets(Protocol):
     def find(self, system: str, name: str) -> SavedSheet | None: ...
 
     def all(self, system: str) -> list[SavedSheet]: ...
-
-    def save(self, sheet: SavedSheet) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,5 +69,6 @@ class House:
 class Services:
     house: House
     dealer: Dealer
-    archive: Archive
-    sheets: Sheets
+    bestiary: Sequence[SavedSheet] = ()
+    steps: StoredSteps | None = None  # None for a scene with no ledger
+    sheets: StoredSheets | None = None

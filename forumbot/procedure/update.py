@@ -1,19 +1,22 @@
-"""One post, or one look at the clock, as it is being handled."""
+"""A fight, as one input is changing it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal
 
 from adapters.forum import Account
 from forumbot.errors import Refusal
 from forumbot.model.events import Asked, Event, Notice, Refused
 from forumbot.model.fight import Fight
+from forumbot.model.heard import HeardItem, Questioned
 from forumbot.model.memo import Memo
 from forumbot.model.question import Doubt
-from forumbot.procedure.ports import Services
+from forumbot.procedure.archive import Archive
+from forumbot.procedure.library import Library
+from forumbot.procedure.ports import Dealer, Draw, House
 from forumbot.reading.context import Context
-from rules.dice import Dice, DiceError
+from rules.dice import Dice, DiceError, Roll
 from rules.errors import MissingTrait, RuleError
 from rules.scene import Scene
 from rules.system import System
@@ -24,39 +27,34 @@ NOBODY = Account("")
 @dataclass(slots=True)
 class Update:
     fight: Fight
-    services: Services
+    house: House
+    dealer: Dealer
+    archive: Archive
+    sheets: Library
     now: float
     post: int | None = None
     author: Account = NOBODY
+    by_gm: bool = False
+    is_staff_topic: bool = False
     is_throttled: bool = False  # the author has had all their answers for the hour
     memo: Memo = field(default_factory=Memo)
     events: list[tuple[str, Event]] = field(default_factory=list)  # each with its fight's key
     finished: list[Fight] = field(default_factory=list)  # a post can end one fight and open the next
-    read: list[dict[str, Any]] = field(default_factory=list)
-    declared: set[str] = field(default_factory=set)
-    commanded: set[str] = field(default_factory=set)  # those of `declared` whose intention is a command
-    inquiries: list[str] = field(default_factory=list)
+    heard: list[HeardItem] = field(default_factory=list)
+    declared: set[str] = field(default_factory=set)  # the fighters whose intention this input has given
     has_settled: bool = False
 
     @property
     def system(self) -> System:
-        return self.services.house.systems.of(self.fight.settings)
+        return self.house.systems.of(self.fight.settings)
 
     @property
     def scene(self) -> Scene:
         return self.fight.scene
 
     @property
-    def by_gm(self) -> bool:
-        return self.author.id in self.services.house.gms
-
-    @property
     def by_dice_account(self) -> bool:
-        return self.author.id is not None and self.author.id == self.services.house.dice_account
-
-    @property
-    def is_staff_topic(self) -> bool:
-        return self.fight.topic in self.services.house.staff_topics
+        return self.author.id is not None and self.author.id == self.house.dice_account
 
     def emit(self, event: Event) -> None:
         self.events.append((self.fight.key, event))
@@ -64,12 +62,18 @@ class Update:
     def notice(self, key: str, *fighters: str, **values: int | str) -> None:
         self.emit(Notice(key, fighters, values))
 
-    def note_read(self, kind: str, **fields: object) -> None:
-        self.read.append({"kind": kind, **fields})
+    def draw(self, dice: Dice, fighter: str, scope: Literal["round", "free", "secret"], request: int | None) -> Roll:
+        """The bot's own dice, for the roll that will be logged next."""
+        fight = self.fight
+        seat = list(fight.seats).index(fighter) + 1 if fighter in fight.seats and fight.status != "idle" else 0
+        declares = self.post in fight.round.sources.values()
+        return self.dealer.roll(
+            dice, Draw(fight.key, fight.rolls + 1, fight.scene.round, fighter, scope, request, seat, declares)
+        )
 
     def ask(self, doubt: Doubt, due: Dice | None = None) -> None:
         """A nudge for an intention is given once; a result that is refused always gets its answer."""
-        self.note_read("question", reason=doubt.reason)
+        self.heard.append(Questioned(doubt.reason))
         if self.author.id is None or (doubt.reason == "no_attempt" and self.question == doubt):
             return
         self.fight.questions[self.author.id] = doubt
@@ -86,7 +90,7 @@ class Update:
 
     def decline(self, key: str, *fighters: str) -> None:
         """Refuses a move made in prose."""
-        self.note_read("question", reason=key)
+        self.heard.append(Questioned(key))
         self.notice(key, *fighters)
 
     @property
@@ -105,6 +109,19 @@ class Update:
         if not self.by_gm and (others := [name for name in names if name not in self.characters()]):
             raise Refusal("not_your_fighter", name=others[0])
 
+    def whom(self, named: tuple[str, ...], *, takes_all: bool = False) -> tuple[str, ...]:
+        """Those named, if the author may speak for them; else the author's only, or only awaited, character."""
+        own = self.characters()
+        self.check_speaks_for(named)
+        if named or (own and takes_all):
+            return named or own
+        standing = [name for name in own or self.voices() if not self.scene.fighters[name].out] or list(own)
+        awaited = [name for name in standing if name in self.fight.awaited]
+        for candidates in (standing, awaited):
+            if len(candidates) == 1:
+                return (candidates[0],)
+        raise Refusal("fighter_needed" if standing or self.by_gm else "no_character")
+
     def voices(self) -> tuple[str, ...]:
         """Whom the author's prose speaks for."""
         npcs = [name for name, fighter in self.scene.fighters.items() if self.by_gm and not fighter.is_player]
@@ -114,7 +131,7 @@ class Update:
         """For commands, which depend on names alone."""
         fight = self.fight
         return Context(
-            self.services.house.language,
+            self.house.language,
             self.system,
             self.author.name,
             self.by_gm,
@@ -125,7 +142,7 @@ class Update:
             awaited=fight.awaited,
             weapons=fight.settings.weapons,
             armour=fight.settings.armour,
-            systems=self.services.house.systems,
+            systems=self.house.systems,
         )
 
 

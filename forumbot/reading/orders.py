@@ -9,8 +9,6 @@ from forumbot.model.sheet import Sheet
 from rules.scene import Intention, Modifier, Value, Weapon
 from rules.system import Trial
 
-BareName = Literal["suite", "pause", "reprise", "fin", "état", "journal", "aide"]
-
 
 @dataclass(frozen=True, slots=True)
 class Open:  # !combat
@@ -87,7 +85,7 @@ class Affect:  # !effet; `fin` or `0 tour` lifts it
 
 
 @dataclass(frozen=True, slots=True)
-class Surprise:  # !surprise
+class Named:  # !surprise, !hors
     fighters: tuple[str, ...]
 
 
@@ -107,11 +105,6 @@ class Undo:  # !annule
 class Choose:  # !choix
     fighters: tuple[str, ...]
     option: str
-
-
-@dataclass(frozen=True, slots=True)
-class Remove:  # !hors
-    fighters: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,33 +129,3 @@ class Leave:  # !absent; zero for `!absent fin`
 class Odds:  # !chances [who :] [action or target]
     fighters: tuple[str, ...]
     intention: Intention | None
-
-
-@dataclass(frozen=True, slots=True)
-class Bare:
-    name: BareName
-
-
-Order = (
-    Open
-    | Enlist
-    | Arm
-    | Amend
-    | Act
-    | StandingOrder
-    | RollNow
-    | AutoRoll
-    | Demand
-    | Modify
-    | Affect
-    | Surprise
-    | Correct
-    | Undo
-    | Choose
-    | Remove
-    | Alias
-    | Delegate
-    | Leave
-    | Odds
-    | Bare
-)

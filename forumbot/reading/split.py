@@ -15,7 +15,7 @@ from forumbot.reading.hrp import Finder, Marks, any_of, marks_for
 from forumbot.reading.parts import Parts, Passage
 from forumbot.systems import BUILT_IN
 
-SHEET_COMMANDS = ("pj", "pnj", "fiche")
+SHEET_COMMANDS = ("pc", "npc", "sheet")
 FORUM_SIGNATURE_LINE = "_" * 17
 MAX_HEADING_WORDS = 6
 MAX_SHEET_LINE = 400

@@ -5,8 +5,9 @@ import pytest
 
 from forumbot.errors import Refusal
 from forumbot.model.memo import CommandText
+from forumbot.procedure.commands.table import read
 from forumbot.reading import orders
-from forumbot.reading.commands import canonical, read
+from forumbot.reading.commands import canonical
 from forumbot.reading.context import Context
 from rules.dice import DiceError, parse
 from rules.registry import SYSTEMS
@@ -43,7 +44,8 @@ def refusal(line, context=None):
 
 
 @pytest.mark.parametrize(
-    ("word", "name"), [("ETAT", "état"), ("Delegue", "délègue"), ("status", "état"), ("NPC", "pnj"), ("bonjour", None)]
+    ("word", "name"),
+    [("ETAT", "status"), ("Delegue", "delegate"), ("status", "status"), ("NPC", "npc"), ("bonjour", None)],
 )
 @pytest.mark.parametrize("language", ["fr", "en"])
 def test_a_command_is_known_by_any_of_its_words(word, name, language):
@@ -97,7 +99,7 @@ def test_opening_a_fight(text, fields):
 def test_who(who, names, colon):
     assert order(f"!modif {who}{colon}+2") == orders.Modify(names, Modifier(2))
     assert order(f"!action {who}{colon}passe") == orders.Act(names, Intention("pass"))
-    assert order(f"!hors {who}") == orders.Remove(names)
+    assert order(f"!hors {who}") == orders.Named(names)
 
 
 def test_a_group_acts_without_its_fallen_but_its_sheet_changes_for_all():
@@ -206,7 +208,7 @@ def test_a_typo_in_a_formula_is_refused(text):
         ("!effet Marc : en feu", orders.Affect(("Marc",), "en feu")),
         ("!effet Marc : en feu, fin", orders.Affect(("Marc",), "en feu", 0)),
         ("!effet Marc : en feu, 0 tour", orders.Affect(("Marc",), "en feu", 0)),
-        ("!surprise Voyou", orders.Surprise(THUGS)),
+        ("!surprise Voyou", orders.Named(THUGS)),
         ("!corrige Marc : +2", orders.Correct("Marc", Modifier(2))),
         ("!corrige 12 Marc : manœuvre Voyou 2", orders.Correct("Marc", Intention("manoeuvre", ("Voyou 2",)), 12)),
         ("!corrige n°3, Voyou 1 : narration", orders.Correct("Voyou 1", "narration", 3)),
@@ -229,8 +231,8 @@ def test_a_typo_in_a_formula_is_refused(text):
         ("!fiche Marc", orders.Amend(("Marc",), orders.Sheet())),
         ("!fiche Marc Santé : 5", orders.Amend(("Marc",), orders.Sheet({"Santé": 5}))),
         ("!arme Voyou couteau, bonus 1", orders.Arm(THUGS, Weapon("couteau", {"bonus": 1}))),
-        ("!fin du combat.", orders.Bare("fin")),
-        ("!help jet", orders.Bare("aide")),
+        ("!fin du combat.", None),
+        ("!help jet", None),
     ],
 )
 def test_other_commands(line, expected):

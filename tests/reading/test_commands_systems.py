@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from forumbot.errors import Refusal
 from forumbot.languages import LANGUAGES, load, system_words
 from forumbot.model.memo import CommandText
+from forumbot.procedure.commands.table import read
 from forumbot.reading import commands, orders
-from forumbot.reading.commands import canonical, read
+from forumbot.reading.commands import canonical
 from forumbot.reading.context import Context
 from rules.errors import RuleError
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS
@@ -170,7 +171,7 @@ def test_every_example_is_a_right_form_of_its_command(language):
     for name, entry in load(language, "commands")["commands"].items():
         assert entry["example"].split()[0] == f"!{entry['words'][0]}"
         assert all(canonical(word, other) == name for word in entry["words"] for other in LANGUAGES)
-        assert isinstance(order(entry["example"], context), orders.Order)
+        order(entry["example"], context)  # raises if it is refused
 
 
 def test_each_language_words_every_refusal_with_the_same_values():
@@ -209,7 +210,7 @@ SIGNS = [*':,;+-/()#«»"●○%|=.\t\n²٣', "2d6", "d", "x4", "0", "9" * 30]
 def test_any_text_is_read_or_refused_with_a_whole_sentence(context, fragments, glue):
     for name in COMMANDS:
         try:
-            assert isinstance(read(CommandText(name, glue.join(fragments)), context), orders.Order)
+            read(CommandText(name, glue.join(fragments)), context)
         except Refusal as refusal:
             assert set(re.findall(r"{(\w+)", load("fr", "commands")["refusals"][refusal.key])) == set(refusal.values)
         except RuleError:

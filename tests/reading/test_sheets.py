@@ -5,7 +5,8 @@ import pytest
 from forumbot.errors import Refusal
 from forumbot.model.memo import CommandText
 from forumbot.model.sheet import Sheet
-from forumbot.reading.commands import read, read_sheet, read_weapon
+from forumbot.procedure.commands.table import read
+from forumbot.reading.commands import read_sheet, read_weapon
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Enlist
 from rules.registry import SYSTEMS

@@ -52,6 +52,6 @@ def _same(one: str, other: str) -> bool:
 
 
 def _remember(update: Update, name: str, was: Account) -> None:
-    saved = update.services.sheets.find(update.system.name, name)
+    saved = update.sheets.find(update.system.name, name)
     if saved and saved.sheet.account == stored(was):
-        update.services.sheets.save(replace(saved, sheet=replace(saved.sheet, account=stored(update.author))))
+        update.sheets.save(replace(saved, sheet=replace(saved.sheet, account=stored(update.author))))

@@ -1,38 +1,52 @@
 """Commands outside a fight, where names stand for saved sheets. No system is set, so each that fits is tried."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from forumbot.errors import Refusal
 from forumbot.model.events import Roster
 from forumbot.model.fight import Fight, Seat, Settings
-from forumbot.model.memo import CommandText
 from forumbot.model.sheet import SavedSheet, Sheet
 from forumbot.procedure.characters import roster, saving, sheets
 from forumbot.procedure.characters.accounts import typed
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
-from forumbot.reading import commands
-from forumbot.reading.orders import Amend, Arm, Enlist, Order, RollNow
+from forumbot.reading.context import Context
+from forumbot.reading.orders import Amend, Arm, Enlist, RollNow
 from rules.errors import RuleError
 from rules.house import HouseRules
 from rules.scene import Scene
 from rules.system import System, Trial
 from rules.text import fold
 
-COMMANDS = ("pj", "pnj", "arme", "fiche", "jet")
+Order = object
+Readings = list[tuple[Update, Order]]
 
 
-def run(update: Update, command: CommandText) -> None:
-    readings: list[tuple[Update, Order]] = []
+def readings(update: Update, read: Callable[[Context], Order]) -> Readings:
+    """What a command means in each system, with the view that it was read in.
+
+    Once a fight is closed, its own fighters still answer to their names: the one reading is then that of `update`.
+    """
+    found: Readings = []
     errors: list[Refusal | RuleError] = []
-    for view in _views(update):
+    for view in chain([update] if update.fight.status == "closed" else [], _views(update)):
         try:
-            readings.append((view, commands.read(command, view.context())))
+            order = read(view.context())
         except (Refusal, RuleError) as error:
-            errors.append(error)
-    if not readings:
+            errors += [] if view is update else [error]
+            continue
+        if view is not update:
+            found.append((view, order))
+        elif not isinstance(order, Enlist):
+            return [(view, order)]
+    if not found:
         raise errors[0]
+    return found
+
+
+def run(update: Update, readings: Readings) -> None:
     best = max(_fit(view, order) for view, order in readings)
     readings = [(view, order) for view, order in readings if _fit(view, order) == best]
     view, order = readings[0]
@@ -55,13 +69,13 @@ def roll(update: Update, trial: Trial) -> None:
 
 def _views(update: Update) -> Iterator[Update]:
     """For each system, a fight that is never stored, whose fighters are the saved sheets."""
-    for system in sorted(update.services.house.systems, key=lambda system: system is not update.system):
-        house = update.services.house.rules.get(system.name, HouseRules())
+    for system in sorted(update.house.systems, key=lambda system: system is not update.system):
+        house = update.house.rules.get(system.name, HouseRules())
         settings = Settings(system.name, weapons=house.weapons, armour=house.armour)
         scene = Scene(options=system.default_options() | house.options, tables=dict(house.tables))
         fight = Fight(update.fight.topic, update.fight.number, settings, scene=scene, proposals=update.fight.proposals)
         view = replace(update, fight=fight)
-        for saved in update.services.sheets.all(system.name):
+        for saved in update.sheets.all(system.name):
             if update.by_gm or not saved.is_secret:
                 account = typed(view, saved.sheet.account or saved.name) if saved.is_player else None
                 scene.fighters[saved.name] = sheets.fighter_from(system, saved, saved.name)
@@ -104,13 +118,13 @@ def _propose(update: Update, view: Update, order: Order) -> None:
 def _sheets_after(view: Update, order: Order) -> list[SavedSheet]:
     system = view.system.name
     if isinstance(order, Enlist):
-        old = view.services.sheets.find(system, order.name)
+        old = view.sheets.find(system, order.name)
         new = saving.sheet_for(view, order, system)
         is_secret = (view.is_staff_topic and not order.is_player) or bool(old and old.is_secret)
         return [replace(new, is_secret=is_secret)]
     if not isinstance(order, Arm | Amend) or not order.fighters:
         raise Refusal("fighter_needed" if isinstance(order, Arm | Amend) else "no_fight")
-    found = [saved for name in order.fighters if (saved := view.services.sheets.find(system, name))]
+    found = [saved for name in order.fighters if (saved := view.sheets.find(system, name))]
     if view.is_staff_topic:
         found = [replace(saved, is_secret=not saved.is_player) for saved in found]
     if isinstance(order, Amend):
@@ -125,7 +139,7 @@ def _save(update: Update, saved: list[SavedSheet]) -> None:
         if len(sheet.weapons) > roster.MAX_WEAPONS:
             raise Refusal("too_many_weapons", limit=roster.MAX_WEAPONS)
     for sheet in saved:
-        update.services.sheets.save(sheet)
+        update.sheets.save(sheet)
         update.fight.proposals.pop(fold(sheet.name), None)
     shown = [sheet for sheet in saved if sheet.system == saved[0].system]
     # In the staff's own topic there is nobody to hide a sheet from.

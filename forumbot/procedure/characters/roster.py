@@ -1,6 +1,6 @@
 """Who is in the fight: joining, arming, amending and leaving."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,6 +9,7 @@ from forumbot.model.events import Card, Roster
 from forumbot.model.fight import Seat
 from forumbot.model.sheet import Sheet
 from forumbot.procedure.characters import accounts, saving, sheets
+from forumbot.procedure.resolving import narrations
 from forumbot.procedure.update import Update
 from forumbot.reading.orders import Enlist
 from rules import play
@@ -19,6 +20,7 @@ from rules.text import fold
 MAX_FIGHTERS = 200
 MAX_WEAPONS = 20
 MAX_TRAITS = 200
+MAX_PER_FIGHTER = 20  # modifiers, effects or aliases
 
 Occasion = Literal["joined", "changed", "state", "restored", "round"]
 
@@ -81,7 +83,7 @@ def amend(update: Update, names: Sequence[str], sheet: Sheet) -> None:
 
 def _follow_secret_sheet(update: Update, fighter: Fighter) -> None:
     """So that a secret figure can be changed in the staff's topic, and never typed in public. Wounds stay."""
-    if saved := update.services.sheets.find(update.system.name, fighter.group or fighter.name):
+    if saved := update.sheets.find(update.system.name, fighter.group or fighter.name):
         fresh = sheets.fighter_from(update.system, saved, fighter.name)
         fighter.traits, fighter.features, fighter.weapons = fresh.traits, fresh.features, fresh.weapons
 
@@ -89,7 +91,7 @@ def _follow_secret_sheet(update: Update, fighter: Fighter) -> None:
 def remove(update: Update, names: Sequence[str]) -> None:
     for name in names:
         update.scene.fighters[name].out = True
-    update.fight.narrations = [owed for owed in update.fight.narrations if owed.fighter not in names]
+    narrations.excuse(update, tuple(names))
     update.notice("removed", *names)
 
 
@@ -121,3 +123,8 @@ def _new_names(update: Update, name: str, copies: int | None) -> list[str]:
 def assign_sides(update: Update) -> None:
     camps = {name: f"camp:{fold(seat.camp)}" for name, seat in update.fight.seats.items() if seat.camp}
     play.assign_sides(update.scene.fighters, camps)
+
+
+def make_room(counts: Iterable[int]) -> None:
+    if any(count >= MAX_PER_FIGHTER for count in counts):
+        raise Refusal("too_many_on_fighter", limit=MAX_PER_FIGHTER)

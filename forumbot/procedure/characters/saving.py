@@ -20,7 +20,7 @@ def sheet_for(update: Update, order: Enlist, system: str) -> SavedSheet:
     if order.sheet.traits:
         return SavedSheet(system, order.name, order.is_player, order.sheet)
     proposal = update.fight.proposals.get(fold(order.name))
-    saved = update.services.sheets.find(system, order.name)
+    saved = update.sheets.find(system, order.name)
     # A proposal with no account only amends a fighter, and `!fiche` accepts it.
     if proposal and proposal.system == system and proposal.sheet.account and order.is_player:
         saved = saved if saved and saved.is_secret else proposal
@@ -39,7 +39,7 @@ def propose(update: Update, proposal: SavedSheet) -> None:
     seat = update.fight.seats.get(proposal.name)
     account = None if seat else accounts.stored(update.author)
     earlier = proposals.get(fold(proposal.name))
-    saved = None if seat else update.services.sheets.find(proposal.system, proposal.name)
+    saved = None if seat else update.sheets.find(proposal.system, proposal.name)
     owner = accounts.typed(update, saved.sheet.account or saved.name) if saved and saved.is_player else None
     is_anothers = proposal.name not in update.characters() if seat else bool(owner and owner.id != update.author.id)
     if is_anothers or (earlier and earlier.sheet.account not in (None, account)):
@@ -53,7 +53,7 @@ def propose(update: Update, proposal: SavedSheet) -> None:
 
 
 def sheet_card(update: Update, saved: SavedSheet) -> Card:
-    fighter = sheets.fighter_from(update.services.house.systems[saved.system], saved, saved.name)
+    fighter = sheets.fighter_from(update.house.systems[saved.system], saved, saved.name)
     account = accounts.typed(update, saved.sheet.account).name if saved.sheet.account else None
     return Card(fighter, account, saved.is_secret)
 
@@ -65,7 +65,7 @@ def save(
     fighters = update.scene.fighters
     for name in {fighters[name].group or name: name for name in names}.values():
         fighter = fighters[name]
-        old = update.services.sheets.find(update.system.name, fighter.group or name)
+        old = update.sheets.find(update.system.name, fighter.group or name)
         members = {other.name for other in fighters.values() if fighter.group and other.group == fighter.group}
         is_secret = update.fight.seats[name].is_secret or bool(old and old.is_secret)
         base = first or old
@@ -73,9 +73,7 @@ def save(
             new = change(base)
             account = update.fight.seats[name].account
             sheet = replace(new.sheet, camp=None, account=accounts.stored(account) if account else None)
-            update.services.sheets.save(
-                replace(new, sheet=sheet, is_secret=update.is_staff_topic and not new.is_player)
-            )
+            update.sheets.save(replace(new, sheet=sheet, is_secret=update.is_staff_topic and not new.is_player))
 
 
 def as_it_stands(fighter: Fighter, change: Sheet) -> Sheet:

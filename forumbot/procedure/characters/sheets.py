@@ -1,17 +1,13 @@
 """Makes fighters from sheets, and changes them."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from forumbot.errors import Refusal
 from forumbot.model.sheet import SavedSheet, Sheet
-from forumbot.procedure.ports import Sheets
 from rules import play
 from rules.errors import MissingTrait
 from rules.scene import Fighter, Gauge, Weapon
 from rules.system import System
-from rules.text import fold
 
 
 def fighter_from(system: System, saved: SavedSheet, name: str, group: str = "") -> Fighter:
@@ -61,27 +57,3 @@ def with_weapon(weapons: tuple[Weapon, ...], weapon: Weapon) -> tuple[Weapon, ..
     if any(held.name == weapon.name for held in weapons):
         return tuple(weapon if held.name == weapon.name else held for held in weapons)
     return (*weapons, weapon)
-
-
-class Library:
-    """The bestiary, in front of the sheets that are saved in play. With nowhere to save, it keeps those too."""
-
-    def __init__(self, bestiary: Iterable[SavedSheet], saved: Sheets | None = None) -> None:
-        self._own = {(sheet.system, fold(sheet.name)): sheet for sheet in bestiary}
-        self._saved = saved
-
-    def find(self, system: str, name: str) -> SavedSheet | None:
-        return self._own.get((system, fold(name))) or (self._saved.find(system, name) if self._saved else None)
-
-    def all(self, system: str) -> list[SavedSheet]:
-        saved = {(system, fold(sheet.name)): sheet for sheet in self._saved.all(system)} if self._saved else {}
-        return [sheet for sheet in (saved | self._own).values() if sheet.system == system]
-
-    def save(self, sheet: SavedSheet) -> None:
-        key = sheet.system, fold(sheet.name)
-        if self._saved is None:
-            self._own[key] = sheet
-        elif key in self._own:
-            raise Refusal("sheet_in_bestiary", name=sheet.name)
-        else:
-            self._saved.save(sheet)

@@ -10,17 +10,17 @@ from rules import odds
 from rules.scene import ATTACK, PASS, Intention
 
 
-def state(update: Update) -> None:
+def state(update: Update, _: None) -> None:
     roster.show(update, list(update.scene.fighters), "state")
     if update.fight.status != "open":
         update.notice(f"is_{update.fight.status}")
 
 
-def help_(update: Update) -> None:
+def help_(update: Update, _: None) -> None:
     update.emit(Consulted("help", update.by_gm))
 
 
-def journal(update: Update) -> None:
+def journal(update: Update, _: None) -> None:
     update.emit(Consulted("journal"))
 
 

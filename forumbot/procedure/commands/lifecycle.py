@@ -1,10 +1,11 @@
-"""Opening, pausing, resuming and ending a fight."""
+"""Opening, hurrying, pausing, resuming and ending a fight."""
 
 from forumbot.errors import Refusal
 from forumbot.model.events import Opened
 from forumbot.model.fight import Fight, Settings
 from forumbot.procedure.resolving.rounds import close
 from forumbot.procedure.update import Update
+from forumbot.procedure.waiting import deadlines
 from forumbot.reading.orders import Open
 from forumbot.systems import BUILT_IN, Systems
 from rules import play
@@ -21,24 +22,31 @@ def open_fight(update: Update, order: Open) -> None:
     old = update.fight
     if old.is_running:
         raise Refusal("already_open")
-    house = update.services.house.rules.get(order.system, HouseRules())
+    house = update.house.rules.get(order.system, HouseRules())
     deadline = order.deadline.total_seconds() if order.deadline else None
     settings = Settings(order.system, order.pace, order.dice, deadline, order.gm_validates, house.weapons, house.armour)
-    options = update.services.house.systems[order.system].default_options() | house.options | order.options
+    options = update.house.systems[order.system].default_options() | house.options | order.options
     scene = Scene(options=options, tables=dict(house.tables))
     update.finished.append(old)
     update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)
     update.emit(Opened(settings, order.options, update.author))
 
 
-def pause(update: Update) -> None:
+def move_on(update: Update, _: None) -> None:
+    is_unseen = update.fight.clock.prompt_post is None if update.fight.wait else update.fight.is_undone
+    if is_unseen:
+        raise Refusal("prompt_unseen")
+    deadlines.stop_waiting(update, update.fight.wait)
+
+
+def pause(update: Update, _: None) -> None:
     if update.fight.status == "paused":
         raise Refusal("already_paused")
     update.fight.status = "paused"
     update.notice("paused")
 
 
-def resume(update: Update) -> None:
+def resume(update: Update, _: None) -> None:
     fight = update.fight
     if fight.status == "open":
         raise Refusal("not_paused")
@@ -49,7 +57,7 @@ def resume(update: Update) -> None:
     update.notice("resumed")
 
 
-def end(update: Update) -> None:
+def end(update: Update, _: None) -> None:
     """No correction or late choice reopens a fight that the GM ended."""
     close(update, None)
     update.fight.is_contested, update.fight.offers = False, []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.events import Noted
 from forumbot.model.fight import Round
+from forumbot.model.heard import HeardIntention
 from forumbot.model.question import Doubt
 from forumbot.procedure.update import Update, missing_trait_refused
 from rules.errors import MissingTrait, RuleError
@@ -97,7 +98,7 @@ def accept(update: Update, name: str, intention: Intention, *, reads_back: bool)
     fight.questions = {who: doubt for who, doubt in fight.questions.items() if doubt.fighter != name}
     update.declared.add(name)
     update.memo.declared.append(name)
-    update.note_read("intention", fighter=name, target=intention.target, action=intention.action, goal=intention.goal)
+    update.heard.append(HeardIntention(name, intention.target, intention.action, intention.goal))
 
 
 def sourced_from(update: Update) -> list[str]:

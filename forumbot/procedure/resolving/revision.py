@@ -9,6 +9,7 @@ from forumbot.model.events import Cause, Rewound, Settled
 from forumbot.model.fight import Cast, Played, Round, Step
 from forumbot.procedure.characters import roster
 from forumbot.procedure.ports import STEPS_KEPT
+from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rebase import rebase
 from forumbot.procedure.resolving.steps import settle
 from forumbot.procedure.rolling import supply
@@ -32,11 +33,10 @@ def undo(update: Update, exchange: int | None) -> None:
             fight.scene.fighters[name] = _as_joined(steps, name) or fighter
     entered = tuple(fighter.name for fighter in first.before.standing())
     fight.round, fight.next_round = Round(first.sources, replacements=first.step.replacements, entered=entered), Round()
-    fight.exchanges = update.services.archive.highest_exchange(fight.key)
+    fight.exchanges = update.archive.highest_exchange(fight.key)
     fight.spare, fight.narrations, fight.questions, fight.wait = [], [], {}, None
     fight.is_undone = True
-    if fight.status == "closed":
-        fight.status = "open"
+    fight.reopen()
     roster.assign_sides(update)
     roster.show(update, [name for name, one in update.scene.fighters.items() if _looks_changed(one, now)], "restored")
 
@@ -66,7 +66,7 @@ def choose_again(update: Update, index: int, name: str, option: str, others: tup
 
 
 def _index_of(update: Update, exchange: int | None, fighter: str | None = None) -> int:
-    index = update.services.archive.find(update.fight.key, exchange, None if exchange else fighter)
+    index = update.archive.find(update.fight.key, exchange, None if exchange else fighter)
     if index is not None:
         return index
     if exchange is not None and exchange < update.fight.exchanges and update.fight.steps > STEPS_KEPT:
@@ -78,7 +78,7 @@ def _index_of(update: Update, exchange: int | None, fighter: str | None = None) 
 
 def _corrected_index(update: Update, name: str, change: Modifier | Intention, exchange: int | None) -> int:
     """A fighter who was misread as doing nothing has no exchange in the last round: that round's end stands in."""
-    archive, fight = update.services.archive, update.fight
+    archive, fight = update.archive, update.fight
     if isinstance(change, Intention) and exchange is None:
         for last in archive.since(fight.key, fight.steps - 1):
             if last.step.kind == "end" and not any(name in pairing.fighters for pairing in last.before.played):
@@ -87,13 +87,13 @@ def _corrected_index(update: Update, name: str, change: Modifier | Intention, ex
 
 
 def _steps_from(update: Update, index: int) -> list[Played]:
-    return update.services.archive.since(update.fight.key, index)
+    return update.archive.since(update.fight.key, index)
 
 
 def _rewind(update: Update, steps: list[Played], cause: Cause) -> None:
     fight, index = update.fight, steps[0].index
     update.emit(Rewound(index, cause, tuple(played.exchange for played in steps if played.exchange)))
-    update.services.archive.drop(fight.key, index)
+    update.archive.drop(fight.key, index)
     fight.steps = index
     fight.offers = [(at, offer) for at, offer in fight.offers if at < index]
 
@@ -140,13 +140,13 @@ def _settle_again(
         redo.play_again(old, copy, later, None if at else reread)
     fight.scene = rebase(steps[-1].after, fight.scene, redo.scene)
     if fight.status == "closed" and fight.is_contested and len(play.sides_standing(update.scene)) > 1:
-        fight.status = "open"
+        fight.reopen()
         update.notice("resumed")
     still_good = [cast for cast in redo.spare if cast.round >= update.scene.round and fight.is_running]
     supply.void(update, [cast for cast in redo.spare if cast not in still_good])
     fight.spare += still_good
     if fight.is_running:
-        _mend_narrations(update, steps, redo.told)
+        narrations.follow_revision(update, steps, redo.told)
 
 
 class _Redo:
@@ -224,17 +224,3 @@ def _comes_out_the_same(old: Played, new: Played) -> bool:
     if (old.winner, old.step.pairing, old.step.casts) != (new.winner, new.step.pairing, new.step.casts):
         return False
     return all(old.after.fighters[name].gauges == new.after.fighters[name].gauges for name in names)
-
-
-def _mend_narrations(update: Update, steps: list[Played], told: list[Settled]) -> None:
-    """What was not yet narrated follows the new result; a last exchange with a new winner is narrated afresh."""
-    fight = update.fight
-    winners = {played.exchange: played.winner for played in steps if played.exchange}
-    pending = {owed.exchange for owed in fight.narrations}
-    exchanges = [settled for settled in told if settled.exchange]
-    recent = [one for one in exchanges if one.round == exchanges[-1].round] if fight.is_fast else exchanges[-1:]
-    fight.narrations = [owed for owed in fight.narrations if owed.exchange not in winners]
-    for settled in exchanges:
-        owed = settled.narration
-        if owed and (owed.exchange in pending or (settled in recent and winners.get(owed.exchange) != owed.fighter)):
-            fight.narrations.append(owed)

@@ -34,7 +34,7 @@ def settle(update: Update, played: Played, spare: list[Cast]) -> Settled:
     played.narration = _narration(update.system, played, outcome)
     played.index = fight.steps
     fight.steps += 1
-    update.services.archive.keep(fight.key, played)
+    update.archive.keep(fight.key, played)
     _open_offers(update, played.index, table)
     return _told(update, played, table, outcome)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.events import DieCast, Tested
 from forumbot.model.fight import Source
-from forumbot.procedure.ports import Draw
 from forumbot.procedure.update import Update, missing_trait_refused
 from rules.dice import Roll
 from rules.errors import RuleError
@@ -53,11 +52,12 @@ def answer(update: Update, check: Check, rolled: Roll, source: Source) -> None:
 
 
 def draw(update: Update, check: Check) -> Roll:
-    fight = update.fight
-    roller = check.fighter or update.author.name
-    is_secret = _is_secret(update, check) or update.is_staff_topic
-    draw = Draw(fight.key, fight.rolls + 1, update.scene.round, roller, "secret" if is_secret else "free", update.post)
-    return update.services.dealer.roll(check.formula, draw)
+    # In a staff topic the thread itself is the secret, so only the dice of a fight's secret NPC stay sealed there.
+    seat = update.fight.seats.get(check.fighter)
+    is_secret = bool(seat and seat.is_secret and not (update.is_staff_topic and update.fight.status == "idle"))
+    return update.draw(
+        check.formula, check.fighter or update.author.name, "secret" if is_secret else "free", update.post
+    )
 
 
 def _tell(update: Update, check: Check, roll: Roll, source: Source, reason: str) -> None:

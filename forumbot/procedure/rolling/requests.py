@@ -5,6 +5,7 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.events import Demanded, Tested
 from forumbot.model.fight import Replacement
+from forumbot.model.heard import HeardRequest
 from forumbot.procedure.declaring import intentions
 from forumbot.procedure.rolling import free_rolls, preview
 from forumbot.procedure.update import Update, missing_trait_refused
@@ -71,6 +72,12 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
     _note_request(update, names, trial)
 
 
+def withdraw(update: Update) -> None:
+    """The post in hand no longer asks for a roll."""
+    for round_ in (update.fight.round, update.fight.next_round):
+        round_.requests = {name: post for name, post in round_.requests.items() if post != update.post}
+
+
 def _is_for_the_fight(update: Update, name: str, trial: Trial) -> bool:
     """A bare request always is. One that spells out a roll is if that is the roll owed, give or take its bonus."""
     fight = update.fight
@@ -135,6 +142,4 @@ def _is_about_to_be_due(update: Update, name: str, trial: Trial) -> bool:
 
 def _note_request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
     dice = str(trial.dice) if trial.dice else None
-    update.note_read(
-        "roll_request", fighters=list(names), dice=dice, traits=list(trial.traits), difficulty=trial.difficulty
-    )
+    update.heard.append(HeardRequest(list(names), dice, list(trial.traits), trial.difficulty))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from forumbot.model.fight import Source
+from forumbot.model.heard import HeardResult, Questioned
 from forumbot.model.question import Doubt
 from forumbot.procedure.rolling import free_rolls, preview, supply
 from forumbot.procedure.update import Update
@@ -43,7 +44,7 @@ def report(update: Update, typed: RollReport) -> None:
         return
     _take(update, name, result, "declared", target)
     total = typed.total if target.hides_bonus and typed.total is not None else result.total
-    update.note_read("roll_report", fighter=name, faces=list(result.faces), total=total)
+    update.heard.append(HeardResult(name, list(result.faces), total))
 
 
 def board_roll(update: Update, rolled: BoardRoll) -> None:
@@ -68,11 +69,11 @@ def board_roll(update: Update, rolled: BoardRoll) -> None:
         is_right_die = all(rolled.sides in (None, group.sides) for group in target.dice.groups)
         if is_right_die and (roll := supply.from_faces(target.dice, rolled.faces)):
             _take(update, name, roll, "forum", target)
-            update.note_read("roll_report", fighter=name, faces=list(roll.faces), total=roll.total)
+            update.heard.append(HeardResult(name, list(roll.faces), roll.total))
             return
     for name, target in targets[:1]:
         if fight.due(name) or target.test:
-            update.note_read("question", reason="wrong_dice")
+            update.heard.append(Questioned("wrong_dice"))
             update.notice("forum_dice_do_not_fit", name, dice=str(target.dice.bare))
 
 

@@ -6,7 +6,6 @@ from typing import Literal
 
 from forumbot.model.events import DieCast, Voided
 from forumbot.model.fight import Cast, Source, Step
-from forumbot.procedure.ports import Draw
 from forumbot.procedure.update import Update
 from rules.dice import Dice, DiceError, Roll, read_faces
 from rules.scene import Scene
@@ -94,14 +93,15 @@ class Supply:
         request = fight.round.requests.get(name) if self._scene.round == fight.scene.round else None
         scope: Literal["secret", "round"] = "secret" if fight.seats[name].is_secret else "round"
         # The seal is the current round's, even when a correction reaches back into one whose seed is known.
-        draw = Draw(fight.key, fight.rolls + 1, fight.scene.round, name, scope, request or update.post)
-        roll = update.services.dealer.roll(dice, draw)
+        roll = update.draw(dice, name, scope, request or update.post)
         intended = [self._sources.get(other) for other in fighters] if self._step.pairing else []
         posts = tuple(dict.fromkeys(post for post in (request, *intended) if post is not None))
         seen = visibility(update, name, fighters)
         fight.rolls += 1
         account = fight.seats[name].account
-        cast = DieCast(fight.rolls, self._scene.round, name, account, check.purpose, roll, "bot", draw.request, posts)
+        cast = DieCast(
+            fight.rolls, self._scene.round, name, account, check.purpose, roll, "bot", request or update.post, posts
+        )
         update.emit(replace(cast, visibility=seen))
         return fight.rolls, roll
 

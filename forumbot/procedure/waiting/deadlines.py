@@ -1,8 +1,10 @@
 """Waiting: one reminder, the deadline, and the GM's `!suite`."""
 
 from forumbot.errors import Refusal
-from forumbot.model.fight import Fight, Wait
+from forumbot.model.fight import Clock, Fight, Wait
 from forumbot.procedure.declaring import intentions
+from forumbot.procedure.inputs import ReplySeen
+from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.update import Update
 
@@ -11,10 +13,20 @@ REMINDER_SHARE = 0.75
 REMINDER_WITHOUT_DEADLINE = 72 * 3600
 
 
-def prompt_seen(fight: Fight, prompt: int, post: int, now: float) -> None:
-    """The bot's post is in the thread. Only from now on does the wait count."""
-    if prompt == fight.prompt and fight.clock.prompt_post is None:
-        fight.clock.prompt_post, fight.clock.counted_to = post, now
+def reply_seen(update: Update, seen: ReplySeen) -> None:
+    """Only from now on does the wait count."""
+    clock = update.fight.clock
+    if seen.prompt == update.fight.prompt and clock.prompt_post is None:
+        clock.prompt_post, clock.counted_to = seen.post, update.now
+
+
+def start_afresh(fight: Fight) -> None:
+    """Or a deadline long past would fire at once."""
+    fight.prompt, fight.clock = fight.prompt + 1, Clock()
+
+
+def silence_alarm(fight: Fight) -> None:
+    fight.clock.has_expired = True
 
 
 def run_clock(fight: Fight, now: float) -> None:
@@ -37,7 +49,6 @@ def next_alarm(fight: Fight) -> float | None:
 
 
 def tick(update: Update) -> None:
-    """Call it only once the topic has been read to its end."""
     fight, clock, deadline = update.fight, update.fight.clock, update.fight.settings.deadline
     alarm = next_alarm(fight)
     if alarm is None or alarm > update.now or fight.wait is None:
@@ -65,7 +76,7 @@ def stop_waiting(update: Update, wait: Wait | None) -> None:
     elif wait.reason == "trait":
         raise Refusal("missing_trait", name=wait.fighters[0], trait=wait.trait)
     elif wait.reason == "narration":
-        fight.narrations = [owed for owed in fight.narrations if owed.fighter not in wait.fighters]
+        narrations.excuse(update, wait.fighters)
     elif fight.step and wait.reason == "validation":
         fight.step.is_validated, fight.round.is_validated, fight.is_undone = True, fight.is_fast, False
     elif fight.step:

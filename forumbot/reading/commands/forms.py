@@ -1,55 +1,23 @@
-"""Finds the command that a word names, and gives its text to the right reader."""
+"""Reads the short commands, and who the others are for. Each reader takes the text after the command's word."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
-from functools import cache, partial
-from typing import get_args
 
 from forumbot.errors import Refusal
-from forumbot.languages import Language, load
-from forumbot.model.memo import CommandText
 from forumbot.reading import orders
 from forumbot.reading.commands.intentions import read_aim, read_intention, starts_with_action
-from forumbot.reading.commands.lexicon import Lexicon, keyword, tongues, without
-from forumbot.reading.commands.limits import MAX_ALIASES, MAX_NAME, short
-from forumbot.reading.commands.names import Names, Roster
-from forumbot.reading.commands.opening import open_fight, read_duration
+from forumbot.reading.commands.lexicon import keyword, without
+from forumbot.reading.commands.limits import MAX_ALIASES, short
+from forumbot.reading.commands.names import Roster
+from forumbot.reading.commands.opening import read_duration
 from forumbot.reading.commands.rolls import has_dice, read_trial
-from forumbot.reading.commands.rulings import read_choice, read_correction, read_effect, read_modifier, read_undo
-from forumbot.reading.commands.sheets import enlist, read_sheet
-from forumbot.reading.commands.text import label, pieces, tidy, trim, words
+from forumbot.reading.commands.rulings import read_choice, read_effect, read_modifier, read_undo
+from forumbot.reading.commands.sheets import read_sheet
+from forumbot.reading.commands.text import label, pieces, trim, words
 from forumbot.reading.commands.weapons import read_weapon
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Order
 from rules.scene import ATTACK
-from rules.text import fold
-
-
-def canonical(word: str, language: Language) -> str | None:
-    """A command's French name, from any of its words in any language."""
-    return _names(language).get(fold(word[:MAX_NAME]))
-
-
-def read(command: CommandText, context: Context) -> Order:
-    """Raises `Refusal`, or the `RuleError` of a formula or a weapon that makes no sense."""
-    name = canonical(command.word, context.language)
-    if name is None:
-        word = command.word[:MAX_NAME]
-        spelt = Lexicon((spelling, name) for name, spelling in _spellings(context.language))
-        raise Refusal("unknown_command", word=word, nearest=spelt.nearest(word) or "")
-    return _READERS[name](trim(tidy(command.rest).removesuffix(" !").rstrip("?")), context)
-
-
-def _spellings(language: Language) -> list[tuple[str, str]]:
-    tables = (load(tongue, "commands")["commands"] for tongue in tongues(language))
-    return [(name, word) for table in tables for name, entry in table.items() for word in entry["words"]]
-
-
-@cache
-def _names(language: Language) -> dict[str, str]:
-    return {fold(word): name for name, word in reversed(_spellings(language))}
 
 
 def _own(context: Context) -> Roster:
@@ -57,28 +25,28 @@ def _own(context: Context) -> Roster:
     return Roster(context, context.own)
 
 
-def _arm(text: str, context: Context) -> Order:
+def arm(text: str, context: Context) -> orders.Arm:
     fighters, text = Roster(context, whole_groups=True).split(text)
     return orders.Arm(fighters, read_weapon(text, context))
 
 
-def _amend(text: str, context: Context) -> Order:
+def amend(text: str, context: Context) -> orders.Amend:
     fighters, text = Roster(context, whole_groups=True).split(text)
     return orders.Amend(fighters, read_sheet(text, context))
 
 
-def _act(text: str, context: Context) -> Order:
+def act(text: str, context: Context) -> orders.Act:
     fighters, text = _own(context).split(text)
     return orders.Act(fighters, read_intention(text, fighters, context))
 
 
-def _standing_order(text: str, context: Context) -> Order:
+def standing_order(text: str, context: Context) -> orders.StandingOrder:
     fighters, text = _own(context).split(text)
     is_lifted = text in keyword("nothing", "end") and not starts_with_action(text, context)
     return orders.StandingOrder(fighters, None if is_lifted else read_intention(text, fighters, context))
 
 
-def _roll(text: str, context: Context) -> Order:
+def roll(text: str, context: Context) -> orders.RollNow | orders.AutoRoll:
     roster = Roster(context) if context.is_gm else _own(context)
     try:
         fighters, text = roster.split(text)
@@ -93,7 +61,7 @@ def _roll(text: str, context: Context) -> Order:
     return orders.RollNow(fighters, read_trial(text, context))
 
 
-def _demand(text: str, context: Context) -> Order:
+def demand(text: str, context: Context) -> orders.Demand:
     players = [fighter.name for fighter in context.scene.standing() if fighter.is_player]
     text = without(text, "to") or text
     everyone = keyword("everyone", "players").leading(text)
@@ -105,34 +73,34 @@ def _demand(text: str, context: Context) -> Order:
     return orders.Demand(fighters, read_trial(text, context, is_demand=True))
 
 
-def _modify(text: str, context: Context) -> Order:
+def modify(text: str, context: Context) -> orders.Modify:
     fighters, text = Roster(context).split(text)
     return orders.Modify(fighters, read_modifier(text, context))
 
 
-def _affect(text: str, context: Context) -> Order:
+def affect(text: str, context: Context) -> orders.Affect:
     return read_effect(*Roster(context).split(text), context)
 
 
-def _named(text: str, context: Context) -> Names:
+def names(text: str, context: Context) -> orders.Named:
     """For a command that takes only names. A remark may follow a colon."""
-    return Roster(context).all_in(text.partition(":")[0])
+    return orders.Named(Roster(context).all_in(text.partition(":")[0]))
 
 
-def _choose(text: str, context: Context) -> Order:
+def choose(text: str, context: Context) -> orders.Choose:
     fighters, text = _own(context).split(text)
     return orders.Choose(fighters, read_choice(text, context))
 
 
-def _alias(text: str, context: Context) -> Order:
+def alias(text: str, context: Context) -> orders.Alias:
     fighters, text = Roster(context, whole_groups=True).split(text)
-    names = tuple(dict.fromkeys(map(label, pieces(text) or [""])))
-    if len(names) > MAX_ALIASES:
+    aliases = tuple(dict.fromkeys(map(label, pieces(text) or [""])))
+    if len(aliases) > MAX_ALIASES:
         raise Refusal("too_many_aliases", limit=MAX_ALIASES)
-    return orders.Alias(fighters, names)
+    return orders.Alias(fighters, aliases)
 
 
-def _delegate(text: str, context: Context) -> Order:
+def delegate(text: str, context: Context) -> orders.Delegate:
     """A lone name is the stand-in, so here the colon cannot be left out."""
     head, _, stand_in = text.rpartition(":")
     fighters = _own(context).all_in(head)
@@ -143,14 +111,14 @@ def _delegate(text: str, context: Context) -> Order:
     return orders.Delegate(fighters, label((rest if rest and first in keyword("to") else stand_in).removeprefix("@")))
 
 
-def _leave(text: str, context: Context) -> Order:
+def leave(text: str, context: Context) -> orders.Leave:
     fighters, text = _own(context).split(text)
     if text == "0" or text in keyword("nothing", "end"):
         return orders.Leave(fighters, timedelta())
     return orders.Leave(fighters, read_duration(trim(re.split(r", |\(", text)[0])))  # a remark may follow
 
 
-def _odds(text: str, context: Context) -> Order:
+def odds(text: str, context: Context) -> orders.Odds:
     fighters, rest = Roster(context).split(text)
     if not rest and context.own and not context.is_gm and not set(fighters) <= set(context.own):
         fighters, rest = (), text  # a player who names someone else means to fight them
@@ -161,35 +129,15 @@ def _odds(text: str, context: Context) -> Order:
     return orders.Odds(fighters, read_aim(ATTACK, rest, fighters, context))
 
 
-def _bare(order: orders.Bare, text: str, _: Context) -> Order:
-    """`!fin du tour` must not end the fight. Words after a command that only shows something do no harm."""
-    is_harmless = order.name in ("état", "journal", "aide")
-    if not is_harmless and words(without(text, "of", "article", "fight")):
+def undo(text: str, _: Context) -> orders.Undo:
+    return read_undo(text)
+
+
+def nothing(text: str, _: Context) -> None:
+    """`!fin du tour` must not end the fight."""
+    if words(without(text, "of", "article", "fight")):
         raise Refusal("no_argument_wanted", text=short(text))
-    return order
 
 
-_BARE = map(orders.Bare, get_args(orders.BareName))
-_READERS: dict[str, Callable[[str, Context], Order]] = {
-    "combat": open_fight,
-    "pj": partial(enlist, is_player=True),
-    "pnj": partial(enlist, is_player=False),
-    "arme": _arm,
-    "fiche": _amend,
-    "action": _act,
-    "jet": _roll,
-    "demande": _demand,
-    "modif": _modify,
-    "effet": _affect,
-    "surprise": lambda text, context: orders.Surprise(_named(text, context)),
-    "corrige": read_correction,
-    "annule": lambda text, _: read_undo(text),
-    "choix": _choose,
-    "hors": lambda text, context: orders.Remove(_named(text, context)),
-    "alias": _alias,
-    "ordre": _standing_order,
-    "délègue": _delegate,
-    "absent": _leave,
-    "chances": _odds,
-    **{order.name: partial(_bare, order) for order in _BARE},
-}
+def anything(text: str, _: Context) -> None:
+    """Words after a command that only shows something do no harm."""

@@ -1,0 +1,61 @@
+"""Every command, in the order of `!aide`."""
+
+from functools import partial
+from typing import Any
+
+from forumbot.languages import Language
+from forumbot.model.memo import CommandText
+from forumbot.procedure.commands import cast_list, inquiries, lifecycle, playing, rulings
+from forumbot.procedure.commands.record import ALWAYS, IN_PLAY, OPENED, RUNNING, Command
+from forumbot.reading.commands import canonical, forms, opening, sheets
+from forumbot.reading.commands import rulings as ruling_forms
+from forumbot.reading.commands.words import text_of, unknown_command
+from forumbot.reading.context import Context
+
+_on_sheets = partial(Command, when=ALWAYS, logged="in_play", sets_scene=True, uses_saved_sheets=True)
+_ruling = partial(Command, when=RUNNING, logged="override", sets_scene=True)
+_for_own = partial(Command, who="player", logged="for_player")
+_inquiry = partial(Command, who="player", stage="inquiry")
+
+_ALL: tuple[Command[Any], ...] = (
+    Command("fight", opening.open_fight, lifecycle.open_fight, ALWAYS, sets_scene=True),
+    _on_sheets("pc", partial(sheets.enlist, is_player=True), cast_list.enlist, who="anyone", examples="sheets"),
+    _on_sheets("npc", partial(sheets.enlist, is_player=False), cast_list.enlist, examples="sheets"),
+    _on_sheets("weapon", forms.arm, cast_list.arm, examples="weapons"),
+    _on_sheets("sheet", forms.amend, cast_list.amend, who="anyone", logged="override"),
+    _for_own("action", forms.act, playing.act, IN_PLAY, sets_scene=True, examples="actions"),
+    _for_own("roll", forms.roll, playing.roll, ALWAYS, stage="after_prose", uses_saved_sheets=True),
+    Command("ask", forms.demand, rulings.demand, OPENED, logged="in_play", examples="tests"),
+    _ruling("modifier", forms.modify, rulings.modify),
+    _ruling("effect", forms.affect, rulings.affect),
+    _ruling("surprise", forms.names, rulings.surprise),
+    Command("correct", ruling_forms.read_correction, rulings.correct, OPENED, logged="override"),
+    Command("undo", forms.undo, rulings.undo, OPENED, logged="override"),
+    _for_own("choice", forms.choose, playing.choose, OPENED, stage="after_prose", logged="in_play", examples="choices"),
+    Command("next", forms.nothing, lifecycle.move_on, IN_PLAY, stage="after_prose", logged="pacing"),
+    _ruling("out", forms.names, cast_list.remove),
+    Command("pause", forms.nothing, lifecycle.pause, RUNNING, logged="pacing"),
+    Command("resume", forms.nothing, lifecycle.resume, OPENED, logged="pacing"),
+    Command("end", forms.nothing, lifecycle.end, RUNNING, logged="pacing"),
+    Command("alias", forms.alias, cast_list.alias, RUNNING, sets_scene=True),
+    _for_own("order", forms.standing_order, playing.set_order, RUNNING, sets_scene=True),
+    _for_own("delegate", forms.delegate, playing.delegate, RUNNING),
+    Command("away", forms.leave, playing.leave, RUNNING, "player"),
+    _inquiry("status", forms.anything, inquiries.state, OPENED),
+    _inquiry("odds", forms.odds, inquiries.chances, RUNNING),
+    _inquiry("log", forms.anything, inquiries.journal, ALWAYS),
+    _inquiry("help", forms.anything, inquiries.help_, ALWAYS),
+)
+COMMANDS = {command.key: command for command in _ALL}
+
+
+def find(typed: CommandText, language: Language) -> Command[Any] | None:
+    return COMMANDS.get(canonical(typed.word, language) or "")
+
+
+def read(typed: CommandText, context: Context) -> Any:
+    """Its order. Raises `Refusal`, or the `RuleError` of a formula or a weapon that makes no sense."""
+    command = find(typed, context.language)
+    if command is None:
+        raise unknown_command(typed.word, context.language)
+    return command.read(text_of(typed), context)

@@ -9,13 +9,13 @@ from adapters import bbcode
 from adapters.forum import Account, Post
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.signing import Signer
-from forumbot.errors import UserError
+from forumbot.errors import Refusal, UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.posts import HOUR
-from forumbot.messages import references
+from forumbot.messages import references, refusals
 from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
 from forumbot.messages.message import Message
-from forumbot.model.events import Consulted, DieCast, Notice, Tested, is_recorded
+from forumbot.model.events import Consulted, DieCast, Notice, Refused, Tested, is_recorded
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem
 from forumbot.model.memo import KnownPost, Memo
@@ -82,9 +82,17 @@ class Clerk:
             return self._conclude(visit)
 
     def order(self, topic: int, author: Account, text: str, now: float, *, is_private: bool = False) -> Visit:
-        """Runs a GM's commands from outside the thread, which is told what came of them."""
-        commands = split(bbcode.parse(text), self.house.language).commands
-        return self.give(topic, inputs.Orders(author, commands, is_private), now)
+        """Runs a GM's commands from outside the thread, which is told. If one is refused, none of them counts."""
+        language = self.house.language
+        with self._ledger.transaction():
+            visit = self.give(
+                topic, inputs.Orders(author, split(bbcode.parse(text), language).commands, is_private), now
+            )
+            for settings, event in visit.told:
+                if isinstance(event, Refused):
+                    system = self.house.systems.speaking_of(event.system, settings)
+                    raise UserError(refusals.plain(Refusal(event.key, **event.values), language, system))
+        return visit
 
     def give(self, topic: int, given: Input, now: float) -> Visit:
         """For what is not a post."""

@@ -1,8 +1,7 @@
 """`forumbot odds`: the exact odds of each exchange that a roster could open with."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -13,18 +12,7 @@ from rich.text import Text
 from forumbot.cli._roster import Roster, load_roster, roster_options
 from forumbot.errors import UserError
 from forumbot.languages import Language, system_words
-from rules.odds import Odds, exchange_odds, preview
-from rules.scene import Fighter, Intention
-
-MAX_PLAYS = 200_000  # far more than in a thread: here only the person who asked waits
-
-
-@dataclass(frozen=True, slots=True)
-class _Row:
-    fighter: str
-    action: str
-    opponent: str
-    odds: Odds
+from forumbot.offline.matchups import Matchup, matchups
 
 
 @click.command()
@@ -37,7 +25,7 @@ def command(path: Path, rules_path: Path | None, bestiary_path: Path | None, lan
     """
     roster = load_roster(path, language, rules_path, bestiary_path)
     with roster.playing():
-        rows = list(_rows(roster))
+        rows = list(matchups(roster.system, roster.scene))
     if not rows:
         raise UserError(f"{path}: these intentions make no exchange. Remove the `!action` lines, or have one attack.")
     if as_json:
@@ -46,40 +34,7 @@ def command(path: Path, rules_path: Path | None, bestiary_path: Path | None, lan
         Console().print(_table(rows, roster))
 
 
-def _rows(roster: Roster) -> Iterator[_Row]:
-    system, scene = roster.system, roster.scene
-    for fighter in _distinct(roster, [scene.fighters[name] for name in system.declarers(scene)]):
-        for intention in _intentions(roster, fighter):
-            found = preview(system, scene, fighter.name, intention)
-            others = [name for name in found[1].fighters if name != fighter.name] if found else []
-            if found and others:
-                odds = exchange_odds(system, *found, fighter.name, MAX_PLAYS)
-                yield _Row(fighter.name, intention.action, ", ".join(others), odds)
-
-
-def _intentions(roster: Roster, fighter: Fighter) -> list[Intention]:
-    scene = roster.scene
-    declared = scene.intentions.get(fighter.name)
-    if declared and (declared.targets or roster.system.action(declared.action).target != "opponent"):
-        return [declared]
-    enemies = [enemy.name for enemy in _distinct(roster, scene.enemies(fighter.name))]
-    if declared:
-        return [replace(declared, targets=(enemy,)) for enemy in enemies]
-    return [roster.system.carry_on(scene, fighter, None, enemy) for enemy in enemies]
-
-
-def _distinct(roster: Roster, fighters: list[Fighter]) -> list[Fighter]:
-    """One member stands for those of a group that nothing tells apart."""
-    intentions = roster.scene.intentions
-    by_likeness: dict[str, Fighter] = {}
-    for one in fighters:
-        assailants = [name for name, intention in intentions.items() if one.name in intention.targets]
-        likeness = replace(one, name=one.group or one.name), intentions.get(one.name), assailants
-        by_likeness.setdefault(repr(likeness), one)
-    return list(by_likeness.values())
-
-
-def _json(row: _Row) -> dict[str, object]:
+def _json(row: Matchup) -> dict[str, object]:
     exact = asdict(row.odds)
     return {
         "fighter": row.fighter,
@@ -90,7 +45,7 @@ def _json(row: _Row) -> dict[str, object]:
     }
 
 
-def _table(rows: list[_Row], roster: Roster) -> Table:
+def _table(rows: list[Matchup], roster: Roster) -> Table:
     words = system_words(roster.language, roster.system)
     figures = (Column(name, justify="right", no_wrap=True) for name in ("Win", "Tie", "Lose", "Deals", "Takes"))
     caption = "Tie: no winner, as with a missed shot. Deals, Takes: mean damage."

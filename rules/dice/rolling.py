@@ -1,10 +1,9 @@
 """Turns faces into a result that remembers every die. The faces always come from the caller."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rules.dice.notation import DiceError
-from rules.dice.shapes import MAX_EXPLOSIONS, Dice, Group
+from rules.dice.shapes import MAX_EXPLOSIONS, MAX_REROLLS, OPERATIONS, Dice, DiceError, Group
 
 DrawFace = Callable[[int], int]
 """Gives one face of a die with that many sides."""
@@ -15,6 +14,7 @@ class Die:
     faces: tuple[int, ...]  # several if it exploded
     worth: int
     kept: bool = True
+    rerolled: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +25,30 @@ class Roll:
 
     @property
     def natural(self) -> int:
-        """What the dice alone came to."""
+        """What the roll came to before its modifier."""
         return self.total - self.dice.modifier
 
+    @property
+    def sides(self) -> list[int]:
+        """For each face, the sides of the die that was drawn."""
+        drawn: list[int] = []
+
+        def draw(sides: int) -> int:
+            drawn.append(sides)
+            return self.faces[len(drawn) - 1]
+
+        if self.faces:
+            roll(self.dice, draw)
+        return drawn
+
+    @property
+    def names(self) -> list[str]:
+        """The named faces that came up."""
+        groups = zip(self.dice.groups, self.breakdown(), strict=True)
+        return [group.names[die.faces[0] - 1] for group, dice in groups if group.names for die in dice]
+
     def with_modifier(self, modifier: int) -> "Roll":
-        return Roll(Dice(self.dice.groups, modifier), self.faces, self.natural + modifier)
+        return Roll(replace(self.dice, modifier=modifier), self.faces, self.natural + modifier)
 
     def breakdown(self) -> list[list[Die]]:
         """The dice of each group, dropped ones included."""
@@ -41,13 +60,14 @@ class Roll:
 
 def roll(dice: Dice, draw: DrawFace) -> Roll:
     faces: list[int] = []
-    total = dice.modifier
-    for group in dice.groups:
-        for die in _roll_group(group, draw):
-            faces += die.faces
-            if die.kept:
-                total += -die.worth if group.negative else die.worth
-    return Roll(dice, tuple(faces), total)
+
+    def noted(sides: int) -> int:
+        faces.append(draw(sides))
+        return faces[-1]
+
+    totals = [sum(die.worth for die in _roll_group(group, noted) if die.kept) for group in dice.groups]
+    natural = dice.work_out(totals, lambda figure: figure.value, lambda sign, one, other: OPERATIONS[sign](one, other))
+    return Roll(dice, tuple(faces), natural + dice.modifier)
 
 
 def read_faces(dice: Dice, faces: Sequence[int]) -> Roll:
@@ -68,14 +88,30 @@ def read_faces(dice: Dice, faces: Sequence[int]) -> Roll:
 
 
 def _roll_group(group: Group, draw: DrawFace) -> list[Die]:
-    dice = []
-    for _ in range(group.count):
-        faces = [draw(group.sides)]
-        while group.explodes and faces[-1] == group.sides and len(faces) <= MAX_EXPLOSIONS:
-            faces.append(draw(group.sides))
-        dice.append(Die(tuple(faces), sum(map(group.worth, faces))))
+    dice = [_roll_die(group, draw) for _ in range(group.count)]
     if group.keep is not None:
-        best_first = sorted(range(group.count), key=lambda at: sum(dice[at].faces), reverse=not group.keep_lowest)
+        heights = [sum(map(group.shows, die.faces)) for die in dice]
+        best_first = sorted(range(group.count), key=heights.__getitem__, reverse=not group.keep_lowest)
         for at in best_first[group.keep :]:
-            dice[at] = Die(dice[at].faces, dice[at].worth, kept=False)
+            dice[at] = replace(dice[at], kept=False)
     return dice
+
+
+def _roll_die(group: Group, draw: DrawFace) -> Die:
+    rerolled: list[int] = []
+    faces = [_throw(group, draw, rerolled)]
+    while group.explodes and faces[-1] == group.sides and len(faces) <= MAX_EXPLOSIONS:
+        faces.append(_throw(group, draw, rerolled))
+    return Die(tuple(faces), sum(map(group.worth, faces)), rerolled=tuple(rerolled))
+
+
+def _throw(group: Group, draw: DrawFace, rerolled: list[int]) -> int:
+    while group.rerolls_once or len(rerolled) < MAX_REROLLS:
+        face = draw(group.sides)
+        if not group.rerolls or group.is_clear(face):
+            return face
+        rerolled.append(face)
+        if group.rerolls_once:
+            return draw(group.sides)
+    clear = group.clear_faces
+    return clear[draw(len(clear)) - 1] if len(clear) > 1 else clear[0]

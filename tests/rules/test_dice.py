@@ -6,8 +6,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.dice import MAX_DICE, MAX_EXPLOSIONS, MAX_FACES, Dice, DiceError, Die, Group, parse, read_faces, roll
-from rules.dice.notation import MAX_LENGTH, MAX_MODIFIER, MAX_NESTING
+from rules.dice import (
+    MAX_DICE,
+    MAX_EXPLOSIONS,
+    MAX_FACES,
+    Dice,
+    DiceError,
+    Die,
+    Figure,
+    Glossary,
+    Group,
+    bind,
+    parse,
+    read_faces,
+    read_formula,
+    roll,
+    traits_of,
+)
+from rules.dice.distribution import distribution as exact
+from rules.dice.formula import MAX_MODIFIER
+from rules.dice.notation import MAX_LENGTH, MAX_NESTING
+from rules.dice.shapes import MAX_REROLLS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -41,6 +60,25 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
         ("7d6 ≥ 5", "7d6>=5"),
         ("7d6>4", "7d6>=5"),
         ("1d20+2dK", "1d20+2dk"),
+        ("4d6dl1", "4d6kh3"),
+        ("4d6d1", "4d6kh3"),
+        ("4d6dh", "4d6kl3"),
+        ("2d6r1", "2d6r1"),
+        ("2d6r<3", "2d6r<=2"),
+        ("2d6r1r4", "2d6r1r4"),
+        ("2d6ro>4", "2d6ro>=5"),
+        ("4d6kh3r1", "4d6r1kh3"),
+        ("5d6r1>=5", "5d6r1>=5"),
+        ("4dF+2", "4df+2"),
+        ("(2d6+6)x5", "(2d6+6)*5"),
+        ("1+2 × 1d6", "2*1d6+1"),
+        ("1d6+2*3", "1d6+6"),
+        ("1d100 ÷ 2-1d4", "1d100/2-1d4"),
+        ("1d6*-2", "1d6*(-2)"),
+        ("max(1, 1d4-2)", "max(1,1d4-2)"),
+        ("1d20+5[force]", "1d20+5"),
+        ("1d{0, 0, 5, -1}", "1d{0,0,5,-1}"),
+        ("2d{pile, face}", "2d2"),
     ],
 )
 def test_reads_formulas_as_people_type_them(typed, canonical):
@@ -58,7 +96,7 @@ def test_a_bare_d_takes_the_systems_die():
     [
         *(
             (text, "dice_unreadable")
-            for text in ("", "4", "1D+4", "0d6", "1d10+", "1d10 4", "1d2O", "1d6*2", "(1d6", "1d6)", "1d6 bonus", "1d٦")
+            for text in ("", "4", "1D+4", "0d6", "1d10+", "1d10 4", "1d2O", "1d6*", "(1d6", "1d6)", "1d6 bonus", "1d٦")
         ),
         ("1d10 !", "dice_unreadable"),
         ("1d0", "dice_faces"),
@@ -68,6 +106,20 @@ def test_a_bare_d_takes_the_systems_die():
         ("5d6>=7", "dice_threshold"),
         ("5d6>6", "dice_threshold"),
         ("5d6>=0", "dice_threshold"),
+        ("2d6dl2", "dice_keep"),
+        ("1d6r<7", "dice_reroll"),
+        ("1d6r7", "dice_reroll"),
+        ("1d6r<1", "dice_reroll"),
+        ("1d2r1r2", "dice_reroll"),
+        ("100d100r<100", "dice_too_many_rerolls"),
+        ("1d6/0", "dice_zero"),
+        ("1d6+1/0", "dice_zero"),
+        ("6/(1d6-3)", "dice_zero"),
+        ("1d1000*1d1000*1d1000", "dice_total"),
+        ("(1d6+1)d6", "dice_in_dice"),
+        ("1d{seul}", "dice_faces"),
+        ("1d{a x999, b x2}", "dice_faces"),
+        ("1d6[3]", "dice_unreadable"),
     ],
 )
 def test_refuses_a_typo_instead_of_dropping_it(typed, key):
@@ -106,6 +158,15 @@ def test_a_limit_can_be_reached_but_not_passed(write, limit, key):
         ("5d6>=5", [5, 4, 6, 1, 5], 3),
         ("2d6!>=5", [6, 5, 2], 2),
         ("4dk", [3, 6, 5, 1], 9),
+        ("4d6dl1", [1, 4, 5, 6], 15),
+        ("2d6r<3", [2, 1, 2, 3, 6], 9),
+        ("2d6ro1", [1, 1, 4], 5),
+        ("4dF", [1, 2, 3, 3], 1),
+        ("(2d6+6)*5", [3, 4], 65),
+        ("1d6/2+1", [5], 3),
+        ("(1d6-4)/2", [1], -2),
+        ("10-1d6/2", [5], 8),
+        ("2d{5,0,1}kh1", [3, 1], 5),
     ],
 )
 def test_totals(formula, faces, total):
@@ -160,7 +221,7 @@ def groups(draw):
 
 
 formulas = st.builds(Dice, st.lists(groups(), min_size=1, max_size=3).map(tuple), st.integers(-99, 99))
-scraps = st.sampled_from([*"dD0169+-−()!%kg> ", "kh", "kl", ">=", "2d6", "1d10", "99999999999"])
+scraps = st.sampled_from([*"dD0169+-−()!%kg> ", *"*/xrf<", "dl", "kh", "kl", ">=", "2d6", "1d10", "99999999999"])
 
 
 @seeded
@@ -186,7 +247,7 @@ def test_any_text_is_a_bounded_formula_or_a_refusal(text):
         assert refusal.key.startswith("dice_")
     else:
         assert parse(str(dice)) == dice
-        assert len(roll(dice, lambda sides: sides).faces) <= MAX_DICE * (MAX_EXPLOSIONS + 1)
+        assert len(roll(dice, lambda sides: sides).faces) <= MAX_DICE * (MAX_EXPLOSIONS + MAX_REROLLS + 1)
 
 
 class OutOfFaces(Exception):
@@ -225,6 +286,14 @@ d4, d6, d10 = icepool.d4, icepool.d6, icepool.d10
         ("4d6kh3", d6.highest(4, 3)),
         ("3d6kl2", d6.lowest(3, 2)),
         ("4d6>=5", 4 @ d6.map(lambda face: int(face >= 5))),
+        ("4d6dl1", d6.highest(4, 3)),
+        ("4dF", 4 @ icepool.Die([-1, 0, 1])),
+        ("2d{5,0,0,1}kl1", icepool.Die([5, 0, 0, 1]).lowest(2, 1)),
+        ("(2d6+6)*5", (2 @ d6 + 6) * 5),
+        ("(1d10-1d6)/1d4-1", (d10 - d6) // d4 - 1),
+        ("max(1,1d6-2)", (d6 - 2).map(lambda total: max(total, 1))),
+        ("2d6ro<3", 2 @ d6.reroll([1, 2], depth=1)),
+        ("1d4r1", d4.reroll([1], depth="inf")),
         ("3dk", 3 @ icepool.Die([0, 0, 3, 0, 0, 6])),
         ("1d10!", d10.explode(depth=MAX_EXPLOSIONS)),
         ("2d3!kh1", icepool.d(3).explode(depth=MAX_EXPLOSIONS).highest(2, 1)),
@@ -233,3 +302,66 @@ d4, d6, d10 = icepool.d4, icepool.d6, icepool.d10
 )
 def test_distributions_match_icepool(formula, expected):
     assert distribution(parse(formula)) == {total: expected.probability(total) for total in expected.outcomes()}
+    assert chances(formula) == distribution(parse(formula))
+
+
+def chances(formula):
+    ways = Counter(dict(exact(parse(formula))))
+    return {total: Fraction(count, ways.total()) for total, count in ways.items()}
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("4d6r<3dl1", d6.reroll([1, 2], depth="inf").highest(4, 3)),
+        ("2d6r1r4", 2 @ d6.reroll([1, 4], depth="inf")),
+        ("1d6r1!", d6.reroll([1], depth="inf").explode(depth=MAX_EXPLOSIONS)),
+        ("1d6ro6!", d6.reroll([6], depth=1).explode(depth=MAX_EXPLOSIONS)),
+        ("1d6r6!", icepool.d(5)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_odds_of_rerolls_are_exact(formula, expected):
+    assert chances(formula) == {total: expected.probability(total) for total in expected.outcomes()}
+
+
+def test_a_die_that_keeps_falling_badly_still_ends_on_a_clear_face():
+    result = roll(parse("1d6r<3"), lambda _: 1)
+    assert (result.total, result.sides) == (3, [6] * MAX_REROLLS + [4])
+    assert read_faces(result.dice, result.faces) == result
+
+
+SHEET = {"Force": 3, "Sang-froid": 2, "Sang": 7, "Dextérité": 4, "Armes de jet": 1, "cible.Armure": 5}
+GLOSSARY = Glossary.of(SHEET, {"Destin": ["raté x2", "touché"]})
+
+
+@pytest.mark.parametrize(
+    ("typed", "bound"),
+    [
+        ("1d20+force", "1d20+3"),
+        ("dexterite + 1d", "1d6+4"),
+        ("1d20+Sang-froid-Sang", "1d20-5"),
+        ("1d6 x Force + armes de jet", "1d6*3+1"),
+        ("Force x2 - cible.Armure", "+1"),
+        ("(Force+1)d6>=5", "4d6>=5"),
+        ("Force d6", "3d6"),
+        ("1d(Force*10)", "1d30"),
+        ("(1d8+Force)/2", "(1d8+3)/2"),
+    ],
+)
+def test_traits_take_their_values(typed, bound):
+    assert str(bind(read_formula(typed, GLOSSARY, 6), SHEET.get)[0]) == bound
+
+
+def test_a_modifier_remembers_its_parts():
+    formula = read_formula("1d20+Force-1[boue]+2*Sang", GLOSSARY)
+    dice, figures = bind(formula, SHEET.get)
+    assert (traits_of(formula), dice.modifier, figures) == (("Force", "Sang"), 16, (Figure(3), Figure(-1), Figure(14)))
+    assert [figure.trait or figure.label for figure in figures] == ["Force", "boue", "(2×Sang)"]
+
+
+@pytest.mark.parametrize("typed", ["2dDestin", "2 dés du destin", "2 Destin", "destin + dé Destin"])
+def test_named_faces(typed):
+    dice, _ = bind(read_formula(typed, GLOSSARY, 6), SHEET.get)
+    assert read_faces(dice, [3, 2]).names == ["touché", "raté"]
+    assert [dice.groups[0].face_showing(words) for words in ("TOUCHE", "raté", "autre")] == [3, 1, None]

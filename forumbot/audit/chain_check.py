@@ -10,10 +10,11 @@ from forumbot.audit import formula
 from forumbot.audit.bot_posts import HEAD_DIGITS
 from forumbot.audit.roll_log import LogRow, View, proof_state
 from forumbot.ledger.chain import ERASABLE_PARTS, PARTS, PUBLIC_PARTS, Fields, Head, Link, compact, hashed, outline
-from forumbot.ledger.journal import RollState, sides_of
+from forumbot.ledger.journal import RollState
 from rules.dice import DiceError, parse, read_faces
 
-_LIMITS = ("dice_too_many", "dice_modifier", "dice_unreadable")  # a system may call for what nobody may type
+# A system may call for what nobody may type, and a formula written in full may be longer than it was typed.
+_LIMITS = ("dice_too_many", "dice_modifier", "dice_unreadable", "dice_too_long", "dice_too_nested")
 _SIGHTINGS = ("posted", "published", "digested")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _END_OF_TIME = 2**34
@@ -294,4 +295,4 @@ def _read(dice: str, faces: tuple[int, ...]) -> tuple[int | None, list[int]] | N
         roll = read_faces(parse(dice), faces)
     except DiceError as error:
         return None if error.key in _LIMITS else (None, [])
-    return roll.total, sides_of(roll)
+    return roll.total, roll.sides

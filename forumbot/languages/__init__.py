@@ -20,7 +20,14 @@ Words = tuple[str, ...]
 
 @cache
 def load(language: Language, name: str) -> Mapping[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{language}/{name}.toml").read_text("utf-8"))
+    """`NAME.toml`, to whose tables each file of the folder `NAME/` adds its keys."""
+    root = files(__name__).joinpath(language)
+    catalogue = tomllib.loads(root.joinpath(f"{name}.toml").read_text("utf-8"))
+    folder = root.joinpath(name)
+    for part in sorted(folder.iterdir(), key=lambda part: part.name) if folder.is_dir() else ():
+        for table, keys in tomllib.loads(part.read_text("utf-8")).items():
+            catalogue.setdefault(table, {}).update(keys)
+    return catalogue
 
 
 class _Table(BaseModel):

@@ -11,7 +11,6 @@ from forumbot.ledger.chain import Chains, Fields, compact
 from forumbot.ledger.codec import Codec
 from forumbot.model.events import DieCast, Event, Flagged, Settled, Voided
 from forumbot.secrecy import public
-from rules.dice import Roll
 
 EVENT: Codec[Event] = Codec(Event)
 RollState = Literal["hidden", "shown", "void"]  # `hidden`: its exchange still lacks a die
@@ -48,12 +47,6 @@ ENTRY_COLUMNS = "fight, position, at, post, json_extract(secret_words, '$.event'
 def entry_from(row: tuple[str, int, float, int | None, str, str]) -> Entry:
     fight, position, at, post, event, url = row
     return Entry(fight, position, at, post, EVENT.from_json(event), url)
-
-
-def sides_of(roll: Roll) -> list[int]:
-    """For each face, the sides of its die."""
-    groups = zip(roll.dice.groups, roll.breakdown(), strict=True)
-    return [group.sides for group, dice in groups for die in dice for _ in die.faces]
 
 
 class Journal:
@@ -139,7 +132,7 @@ def _figures(cast: DieCast, proof: Proof | None) -> Fields:
         "account_id": cast.account.id if cast.account else None,
         "formula": str(cast.roll.dice),
         "faces": list(cast.roll.faces),
-        "sides": sides_of(cast.roll),
+        "sides": cast.roll.sides,
         "total": cast.roll.total,
         "source": cast.source,
         "request": cast.request,
@@ -155,7 +148,7 @@ def _words(cast: DieCast, url: str) -> Fields:
         "fighter": cast.fighter,
         "account": account,
         "purpose": cast.purpose,
-        "reason": cast.reason,
+        "reason": " → ".join(filter(None, (cast.reason, ", ".join(cast.roll.names)))),  # words, so not in the formula
         "request_url": url,
     }
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from adapters.tree import Node, text
 from forumbot.languages import load
 from forumbot.messages import fighters, refusals, sums
-from forumbot.messages.phrasing import Voice, echoed, figure
+from forumbot.messages.phrasing import Voice, echoed
 from forumbot.messages.prompts import narration_lines
 from forumbot.messages.styles import (
     GREEN,
@@ -131,13 +131,11 @@ def help_(voice: Voice, *, for_gm: bool) -> Node:
 
 
 def _logged(voice: Voice, cast: DieCast, is_void: bool) -> Node:
-    roll = cast.roll
-    modifier = f" {'−' if roll.dice.modifier < 0 else '+'} {abs(roll.dice.modifier)}" if roll.dice.modifier else ""
     notes = [voice.say("journal.free") if cast.round is None else voice.say("journal.round", round=cast.round)]
     notes += [text(caption)] if (caption := voice.words.purposes.get(cast.purpose)) else []
     notes += [voice.say(f"journal.{cast.source}"), *([voice.say("journal.void")] if is_void else [])]
     who = _with_reason(cast.fighter or (cast.account.name if cast.account else ""), cast.reason)
-    result = span(sums.faces(voice, roll), modifier, " = ", bold(figure(roll.total)))
+    result = sums.logged(voice, cast.roll)
     return span(
         voice.say("journal.line", number=cast.number, roller=who, roll=result), " ", muted(joined(notes, " · "))
     )

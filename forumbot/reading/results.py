@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forumbot.model.question import Doubt, DoubtReason
 from forumbot.reading.moves import RollReport
-from rules.dice import MAX_EXPLOSIONS, Dice, DiceError, Group, Roll, read_faces
+from rules.dice import Dice, DiceError, Group, Roll, read_faces
 
 
 def reconcile(report: RollReport, due: Dice, *, hidden_bonus: bool = False) -> Roll | Doubt:
@@ -47,10 +47,10 @@ def _from_sum(report: RollReport, due: Dice, hidden_bonus: bool) -> Roll | Doubt
 def _from_faces(report: RollReport, due: Dice) -> Roll | Doubt:
     result: Roll | Doubt
     if len(report.faces) == 1 and due.count > 1 and len(due.groups) == 1 and not _counts_hits(due):
-        result = _from_natural(report, due, report.faces[0])  # the die that was kept, or the sum of the dice
+        result = _from_sum_of_dice(report, due)
     else:
         try:
-            result = read_faces(due, report.faces)
+            result = read_faces(due, [due.groups[0].face_showing(shown) or 0 for shown in report.faces])
         except DiceError as error:
             if error.key == "dice_face_count":
                 return _doubt("wrong_dice", report)
@@ -65,8 +65,14 @@ def _from_faces(report: RollReport, due: Dice) -> Roll | Doubt:
     return result
 
 
+def _from_sum_of_dice(report: RollReport, due: Dice) -> Roll | Doubt:
+    """The die that was kept, or the sum of the dice, before any product."""
+    found = _from_natural(report, Dice(due.groups, due.modifier), report.faces[0])
+    return Roll(due, (), due.total_of([found.natural])) if isinstance(found, Roll) and due.steps else found
+
+
 def _from_total(report: RollReport, total: int, due: Dice, hidden_bonus: bool) -> Roll | Doubt:
-    if report.dice and Counter(report.dice.groups) != Counter(due.groups):
+    if report.dice and (Counter(report.dice.groups), report.dice.steps) != (Counter(due.groups), due.steps):
         return _doubt("die_needed", report)  # the right dice, but added up where they are kept or counted
     bonus = _stated_bonus(report)
     if bonus is None and report.dice:
@@ -87,18 +93,11 @@ def _from_number(report: RollReport, number: int, due: Dice, hidden_bonus: bool)
 
 
 def _from_natural(report: RollReport, due: Dice, natural: int, typed: int | None = None) -> Roll | Doubt:
-    lows, highs = zip(*map(_bounds, due.groups), strict=True)
-    if not sum(lows) <= natural <= sum(highs):
+    low, high = due.bare.bounds
+    if not low <= natural <= high:
         return _doubt("impossible_result", report, natural if typed is None else typed)
-    is_one_plain_die = due.groups == (Group(1, due.groups[0].sides),)
+    is_one_plain_die = due.bare == Dice((Group(1, due.groups[0].sides, names=due.groups[0].names),))
     return Roll(due, (natural,) if is_one_plain_die else (), natural + due.modifier)
-
-
-def _bounds(group: Group) -> tuple[int, int]:
-    counted = group.keep or group.count
-    low = counted * group.worth(1)
-    high = counted * group.worth(group.sides) * (MAX_EXPLOSIONS + 1 if group.explodes else 1)
-    return (-high, -low) if group.negative else (low, high)
 
 
 def _stated_bonus(report: RollReport) -> int | None:

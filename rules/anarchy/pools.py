@@ -87,7 +87,8 @@ def replace_pool(fighter: Fighter, due: Check, trial: Trial) -> Check:
             replace(group, hit_from=_hit_from(due)) if group == Group(group.count, 6) else group
             for group in trial.dice.groups
         )
-        return replace(due, dice=Dice(tuple(groups)), terms=nonzero(Term(trial.dice.modifier, "gm")), basis=())
+        dice = replace(trial.dice.bare, groups=tuple(groups))
+        return replace(due, dice=dice, terms=nonzero(Term(trial.dice.modifier, "gm")), basis=())
     if not trial.traits:
         return due
     kept = (term for term in due.basis if term.key not in (*ATTRIBUTES, *LINKED_ATTRIBUTE))

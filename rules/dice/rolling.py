@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from rules.dice.shapes import MAX_EXPLOSIONS, MAX_REROLLS, OPERATIONS, Dice, DiceError, Group
+from rules.dice.shapes import MAX_EXPLOSIONS, MAX_REROLLS, Dice, DiceError, Group
 
 DrawFace = Callable[[int], int]
 """Gives one face of a die with that many sides."""
@@ -66,8 +66,7 @@ def roll(dice: Dice, draw: DrawFace) -> Roll:
         return faces[-1]
 
     totals = [sum(die.worth for die in _roll_group(group, noted) if die.kept) for group in dice.groups]
-    natural = dice.work_out(totals, lambda figure: figure.value, lambda sign, one, other: OPERATIONS[sign](one, other))
-    return Roll(dice, tuple(faces), natural + dice.modifier)
+    return Roll(dice, tuple(faces), dice.total_of(totals))
 
 
 def read_faces(dice: Dice, faces: Sequence[int]) -> Roll:

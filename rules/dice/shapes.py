@@ -139,6 +139,10 @@ class Dice:
             low, high = sum(low for low, _ in groups), sum(high for _, high in groups)
         return low + self.modifier, high + self.modifier
 
+    def total_of(self, groups: Iterable[int]) -> int:
+        """From what each group came to."""
+        return self.work_out(groups, lambda one: one.value, lambda sign, *both: OPERATIONS[sign](*both)) + self.modifier
+
     def plus(self, amount: int) -> "Dice":
         return replace(self, modifier=self.modifier + amount)
 

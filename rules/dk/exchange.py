@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rules.dice import Dice, Group
+from rules.dice import Dice
 from rules.dk import pools
 from rules.dk.sheet import (
     ATTACK_SCORE,
@@ -149,8 +149,8 @@ def _damage_check(
         terms = (*nonzero(Term(dice.modifier, "weapon", weapon.name), Term(fighter.attribute(trait), trait)), *terms)
     extra = bool(fighter.features.get("large")) + as_number(fighter.features.get("damage_dice"))
     extra += intention.number("damage_dice")
-    groups = (*dice.groups, Group(extra, 6)) if extra else dice.groups
-    return Check(fighter.name, "damage", Dice(groups), terms, automatic=True)
+    dice = dice.joined("+", Dice.of(extra, 6)) if extra else dice
+    return Check(fighter.name, "damage", dice.bare, terms, automatic=True)
 
 
 def _wound(scene: Scene, fighter: Fighter, rolled: int, table: Table) -> int:

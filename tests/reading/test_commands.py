@@ -182,7 +182,7 @@ def test_a_roll_outside_a_fight():
 
 @pytest.mark.parametrize(
     "text",
-    ["2d6+", "2d6 + e", "2d6 3", "2d6x", "1d1O", "2f6", "2d6 plus trois", "20", "2d6 *2", "0d6", "999d6"],
+    ["2d6+", "2d6 + e", "2d6 3", "2d6x", "1d1O", "2f6", "2d6 plus trois", "20", "2d6 *", "0d6", "999d6"],
 )
 def test_a_typo_in_a_formula_is_refused(text):
     with pytest.raises(DiceError):

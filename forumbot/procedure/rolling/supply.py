@@ -107,7 +107,9 @@ class Supply:
 
     def _fitted(self, cast: Cast, check: Check) -> Roll:
         """A pool that a correction made smaller drops its last dice, and one made larger draws only what it lacks."""
-        if cast.roll.dice.groups == check.dice.groups:
+        if cast.roll.dice.groups == check.dice.groups and cast.roll.faces:
+            return read_faces(check.formula, cast.roll.faces)
+        if cast.roll.dice.bare == check.dice:
             return cast.roll.with_modifier(check.formula.modifier)
         group, roll = check.dice.groups[0], cast.roll
         if roll.dice.count < group.count:
@@ -124,13 +126,13 @@ class Supply:
 def can_stand_for(roll: Roll, dice: Dice) -> bool:
     """Whether it is the same dice, or a handful of the same kind whose faces or hits are known."""
     if roll.dice.groups == dice.groups:
-        return True
+        return bool(roll.faces) or roll.dice.steps == dice.steps
     if len(roll.dice.groups) != 1 or len(dice.groups) != 1:
         return False
     had, wanted = roll.dice.groups[0], dice.groups[0]
-    if not roll.faces and (had.hit_from is None or had.hit_from != wanted.hit_from):
+    if not roll.faces and (had.hit_from is None or had.hit_from != wanted.hit_from or dice.steps):
         return False
-    return had.sides == wanted.sides and not had.explodes and not wanted.explodes
+    return had.sides == wanted.sides and not any(group.explodes or group.rerolls for group in (had, wanted))
 
 
 def from_faces(dice: Dice, faces: Sequence[int]) -> Roll | None:

@@ -22,6 +22,7 @@ _SPOILER = Markup(
 _LINK = Markup('<a class="postlink" href="{}" rel="nofollow noreferrer">{}</a>')
 _PLACEHOLDER = Markup('<img class="placeholder" src="/static/picture.svg" alt="" title="{}">')
 _MENTION = Markup('<a class="mentiontag" href="/u{}">@{}</a>')
+_STRANGER = Markup('<span class="mentiontag">@{}</span>')  # a visitor becomes that member by taking the name
 
 
 def to_html(body: Node, board: Board) -> Markup:
@@ -46,7 +47,7 @@ def _element(board: Board, node: Node, inner: Markup) -> Markup | None:
             return _PLACEHOLDER.format(node.label)
         case Kind.MENTION:
             member = board.member_named(node.text)
-            return _MENTION.format(member.id, member.name) if member else Markup('@"{}"').format(node.text)
+            return _MENTION.format(member.id, member.name) if member else _STRANGER.format(node.text)
         case Kind.LIST if node.label:
             return Markup("<ol>{}</ol>").format(inner)
     return None

@@ -104,6 +104,8 @@ def _send(target: Target, member: Member, draft: Draft) -> str:
     board().check_flood(member)
     die = request.form.get("post_dice_0")
     throw = Throw(die, number("nb_rolls_0")) if die else None
+    if target.topic and throw and not draft.message:
+        return _success(board().roll_dice(target.topic.id, member, throw))
     if target.topic:
         post = board().reply(target.topic.id, member, draft.message, **options)
     else:

@@ -42,3 +42,33 @@ def test_one_person_plays_two_parts_on_a_phone_while_posts_arrive():
         page.get_by_label("Thème clair ou sombre").click()
         page.reload()
         expect(page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_a_new_topics_draft_outlives_a_change_of_name_and_not_its_posting():
+    board = small_board()
+    with serve(create_app(board)) as url, open_page() as page:
+
+        def become(name):
+            page.locator(".account summary").click()
+            page.locator(".account").get_by_role("button", name=name).click()
+            expect(page.locator(".account summary")).to_contain_text(name)
+
+        page.goto(f"{url}/t1-")
+        become("Marc")
+        page.goto(f"{url}/post?f=1&mode=newtopic")
+        title, message = page.get_by_label("Titre du sujet"), page.get_by_label("Message", exact=True)
+        title.fill("Duel")
+        message.fill("!combat")
+        become("MJ")
+        page.get_by_role("button", name="Prévisualiser").click()
+        expect(page.locator("#preview")).to_contain_text("!combat")
+        become("Marc")
+        expect(title).to_have_value("Duel")
+        page.get_by_role("button", name="Envoyer").click()
+        expect(page.locator("#p2 .content")).to_have_text("!combat")
+
+        page.locator("select").select_option("D6")
+        page.get_by_role("button", name="Envoyer").click()
+        expect(page.locator("#p3 .content")).to_contain_text("D6")
+        page.goto(f"{url}/post?f=1&mode=newtopic")
+        expect(message).to_have_value("")

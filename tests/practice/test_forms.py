@@ -128,6 +128,15 @@ def test_the_boards_dice_answer_in_a_post_of_their_own():
     )
 
 
+def test_a_die_can_be_rolled_with_no_text():
+    board = small_board()
+    marc = Visitor(board)
+    assert "vide" in marc.reply("").text_content()
+    marc.reply(" ", post_dice_0="D6", nb_rolls_0=1)
+    assert [post.author for post in board.posts(1)[1:]] == [board.dice_account]
+    assert "[b]Marc[/b]" in texts(board)[1]
+
+
 def test_post_as_takes_any_name_but_a_bots():
     board = small_board()
     visitor = Visitor(board, None)

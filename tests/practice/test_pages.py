@@ -49,7 +49,7 @@ def test_quotes_spoilers_code_and_mentions_have_forumactifs_markup():
     assert words(body, "dl.codebox.spoiler .spoiler_title, .spoiler_content") == ["HRP:", "b"]
     assert words(body, "dl.codebox > dd > code") == ["[b]c"]
     assert links(body, "a.mentiontag") == ["/u3"]
-    assert body.text_content().endswith('@"Personne"')
+    assert body.text_content().endswith("@Personne")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 const POLL_MS = 1000;
 const posts = document.querySelector("#posts");
 const form = document.querySelector("#quick_reply");
-const draftKey = `draft-${posts?.dataset.topic}`;
+const draftForm = document.querySelector("form[data-draft]");
+const DRAFT_FIELDS = ["subject", "message", "post_dice_0", "nb_rolls_0"];
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
@@ -56,8 +57,20 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
+const draftFields = () => DRAFT_FIELDS.map((name) => draftForm.elements[name]).filter(Boolean);
+const dropDraft = () => sessionStorage.removeItem(draftForm.dataset.draft);
+
+function keepDraft() {
+  const values = Object.fromEntries(draftFields().map(({ name, value }) => [name, value]));
+  sessionStorage.setItem(draftForm.dataset.draft, JSON.stringify(values));
+}
+
+function restoreDraft() {
+  const values = JSON.parse(sessionStorage.getItem(draftForm.dataset.draft)) ?? {};
+  for (const field of draftFields()) field.value = values[field.name] ?? field.value;
+}
+
 async function send(event) {
-  if (event.submitter.name !== "post") return;
   event.preventDefault();
   const { message, post: button, post_dice_0: die } = form.elements;
   const body = new URLSearchParams(new FormData(form, button));
@@ -70,7 +83,7 @@ async function send(event) {
   warning.hidden = Boolean(onward);
   if (onward) {
     message.value = die.value = "";
-    sessionStorage.removeItem(draftKey);
+    dropDraft();
   } else {
     warning.textContent = page?.querySelector("#preview p.center, .overtaken")?.textContent ?? form.dataset.offline;
   }
@@ -86,16 +99,17 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.elements.post?.click();
 });
 
-if (form) {
-  // Changing name reloads the page, and must not cost the text.
-  const { message } = form.elements;
-  message.value ||= sessionStorage.getItem(draftKey) ?? "";
-  message.addEventListener("input", () => sessionStorage.setItem(draftKey, message.value));
-  form.addEventListener("submit", send);
-  if (location.hash === "#quickreply") addEventListener("load", () => setTimeout(() => message.focus()));
-} else if (document.querySelector('.panel a[href^="/viewtopic"]')) {
-  // A draft that went through the preview has now been posted.
-  const onward = new URL(document.querySelector(".panel a").href);
-  sessionStorage.removeItem(`draft-${onward.searchParams.get("t")}`);
+// Changing name reloads the page, and must not cost the text.
+if (draftForm) {
+  if ("sent" in draftForm.dataset) keepDraft();
+  else restoreDraft();
+  draftForm.addEventListener("input", keepDraft);
+  draftForm.addEventListener("submit", (event) => {
+    if (draftForm === form && event.submitter.name === "post") send(event);
+    else dropDraft(); // The next page gives the text back, unless it is posted.
+  });
+}
+if (form && location.hash === "#quickreply") {
+  addEventListener("load", () => setTimeout(() => form.elements.message.focus()));
 }
 if (posts && "live" in posts.dataset) setTimeout(poll, POLL_MS);

@@ -5,19 +5,23 @@ import re
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 from rapidfuzz import fuzz, process
 
 from adapters.forum import Account
 from adapters.tree import own_text
+from forumbot.audit import belongings
+from forumbot.audit.belongings import Member
 from forumbot.audit.formula import letters
-from forumbot.audit.redaction import Member, Redaction
+from forumbot.audit.redaction import Names, Redaction
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES, Language, load
 from forumbot.ledger import Ledger
-from forumbot.ledger.chain import ERASABLE_PARTS, compact, salted
+from forumbot.ledger.chain import ERASABLE_PARTS, compact, salted, topic_of
 from forumbot.ledger.fights import FIGHT
 from forumbot.ledger.outbox import MESSAGE
 from forumbot.ledger.posts import MEMO, TREE
@@ -29,7 +33,8 @@ from rules.text import fold
 
 _APART = ("entries", "chains", "seals", "sightings")  # the first has its own treatment; the rest hold only hashes
 _JSON_COLUMNS = ("memo", "sheet", "fighters", "secrets", "faces", "sides", "posts")
-_BATCH = 500
+
+Row = dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -38,6 +43,7 @@ class Erasure:
     posts: int = 0
     fights: list[str] = field(default_factory=list)
     running: list[str] = field(default_factory=list)  # those where the member still has a character
+    remains: dict[str, None] = field(default_factory=dict)  # where the name stands and is not theirs, each place once
 
 
 def find(ledger: Ledger, typed: str) -> Member:
@@ -56,7 +62,8 @@ def find(ledger: Ledger, typed: str) -> Member:
         listed = ", ".join(f"'#{id_}'" for id_ in ids)
         raise UserError(f"{typed} could be several accounts. Give one of {listed}; nothing was erased.")
     names = [one.name for one in accounts if one in found or one.id in ids]
-    return Member(ids[0] if ids else None, list(dict.fromkeys(filter(None, names))))
+    others = frozenset(one.name for one in accounts if one.id is not None and one.id not in ids) - set(names)
+    return Member(ids[0] if ids else None, list(dict.fromkeys(filter(None, names))), others)
 
 
 def forget(ledger: Ledger, member: Member, language: Language, now: float) -> Erasure:
@@ -64,18 +71,17 @@ def forget(ledger: Ledger, member: Member, language: Language, now: float) -> Er
     aliases = _aliases(member, language)
     erasure = Erasure(next(iter(aliases.values()), member.names[0]))
     with ledger.transaction():
-        _learn(ledger, member, erasure)
-        others = {one.name for one in _accounts(ledger) if one.id not in (None, member.id)} - set(member.names)
-        redaction = Redaction(member, aliases, others)
-        for (fight,) in ledger.db.execute("SELECT fight FROM chains").fetchall():
-            if rewritten := dict(_rewritten(ledger, fight, redaction)):
-                ledger.journal.chains.erase(fight, rewritten, now)
-                erasure.fights.append(fight)
+        for fight in _fights(ledger):
+            is_in = fight.is_running and any(member.is_(seat.account) for seat in fight.seats.values())
+            erasure.running += [fight.key] if is_in else []
+        eraser = _Eraser(ledger, member, aliases, erasure)
+        for (key,) in ledger.db.execute("SELECT fight FROM chains").fetchall():
+            eraser.erase_chain(key, now)
         query = f"UPDATE posts SET body = NULL, first_body = NULL, fight = '', memo = ?3 WHERE {_THEIRS}"
         erasure.posts = ledger.db.execute(query, [*_theirs(member), MEMO.to_json(Memo())]).rowcount
         for table in ledger.db.table_names():
             if table not in _APART and not table.startswith(("_", "sqlite_")):
-                _redact_table(ledger, table, redaction)
+                eraser.erase_table(table)
     return erasure
 
 
@@ -101,11 +107,7 @@ def _accounts(ledger: Ledger) -> Iterator[Account]:
     yield from (Account(*row) for row in ledger.db.execute("SELECT DISTINCT author, author_id FROM posts"))
     for fight in _fights(ledger):
         yield from (one for seat in fight.seats.values() for one in (seat.account, seat.stand_in) if one)
-    for saved in [SHEET.from_json(row[0]) for row in ledger.db.execute("SELECT sheet FROM sheets")]:
-        if saved.is_player and (by_id := re.fullmatch(r"#([0-9]+) (.+)", saved.sheet.account or "")):
-            yield Account(by_id[2], int(by_id[1]))
-        elif saved.is_player:
-            yield Account(saved.sheet.account or saved.name)
+    yield from filter(None, map(belongings.owner, belongings.saved_sheets(ledger)))
 
 
 def _fights(ledger: Ledger) -> Iterator[Fight]:
@@ -121,59 +123,91 @@ def _aliases(member: Member, language: Language) -> dict[str, str]:
     return {name: f"{stem}x{rank}" if rank > 1 else stem for rank, name in enumerate(names, len(earlier) + 1)}
 
 
-def _learn(ledger: Ledger, member: Member, erasure: Erasure) -> None:
-    topics = set()
-    for topic, *bodies in ledger.db.execute(
-        f"SELECT topic, body, first_body FROM posts WHERE {_THEIRS}", _theirs(member)
-    ):
-        topics.add(topic)
-        member.texts |= {letters(own_text(TREE.unpack(body))) for body in bodies if body}
-    for fight in _fights(ledger):
-        seats = {name: seat.account for name, seat in fight.seats.items() if seat.account}
-        own = [name for name, account in seats.items() if member.holds({"name": account.name, "id": account.id})]
-        member.characters.update(own)
-        erasure.running += [fight.key] if own and fight.is_running else []
-        if fight.topic in topics:
-            member.learn(json.loads(FIGHT.to_json(fight)))
-            for (words,) in ledger.db.execute("SELECT secret_words FROM entries WHERE fight = ?", [fight.key]):
-                member.learn(json.loads(words or "null"))
+class _Eraser:
+    """It learns what is the member's before anything changes."""
 
+    def __init__(self, ledger: Ledger, member: Member, aliases: dict[str, str], erasure: Erasure) -> None:
+        self._ledger, self._member, self._aliases, self._erasure = ledger, member, aliases, erasure
+        self._names = Names(aliases, member.others)
+        rows = ledger.db.execute(f"SELECT body, first_body FROM posts WHERE {_THEIRS}", _theirs(member))
+        self._posts = " ".join(letters(own_text(TREE.unpack(body))) for row in rows for body in row if body)
+        saved = belongings.share_of_sheets(member, belongings.saved_sheets(ledger))
+        shares = {fight.key: belongings.share_of_fight(ledger, member, fight, saved) for fight in _fights(ledger)}
+        self._in_fight: Callable[[str], Redaction] = lru_cache(lambda key: self._redaction(shares.get(key, saved)))
 
-def _rewritten(ledger: Ledger, fight: str, redaction: Redaction) -> Iterator[tuple[tuple[int, str], str]]:
-    """With a new salt, so that the old hash can no longer confirm a guess at the name."""
-    for link in ledger.journal.chains.links(fight):
-        for part in ERASABLE_PARTS:
-            if part in link.parts and (fields := redaction.of_json(link.parts[part])):
-                yield (link.position, part), salted(fields)
+    def erase_chain(self, fight: str, now: float) -> None:
+        """With new salts, so that an old hash can no longer confirm a guess at the name."""
+        rewritten = {}
+        for link in self._ledger.journal.chains.links(fight):
+            for part in link.parts.keys() & ERASABLE_PARTS:
+                old = json.loads(link.parts[part])
+                if (new := self._in_fight(fight).of(old)) != old:
+                    rewritten[link.position, part] = salted(new)
+                self._note_remains("entries", {"fight": fight, part: new})
+        if rewritten:
+            self._ledger.journal.chains.erase(fight, rewritten, now)
+            self._erasure.fights.append(fight)
 
-
-def _redact_table(ledger: Ledger, table: str, redaction: Redaction) -> None:
-    columns = [column.name for column in ledger.db.table(table).columns if column.type in ("TEXT", "BLOB")]
-    query, last = f"SELECT rowid, {', '.join(columns)} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {_BATCH}", -1
-    while columns and (rows := ledger.db.execute(query, [last]).fetchall()):
-        for last, *values in rows:
-            row = dict(zip(columns, values, strict=True))
-            changes = {name: new for name, old in row.items() if (new := _redacted(old, name, redaction)) != old}
-            if changes:
-                changes |= _consequences(table, row, changes)
+    def erase_table(self, table: str) -> None:
+        db = self._ledger.db
+        keys = db.table(table).pks
+        one_row = " AND ".join(f"{key} = ?" for key in keys)
+        for place in db.execute(f"SELECT {', '.join(keys)} FROM {table}").fetchall():
+            (stored,) = db.query(f"SELECT * FROM {table} WHERE {one_row}", place)
+            old = {name: _decoded(name, value) for name, value in stored.items()}
+            new = self._redacted(table, old)
+            self._note_remains(table, new)
+            if changes := {name: _encoded(new[name], stored[name]) for name in old if new[name] != old[name]}:
                 assignments = ", ".join(f"{name} = ?" for name in changes)
-                ledger.db.execute(f"UPDATE {table} SET {assignments} WHERE rowid = ?", [*changes.values(), last])
+                db.execute(f"UPDATE {table} SET {assignments} WHERE {one_row}", [*changes.values(), *place])
+
+    def _redaction(self, share: belongings.Share) -> Redaction:
+        return Redaction(self._member, self._aliases, share, self._posts)
+
+    def _redacted(self, table: str, row: Row) -> Row:
+        """The forum still shows the name, so a text that was redacted can no longer be compared with it."""
+        redaction = self._in_fight(_fight_of(row))
+        if table == "sheets":
+            sheet = SHEET.from_json(compact(row["sheet"]))
+            redaction = self._redaction(belongings.share_of_sheets(self._member, [sheet]))
+        if table == "outbox":
+            message = redaction.of_reply(row["message"])
+            is_spent = row["state"] == "seen" and message != row["message"]
+            return row | {"message": json.loads(MESSAGE.to_json(Message())) if is_spent else message}
+        new = dict(zip(row, redaction.of(row).values(), strict=True))
+        if table == "posts" and not self._member.is_(Account(row["author"], row["author_id"])):
+            # Or its next reading would pass for an edit, and bring the quoted words back.
+            return new | {"author": row["author"], "fight": row["fight"] if new["body"] == row["body"] else ""}
+        return new
+
+    def _note_remains(self, table: str, row: Row) -> None:
+        for name in self._names.fields_in(row):
+            self._erasure.remains[_place(table, row, name)] = None
 
 
-def _redacted(value: str | bytes | None, column: str, redaction: Redaction) -> str | bytes | None:
+def _fight_of(row: Row) -> str:
+    return str(row.get("fight") or row.get("key") or "")
+
+
+def _place(table: str, row: Row, column: str) -> str:
+    fight = _fight_of(row)
+    if table == "topics" or column == "url":
+        topic = row["id"] if table == "topics" else row.get("topic") or (topic_of(fight) if fight else "?")
+        return f"the title or the address of topic {topic}"
+    if table == "posts":
+        return f"post {row['id']} by {row['author']}, in topic {row['topic']}"
+    if table == "sheets":
+        return f"the saved sheet of {row['sheet']['name']}"
+    return f"fight {fight}, in someone else's words or character" if fight else f"the ledger's table of {table}"
+
+
+def _decoded(column: str, value: Any) -> Any:
     if isinstance(value, bytes):
-        changed = redaction.of_json(zlib.decompress(value).decode())
-        return value if changed is None else zlib.compress(compact(changed).encode())
-    if value and column in _JSON_COLUMNS:
-        changed = redaction.of_json(value)
-        return value if changed is None else compact(changed)
-    return value and redaction.of_text(value, column)
+        return json.loads(zlib.decompress(value))
+    return json.loads(value) if value and column in _JSON_COLUMNS else value
 
 
-def _consequences(table: str, row: dict[str, object], changes: dict[str, str | bytes | None]) -> dict[str, str | bytes]:
-    """The forum still shows the name, so what was redacted can no longer be compared with it."""
-    if table == "posts" and changes.keys() - {"url"}:
-        return {"fight": ""}  # or the next reading would pass for an edit, and bring the name back
-    if table == "outbox" and row["state"] == "seen":
-        return {"message": MESSAGE.pack(Message())}
-    return {}
+def _encoded(value: Any, like: object) -> Any:
+    if isinstance(like, bytes):
+        return zlib.compress(compact(value).encode())
+    return compact(value) if isinstance(value, dict | list) else value

@@ -1,16 +1,15 @@
 """Takes a member's name and words out of a stored value. It changes strings only, so no figure can move."""
 
-import json
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from forumbot.audit.belongings import PHRASES, WHOLE_TEXTS, Member, Share, children, named
 from forumbot.audit.formula import letters
 from forumbot.languages import system_words
 from forumbot.messages.message import Message
@@ -23,115 +22,130 @@ from rules.text import fold
 GAP = "…"
 
 _NEVER = {"key", "fight", "reference", "state", "status", "kind", "source", "system", "ticket", "formula", "salt"}
-_ACCOUNT_NAMES = ("account", "author", "roller")
-_PHRASES = ("goal", "reason")
-_WHOLE_TEXTS = ("text", "before", "after")
-_SHORTEST_PHRASE, _SHORTEST_QUOTE = 4, 20  # in letters; anything shorter may be another's words by chance
-_MAY_HOLD_WORDS = re.compile(r'"(?:goal|reason|text|before|after)":"[^"]|\\u')
-_ORIGIN = re.compile(r"(?:https?://[^/]*)?")
+_ACCOUNT_NAMES = ("account", "author", "expected", "gm")
+_ADDRESSES = ("url", "request_url", "answer_url")
+_PEOPLES_WORDS = (*PHRASES, *WHOLE_TEXTS, *_ADDRESSES, "title", "label", "word", "rest", "definition")
+_SHORTEST_QUOTE = 20  # in letters; anything shorter may be another's words by chance
 
 
-@dataclass(slots=True)
-class Member:
-    id: int | None
-    names: list[str]  # all that the account has borne
-    characters: set[str] = field(default_factory=set)
-    texts: set[str] = field(default_factory=set)  # their posts, as `letters`
-    phrases: set[str] = field(default_factory=set)  # their goals and reasons, as `letters`
+class Names:
+    """Finds names as whole words, however they are spelled, but not within the `spared` ones: `Marc Aurèle`."""
 
-    def holds(self, account: object) -> bool:
-        if not isinstance(account, dict) or "id" not in account:
-            return False
-        return account["id"] == self.id if account["id"] is not None else account.get("name") in self.names
+    def __init__(self, names: Collection[str], spared: Collection[str]) -> None:
+        self._names = sorted(names, key=len, reverse=True)
+        spellings = "|".join(f"({_spellings(name)})" for name in self._names) or "(?!)"
+        anywhere = re.compile(spellings, re.IGNORECASE)
+        longer = "".join(f"{re.escape(name)}|" for name in sorted(filter(anywhere.search, spared), key=len)[::-1])
+        self._words = re.compile(rf"(?<!\w)(?:{longer}(?i:{spellings}))(?!\w)")
 
-    def learn(self, value: Any, *, is_own: bool = False) -> None:
-        """Gathers what they wrote from an event, since the post that it came from may have been edited since."""
-        if isinstance(value, list):
-            for item in value:
-                self.learn(item, is_own=is_own)
-        elif isinstance(value, dict):
-            is_author, fighter = self.holds(value.get("author")), value.get("fighter")
-            is_own |= is_author or self.holds(value.get("account"))
-            is_own |= isinstance(fighter, str) and fighter in self.characters
-            for key, item in value.items():
-                if not isinstance(item, str):
-                    self.learn(item, is_own=is_own or key in self.characters)
-                elif is_own and key in _PHRASES:
-                    self.phrases.add(letters(item))
-                elif is_author and key in _WHOLE_TEXTS:
-                    self.texts.add(letters(item))
+    def are_in(self, text: str) -> bool:
+        return any(found.lastindex for found in self._words.finditer(text))
+
+    def replaced(self, text: str, aliases: Mapping[str, str]) -> str:
+        def alias(found: re.Match[str]) -> str:
+            if found.lastindex is None:
+                return found[0]
+            # Some names are stored folded, as keys, and must stay so.
+            is_folded = found[0] == fold(found[0]) and found[0] not in aliases
+            new = aliases[self._names[found.lastindex - 1]]
+            return fold(new) if is_folded else new
+
+        return self._words.sub(alias, text)
+
+    def fields_in(self, value: Any, key: str = "") -> Iterator[str]:
+        """The fields of a stored value that hold one, as people would read it."""
+        if isinstance(value, str) and not _is_the_programs(value, key):
+            text = re.sub(r"^https?://[^/]*", "", value) if key in _ADDRESSES else value
+            yield from ["url" if key in _ADDRESSES else key] if self.are_in(text) else []
+        for name, item in children(value, key):
+            yield from self.fields_in(item, name)
 
 
 class Redaction:
-    """`aliases` gives what replaces each of the member's names. `others` are the names of other accounts."""
+    """For the values of one fight. `aliases` gives what replaces each of the member's names.
 
-    def __init__(self, member: Member, aliases: Mapping[str, str], others: Collection[str]) -> None:
-        self._member, self._corpus = member, " ".join(member.texts)
-        self._aliases = {name: aliases[name] for name in sorted(aliases, key=len, reverse=True)}
-        spellings = "|".join(f"({_spellings(name)})" for name in self._aliases) or "(?!)"
-        self._anywhere = re.compile(spellings, re.IGNORECASE)
-        # `Marc Aurèle` keeps his name when `Marc` is erased.
-        spared = sorted((name for name in others if self._anywhere.search(name)), key=len, reverse=True)
-        self._words = re.compile(
-            rf"(?<!\w)(?:{''.join(f'{re.escape(name)}|' for name in spared)}(?i:{spellings}))(?!\w)"
-        )
+    `posts` is all that they wrote, as `letters`.
+    """
 
-    def of_json(self, text: str) -> Any | None:
-        """None if nothing changes."""
-        if not (_MAY_HOLD_WORDS.search(text) or self._anywhere.search(text)):
-            return None
-        value = json.loads(text)
-        redacted = self._value(value, "")
-        return None if redacted == value else redacted
+    def __init__(self, member: Member, aliases: Mapping[str, str], share: Share, posts: str) -> None:
+        self._member, self._share, self._posts = member, share, posts
+        self._aliases, self._account_names = aliases, Names(aliases, ())
+        renamed = {name: self._account_names.replaced(name, aliases) for name in share.characters}
+        self._characters = {name: new for name, new in renamed.items() if new != name}
+        spared = share.strangers | share.characters - self._characters.keys()
+        self._character_names = Names(self._characters, {*spared, *map(fold, spared), *member.others})
 
-    def of_text(self, text: str, key: str) -> str:
-        """`key` is the name of its field or column."""
-        if key in _NEVER or (key not in (*_ACCOUNT_NAMES, *_WHOLE_TEXTS) and text in _vocabulary()):
-            return text
-        if key in _PHRASES and self._is_phrase(text):
-            return ""
-        origin = _ORIGIN.match(text)
-        start = origin.end() if origin else 0
-        return text[:start] + self._words.sub(self._alias, text[start:])
-
-    def _value(self, value: Any, key: str) -> Any:
+    def of(self, value: Any, key: str = "", *, is_theirs: bool = False) -> Any:
+        """`key` is the name of its field or column. It `is_theirs` within what they or their fighter do."""
         if isinstance(value, str):
-            return self.of_text(value, key)
+            return self._text(value, key, is_theirs)
         if isinstance(value, list):
-            return [self._value(item, key) for item in value]
-        if isinstance(value, dict):
-            if value.keys() == {"name", "id"}:
-                return value | {"name": self.of_text(value["name"], "account")}
-            value = value | self._emptied(value)
-            return {self.of_text(name, ""): self._value(item, name) for name, item in value.items()}
-        return value
+            return [self.of(item, key, is_theirs=is_theirs) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if value.keys() == {"name", "id"}:
+            return value | {"name": self._alias(value["name"])} if self._member.holds(value) else value
+        is_theirs |= any(self._is_them(value.get(field), field) for field in ("author", "account", "fighter", "roller"))
+        return {
+            self._text(name, "", False): self.of(item, name, is_theirs=is_theirs or name in self._share.played)
+            for name, item in (value | self._emptied(value)).items()
+        }
+
+    def of_reply(self, value: Any) -> Any:
+        """For a message of the bot, where only mentions and echoes come from people."""
+        if isinstance(value, list):
+            return [self.of_reply(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if value.get("kind") == "mention":
+            return value | {"text": self._text(value["text"], "account", False)}
+        if value.get("kind") == "echo" and "text" in value:
+            return value | {"text": self._echo(value["text"])}
+        return {name: self.of_reply(item) for name, item in value.items()}
+
+    def _text(self, text: str, key: str, is_theirs: bool) -> str:
+        if _is_the_programs(text, key):
+            return text
+        if key in PHRASES and self._share.wrote(text, is_their_fighters=is_theirs):
+            return ""
+        if key in _PEOPLES_WORDS:
+            return text
+        if key in _ACCOUNT_NAMES or (key == "roller" and text not in self._share.characters):
+            return self._alias(text) if self._is_them(text, key) else text
+        return self._character_names.replaced(text, self._characters) if self._characters else text
+
+    def _is_them(self, who: object, key: str) -> bool:
+        """A `roller` is a fighter, or else a member who has none."""
+        if not isinstance(who, str):
+            return self._member.holds(who)
+        if key == "fighter" or (key == "roller" and who in self._share.played | self._share.strangers):
+            return who in self._share.played
+        return who not in self._share.namesakes and self._member.is_(named(who))
+
+    def _alias(self, name: str) -> str:
+        return self._aliases.get(name) or self._account_names.replaced(name, self._aliases)
 
     def _emptied(self, value: dict[str, Any]) -> dict[str, Any]:
         if self._member.holds(value.get("author")):
-            return {key: "" for key in _WHOLE_TEXTS if isinstance(value.get(key), str)}
-        if value.get("kind") == "echo":
-            words = value.get("text", "")
-            start = letters(words) if words.endswith(GAP) else ""
-            is_cut_short = start and any(phrase.startswith(start) for phrase in self._member.phrases)
-            return {"text": GAP} if is_cut_short or letters(words) in self._member.phrases - {""} else {}
+            return {key: "" for key in WHOLE_TEXTS if isinstance(value.get(key), str)}
         if value.get("kind") == "quote":
-            label, quoted = value.get("label", ""), letters("".join(_texts(value)))
-            if self.of_text(label, "author") != label or (len(quoted) >= _SHORTEST_QUOTE and quoted in self._corpus):
-                return {"children": []}
+            if self._is_them(label := value.get("label", ""), "author"):
+                return {"label": self._alias(label), "children": []}
+            quoted = letters("".join(_texts(value)))
+            return {"children": []} if not label and len(quoted) >= _SHORTEST_QUOTE and quoted in self._posts else {}
         return {}
 
-    def _is_phrase(self, text: str) -> bool:
-        phrase = letters(text)
-        if len(phrase) >= _SHORTEST_PHRASE and phrase in self._corpus:
-            self._member.phrases.add(phrase)
-        return phrase in self._member.phrases and phrase != ""
+    def _echo(self, words: str) -> str:
+        """What the bot repeated: a name, or a goal or the like."""
+        if words in self._share.characters | self._share.strangers:
+            return self._characters.get(words, words)
+        if self._is_them(words, "account"):
+            return self._alias(words)
+        return GAP if self._share.wrote(words, is_their_fighters=False) else words
 
-    def _alias(self, found: re.Match[str]) -> str:
-        """Some names are stored folded, as keys, and must stay so."""
-        if found.lastindex is None:
-            return found[0]
-        alias = list(self._aliases.values())[found.lastindex - 1]
-        return fold(alias) if found[0] == fold(found[0]) and found[0] not in self._aliases else alias
+
+def _is_the_programs(text: str, key: str) -> bool:
+    return key in _NEVER or (key not in (*_ACCOUNT_NAMES, *WHOLE_TEXTS) and text in _vocabulary())
 
 
 def _texts(node: dict[str, Any]) -> Iterator[str]:

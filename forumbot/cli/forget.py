@@ -43,6 +43,9 @@ def command(account: str, config_path: Path, database: Path | None, yes: bool) -
                 f"Fight {fight} goes on, with this member's character; a GM can take it out with !hors. "
                 "If the member posts again, the bot learns their name again."
             )
+        if erasure.remains:
+            click.echo("The name remains where it is not this member's to erase:")
+            click.echo("\n".join(f"  - {place}" for place in erasure.remains))
         if not forgetting.purge(ledger):
             raise UserError(
                 f"{path}: the file could not be rewritten, so its old pages may still hold the name. "

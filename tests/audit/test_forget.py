@@ -8,13 +8,13 @@ import pytest
 from adapters.forum import Account
 from forumbot.ledger import database
 from forumbot.ledger.topics import Topic
-from forumbot.offline.replay import TOPIC
+from forumbot.offline.replay import STAFF_TOPIC, TOPIC
 from rules.text import fold
 from tests.audit.sealed_game import GM, LISE, MARC, ROSTER
 
 ZOE = Account("Zoé Quillevère", 7)
 STORY = "Elle frappe le voyou pour lui décrocher la mâchoire. Les mouettes crient sur le port endormi."
-WORDS = ("quillev", "mouettes", "decrocher", "machoire", "crocheter", "hirondelle", "ancien-nom")
+WORDS = ("mouettes", "decrocher", "machoire", "crocheter", "hirondelle", "ancien-nom")
 
 
 def everything_in(path):
@@ -51,13 +51,64 @@ def played(game):
 
 
 @pytest.mark.parametrize("account", ["Zoé Quillevère", "zoe quillevere", "7", "#7", "Ancien-nom"])
-def test_nothing_of_the_member_is_left_in_the_file(played, forget, account):
+def test_nothing_that_the_member_wrote_is_left_in_the_file(played, forget, account):
     assert [word for word in WORDS if word not in everything_in(played.path)] == []
     assert forget(account).exit_code == 0
     left = everything_in(played.path)
     assert [word for word in WORDS if word in left] == []
     assert "bravo" in left
     assert "marcassin" in left
+
+
+def test_the_name_goes_wherever_nobody_else_wrote_it(game, forget):
+    game.say(ZOE, "!pj Zoé Quillevère : Force 30, Bagarre 2, Santé 500")
+    game.open(", rythme rapide", f"!pj Ombre : Force 3, Bagarre 2, Santé 500, compte #7\n{ROSTER}")
+    game.say(ZOE, "!action attaque Voyou, pour lui décrocher la mâchoire\n!jet 1d6")
+    game.fast_round()
+    assert "quillev" in everything_in(game.path)
+    assert "remains" not in forget("7").stdout
+    assert "quillev" not in everything_in(game.path)
+
+
+def test_it_says_where_the_name_is_in_other_peoples_words(played, forget):
+    posts = [post for _, post in played.posts.values() if post.author in (GM, MARC, LISE)]
+    places = [line[4:] for line in forget("7").stdout.splitlines() if line.startswith("  - ")]
+    assert sorted(places) == sorted(
+        [
+            "the title or the address of topic 1",
+            "fight 1-1, in someone else's words or character",
+            *(f"post {post.id} by {post.author.name}, in topic 1" for post in posts),
+        ]
+    )
+    assert played.ledger.topics.get(TOPIC).title == "Le duel de Zoé Quillevère"
+    assert "Zoé Quillevère" not in {name for row in played.rolls() for name in (row.fighter, row.account)}
+
+
+def test_another_members_goal_stays_though_both_wrote_it(game, forget):
+    game.open("", f"!pj Ombre : Force 3, Bagarre 2, Santé 500, compte Zoé Quillevère\n{ROSTER}")
+    game.say(ZOE, "Rien ne sert de crier pour le faire taire.\n!action attaque Voyou, pour en finir")
+    game.say(MARC, "!action attaque Voyou, pour en finir")
+    game.say(GM, "!action Voyou : attaque Marc, pour le faire taire")
+    forget("7")
+    goals = {name: meant.goal for name, meant in game.ledger.fights.latest(TOPIC).scene.intentions.items()}
+    assert goals == {"Ombre": "", "Marc": "pour en finir", "Voyou": "pour le faire taire"}
+    planned = next(entry.event for entry in game.ledger.journal.entries("1-1") if entry.event.kind == "planned")
+    assert {name: meant.goal for name, meant in planned.intentions.items()} == goals
+
+
+def test_an_npc_of_the_same_name_keeps_it(run, game, forget):
+    game.say(GM, "!pnj Voyou : Force 2, Bagarre 1, Santé 500", STAFF_TOPIC)
+    game.open(", rythme rapide")
+    game.say(Account("Voyou", 9), "!jet 1d6")
+    game.fast_round()
+    said = forget("#9").stdout
+    assert "the saved sheet of Voyou" in said
+    assert "fight 1-1, in someone else's words or character" in said
+    assert game.rolls()[0].account == "Anonyme9"
+    assert {row.fighter for row in game.rolls()} == {"", "Marc", "Voyou"}
+    assert game.ledger.sheets.find("ethificat", "Voyou").name == "Voyou"
+    assert "Anonyme" not in game.fast_round()
+    assert run("verify", "--database", game.path).exit_code == 0
 
 
 def test_the_chain_and_the_dice_still_verify(run, played, forget, tmp_path):
@@ -79,7 +130,7 @@ def test_a_running_fight_goes_on(run, played, forget):
         played.poll([post])
     assert "Anonyme7x2" in played.say(GM, "!annule")
     assert "Passe d’arme" in played.say(GM, "!suite")
-    assert "quillev" not in everything_in(played.path)
+    assert "mouettes" not in everything_in(played.path)
     assert run("verify", "--database", played.path).exit_code == 0
 
 
@@ -113,7 +164,7 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(played, forget, monkeyp
     assert result.exit_code == 1
     assert "run `forumbot forget Anonyme7`" in result.stderr
     assert forget("Anonyme7").exit_code == 0
-    assert "quillev" not in everything_in(played.path)
+    assert "mouettes" not in everything_in(played.path)
 
 
 def test_a_mistyped_path_creates_no_ledger(run, tmp_path):

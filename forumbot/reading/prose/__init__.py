@@ -4,12 +4,12 @@ from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest, Story
 from forumbot.reading.parts import Parts
-from forumbot.reading.prose.intentions import read_intentions
-from forumbot.reading.prose.post import Post, tagged
-from forumbot.reading.prose.replies import read_pick, read_reply
-from forumbot.reading.prose.reports import read_reports
-from forumbot.reading.prose.requests import read_requests
-from forumbot.reading.prose.tokens import holds
+from forumbot.reading.prose.intentions.intentions import read_intentions
+from forumbot.reading.prose.replies.answers import read_pick, read_reply
+from forumbot.reading.prose.rolls.reports import read_reports
+from forumbot.reading.prose.rolls.requests import read_requests
+from forumbot.reading.prose.words.post import Post, tagged
+from forumbot.reading.prose.words.tokens import holds
 
 __all__ = ["read"]
 

@@ -10,9 +10,9 @@ from adapters.tree import Node
 from forumbot.languages import Language, load, system_words
 from forumbot.model.memo import CommandText
 from forumbot.reading.commands import canonical
-from forumbot.reading.flatten import flatten, plain, styled_lines
-from forumbot.reading.hrp import Finder, Marks, any_of, marks_for
 from forumbot.reading.parts import Parts, Passage
+from forumbot.reading.split.flatten import flatten, plain, styled_lines
+from forumbot.reading.split.hrp import Finder, Marks, any_of, marks_for
 from forumbot.systems import BUILT_IN
 
 SHEET_COMMANDS = ("pc", "npc", "sheet")

@@ -10,7 +10,7 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from forumbot.languages import Language, SystemWords, load, system_words
-from forumbot.reading.prose.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
+from forumbot.reading.prose.words.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT
 from rules.system import System
 

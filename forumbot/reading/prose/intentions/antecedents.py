@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from forumbot.reading.prose.clauses import PREPOSITIONS
-from forumbot.reading.prose.deeds import Deed
-from forumbot.reading.prose.tokens import Token, holds
+from forumbot.reading.prose.intentions.clauses import PREPOSITIONS
+from forumbot.reading.prose.intentions.deeds import Deed
+from forumbot.reading.prose.words.tokens import Token, holds
 from rules.scene import Scene
 
 REACH = 3  # how many sentences back a pronoun may point

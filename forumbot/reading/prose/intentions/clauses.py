@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 from typing import Literal
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, joined, skip
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, joined, skip
 
 Role = Literal["main", "goal", "subordinate", "relative", "condition"]
 Person = Literal["unsaid", "first", "third", "plural", "named", "someone", "something", "foe", "nobody"]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from forumbot.reading.flatten import plain
 from forumbot.reading.parts import Passage
-from forumbot.reading.prose.lexicon import Lexicon
-from forumbot.reading.prose.tokens import words_of
+from forumbot.reading.prose.words.lexicon import Lexicon
+from forumbot.reading.prose.words.tokens import words_of
+from forumbot.reading.split.flatten import plain
 
 MAX_STARRED = 20
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from forumbot.reading.prose.tokens import EDGE, Token, Tokens, at, holds, skip
+from forumbot.reading.prose.words.tokens import EDGE, Token, Tokens, at, holds, skip
 from rules.dice import MAX_DICE, Dice
 
 # `boosted` is a total that is said to hold the bonus; `number` may be the die or the total; `bare` has no cue at all.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, skip
 from rules.system import Trial
 
 MAX_REASON = 120

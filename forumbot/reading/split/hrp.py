@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from forumbot.languages import Language, load
-from forumbot.reading.flatten import SPOILER_CLOSE, SPOILER_OPEN, TITLE_END, plain
+from forumbot.reading.split.flatten import SPOILER_CLOSE, SPOILER_OPEN, TITLE_END, plain
 
 _OPENERS = {")": "(", "]": "[", "}": "{", SPOILER_CLOSE: SPOILER_OPEN}
 _BRACKET = re.compile(r"[\[\]{}\x01\x03]|(?<![:;])(?<![:;]-)[()]")  # a smiley closes nothing

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from forumbot.reading.prose.lexicon import Lexicon, Vocabulary
-from forumbot.reading.prose.moods import comma_clauses
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip
+from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary
+from forumbot.reading.prose.words.statements import comma_clauses
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, sentences, skip
 from rules.scene import Value
 from rules.system import Parameter, System
 

@@ -6,11 +6,18 @@ from itertools import takewhile
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollRequest
-from forumbot.reading.prose.demands import Demand, clause_around, demands, has_joined_traits, has_loose_figure, stray
-from forumbot.reading.prose.moods import stated
-from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
-from forumbot.reading.prose.trials import difficulty_in, is_trait, purpose_start, trial_of, without_scores
+from forumbot.reading.prose.rolls.addressees import (
+    Demand,
+    clause_around,
+    demands,
+    has_joined_traits,
+    has_loose_figure,
+    stray,
+)
+from forumbot.reading.prose.rolls.terms import difficulty_in, is_trait, purpose_start, trial_of, without_scores
+from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.statements import stated
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, skip
 from rules.system import Trial
 
 MAX_HEADING = 5  # tokens

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from forumbot.reading.context import Context
-from forumbot.reading.prose.antecedents import Aim, Antecedents
-from forumbot.reading.prose.clauses import UNSAID, Clause, Subject, clauses
-from forumbot.reading.prose.deeds import HOSTILE, NEEDS_MORE, PEACEFUL, Deed, deed_of
-from forumbot.reading.prose.tokens import Tokens, at, holds, is_question
+from forumbot.reading.prose.intentions.antecedents import Aim, Antecedents
+from forumbot.reading.prose.intentions.clauses import UNSAID, Clause, Subject, clauses
+from forumbot.reading.prose.intentions.deeds import HOSTILE, NEEDS_MORE, PEACEFUL, Deed, deed_of
+from forumbot.reading.prose.words.tokens import Tokens, at, holds, is_question
 
 NOT_MEANT = ("earlier", "elsewhen", "frame", "unreal", "joking", "able")  # in HRP
 UNOPPOSED = frozenset({"flee", "pass", "special"})  # attempts that need no hostile verb

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, joined, skip
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, joined, skip
 from rules.dice import Dice, DiceError, parse
 
 MAX_TERMS = 12

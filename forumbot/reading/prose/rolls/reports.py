@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollReport
-from forumbot.reading.prose.figures import REACH, Figure, figures
-from forumbot.reading.prose.moods import stated
-from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tallies import tally
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
+from forumbot.reading.prose.rolls.figures import REACH, Figure, figures
+from forumbot.reading.prose.rolls.tallies import tally
+from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.statements import stated
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, skip
 from rules.dice import Dice
 
 MAX_BENEFICIARY_DISTANCE = 7  # tokens

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from forumbot.reading.context import Context
 from forumbot.reading.parts import Parts, Passage
-from forumbot.reading.prose.arguments import Argument, arguments_in, plain_clauses
-from forumbot.reading.prose.formulas import with_formulas
-from forumbot.reading.prose.lexicon import Lexicon, Vocabulary, vocabulary
-from forumbot.reading.prose.names import Roster
-from forumbot.reading.prose.speech import stories
-from forumbot.reading.prose.tokens import Token, holds, scan, words_of
+from forumbot.reading.prose.words.arguments import Argument, arguments_in, plain_clauses
+from forumbot.reading.prose.words.formulas import with_formulas
+from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary, vocabulary
+from forumbot.reading.prose.words.names import Roster
+from forumbot.reading.prose.words.speech import stories
+from forumbot.reading.prose.words.tokens import Token, holds, scan, words_of
 from rules.dice import Dice
 
 MAX_ARGUMENTS = 20

@@ -5,10 +5,10 @@ from dataclasses import replace
 from forumbot.languages import system_words
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import Declaration, Move, Pick, RollReport
-from forumbot.reading.prose.lexicon import Lexicon
-from forumbot.reading.prose.moods import stated
-from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tokens import Token, Tokens, holds, is_question
+from forumbot.reading.prose.words.lexicon import Lexicon
+from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.statements import stated
+from forumbot.reading.prose.words.tokens import Token, Tokens, holds, is_question
 from rules.scene import ATTACK, Intention
 
 MAX_REPLY = 14  # tokens

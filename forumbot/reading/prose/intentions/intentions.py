@@ -6,13 +6,13 @@ from dataclasses import replace
 from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration
-from forumbot.reading.prose.antecedents import Aim, Antecedents
-from forumbot.reading.prose.attempts import Attempt, Follower, Strength
-from forumbot.reading.prose.deeds import HOSTILE
-from forumbot.reading.prose.details import intention_of
-from forumbot.reading.prose.forms import summary_lines
-from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import Token, holds, sentences
+from forumbot.reading.prose.intentions.antecedents import Aim, Antecedents
+from forumbot.reading.prose.intentions.attempts import Attempt, Follower, Strength
+from forumbot.reading.prose.intentions.deeds import HOSTILE
+from forumbot.reading.prose.intentions.details import intention_of
+from forumbot.reading.prose.intentions.forms import summary_lines
+from forumbot.reading.prose.words.post import Post
+from forumbot.reading.prose.words.tokens import Token, holds, sentences
 from rules.scene import Intention
 
 MAX_WEIGHED = 12  # of a fighter's attempts in one post, the last ones

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
-from forumbot.reading.prose.trials import is_trait, purpose_start
+from forumbot.reading.prose.rolls.terms import is_trait, purpose_start
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, skip
 
 BEFORE_NAME = ("likewise", "for", "determiner", "you", "filler", "of")
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from forumbot.reading.prose.clauses import PREPOSITIONS, Clause
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, skip
+from forumbot.reading.prose.intentions.clauses import PREPOSITIONS, Clause
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, skip
 
 HOSTILE = frozenset({"wound", "manoeuvre", "shoot", "compel"})
 PEACEFUL = frozenset({"aside", "perceive", "help", "leave", "speak", "fall", "dodge"})

@@ -6,8 +6,8 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from forumbot.reading.context import Context
-from forumbot.reading.prose.lexicon import Lexicon, Vocabulary
-from forumbot.reading.prose.tokens import Token, Tokens, at, joined, skip, words_of
+from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, joined, skip, words_of
 
 MIN_PART = 3  # letters in a word that can stand for a whole name
 MIN_MISTYPED = 4

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 
-from forumbot.reading.prose.arguments import arguments_in, plain_clauses
-from forumbot.reading.prose.attempts import Attempt
-from forumbot.reading.prose.lexicon import Lexicon
-from forumbot.reading.prose.post import Post
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, words_of
+from forumbot.reading.prose.intentions.attempts import Attempt
+from forumbot.reading.prose.words.arguments import arguments_in, plain_clauses
+from forumbot.reading.prose.words.lexicon import Lexicon
+from forumbot.reading.prose.words.post import Post
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, words_of
 from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT, Intention, Weapon
 
 MAX_GOAL = 160

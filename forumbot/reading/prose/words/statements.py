@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, sentences, skip
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, sentences, skip
 
 LEADING = ("filler", "and", "chat", "sign", "name")
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollReport
-from forumbot.reading.prose.figures import PERCENTILE, SMALLEST_ROLL_UNDER, Figure
-from forumbot.reading.prose.tokens import Token
+from forumbot.reading.prose.rolls.figures import PERCENTILE, SMALLEST_ROLL_UNDER, Figure
+from forumbot.reading.prose.words.tokens import Token
 from rules.dice import Dice
 
 Values = list[tuple[int, ...]]

@@ -2,10 +2,10 @@
 
 from itertools import takewhile
 
-from forumbot.reading.prose.antecedents import Aim
-from forumbot.reading.prose.attempts import Attempt, Strength
-from forumbot.reading.prose.post import Post, Text
-from forumbot.reading.prose.tokens import Token, Tokens, at, holds, is_question, skip
+from forumbot.reading.prose.intentions.antecedents import Aim
+from forumbot.reading.prose.intentions.attempts import Attempt, Strength
+from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, skip
 
 POINTING = (
     "sign",

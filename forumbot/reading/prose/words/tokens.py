@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
 
-from forumbot.reading.flatten import plain
+from forumbot.reading.split.flatten import plain
 from rules.dice import Dice
 
 MAX_FIGURE_DIGITS = 6

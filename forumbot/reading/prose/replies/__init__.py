@@ -1,0 +1,1 @@
+"""Short messages to the bot: answers, choices, options and questions."""

@@ -1,0 +1,1 @@
+"""What a post says about dice: requests for a roll, and typed results."""

@@ -1,0 +1,1 @@
+"""First stage: the words of a post, tagged once for all the readers."""

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from heapq import merge
 
+from rules.common import ESCAPING
 from rules.dice import Dice, parse
+from rules.errors import RuleError
 from rules.scene import (
     ATTACK,
     HEALTH,
@@ -33,6 +35,8 @@ MELEE, SHOT = "melee", "shot"
 HARMLESS, HARMFUL = "harmless", "harmful"
 DISARMED = "disarmed"
 FIGHTS_ON = "fights_on"
+FOILED = "foiled"  # in a shooter's memory, until the round ends
+GAPS = {BRAWL: "brawl_gap", BLADES: "blades_gap"}  # the term for one's own skill less the opponent's
 NO_WEAPON = Weapon("")
 
 
@@ -75,7 +79,7 @@ class Ethificat(System):
 
     def plan(self, scene: Scene) -> list[Pairing]:
         shots = [Pairing((shooter.name, target.name), SHOT) for shooter, target in scene.aimed(SHOOT)]
-        shots = [shot for shot in shots if not _has_shot(scene, shot.fighters[0])]
+        shots = [shot for shot in shots if _may_still_shoot(scene, scene.fighters[shot.fighters[0]])]
         melees = []
         met = {frozenset(pairing.fighters) for pairing in scene.played if pairing.kind == MELEE}
         for attacker, target in scene.aimed(ATTACK, MANOEUVRE):
@@ -88,9 +92,28 @@ class Ethificat(System):
         melees.sort(key=lambda melee: _melee_rank(scene, melee))
         return list(merge(shots, melees, key=lambda pairing: _leader_rank(scene, pairing)))
 
-    def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome:
+    def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
         one, other = (scene.fighters[name] for name in pairing.fighters)
-        return self._shoot(scene, one, other, table) if pairing.kind == SHOT else _melee(scene, one, other, table)
+        if pairing.kind == MELEE:
+            outcome = _melee(scene, one, other, table)
+            if outcome.winner:
+                _foil_shot(scene, other if outcome.winner == one.name else one, table)
+            return outcome
+        if DISARMED in one.effects:
+            table.note("cannot_shoot", one.name)
+            return None
+        return self._shoot(scene, one, other, table)
+
+    def end_round(self, scene: Scene, table: Table) -> None:
+        for fighter in scene.fighters.values():
+            fighter.memory.pop(FOILED, None)
+
+    def check_intention(self, scene: Scene, fighter: Fighter, intention: Intention) -> None:
+        if intention.action == SHOOT and DISARMED in fighter.effects:
+            raise RuleError("disarmed", fighter=fighter.name)
+
+    def lose(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        _wound(scene, fighter, amount)
 
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
         """The first attribute is added to the die; the other traits lower the threshold."""
@@ -115,7 +138,7 @@ class Ethificat(System):
             return super().replace_check(scene, due, trial)
         fighter = scene.fighters[due.fighter]
         scores = [_score(fighter, trait) for trait in trial.traits if trait not in SKILLS]
-        skill = next((trait for trait in trial.traits if trait in SKILLS), None)
+        skill = _asked_skill(trial)
         others = [term for term in due.terms if term.key not in ATTRIBUTES]
         basis = due.basis
         if trial.difficulty is not None and due.needed is not None:
@@ -134,7 +157,30 @@ class Ethificat(System):
             basis=basis,
         )
 
+    def facing_check(self, scene: Scene, due: Check, opponent: Fighter, trial: Trial) -> Check:
+        """The skill that the opponent really rolls is the one to take off; with Bagarre, their reach is gone too."""
+        skill, usual = _asked_skill(trial), _melee_skill(scene, opponent)
+        if due.purpose != MELEE or trial.dice or skill in (None, RANGED, usual):
+            return due
+        gap = next((term for term in due.terms if term.key in GAPS.values()), None)
+        if gap is None and not any(term.key == STRENGTH for term in due.terms):
+            return due  # this side's roll was replaced by one that no skill enters
+        fighter = scene.fighters[due.fighter]
+        own = gap or Term(0, GAPS[_melee_skill(scene, fighter)])
+        has_reach = own.key == GAPS[BLADES] and _melee_weapon(scene, fighter).number("reach") > 0
+        first, *others = (term for term in due.terms if term is not gap and term.key != "reach")
+        return replace(
+            due,
+            terms=(
+                first,
+                replace(own, value=own.value + opponent.skill(usual) - opponent.skill(str(skill))),
+                *nonzero(Term(as_number(scene.options["reach_bonus"]) * has_reach, "reach")),
+                *others,
+            ),
+        )
+
     def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
+        last = None if DISARMED in fighter.effects else last
         intention = super().carry_on(scene, fighter, last, target)
         return replace(intention, arguments=last.arguments) if last and last.action == SHOOT else intention
 
@@ -177,6 +223,8 @@ def _melee(scene: Scene, one: Fighter, other: Fighter, table: Table) -> Outcome:
     intention = scene.intention(winner.name)
     is_target = intention.target == loser.name
     if intention.action == MANOEUVRE and is_target:
+        if ESCAPING in intention.arguments:
+            return Outcome(winner.name, totals)
         if table.choose("manoeuvre", winner.name, (HARMLESS, HARMFUL), HARMLESS, for_gm=True) == HARMLESS:
             return Outcome(winner.name, totals)
     elif intention.action != ATTACK or not (is_target or scene.options["wounds_any_attacker"]):
@@ -187,10 +235,22 @@ def _melee(scene: Scene, one: Fighter, other: Fighter, table: Table) -> Outcome:
     return Outcome(winner.name, totals, damage=_wound(scene, loser, min(margin, cap)))
 
 
+def _foil_shot(scene: Scene, loser: Fighter, table: Table) -> None:
+    """The winner of an exchange keeps the loser from reaching their own goal."""
+    if scene.intention(loser.name).action == SHOOT and _may_still_shoot(scene, loser) and not loser.out:
+        loser.memory[FOILED] = True
+        table.note("shot_foiled", loser.name)
+
+
+def _asked_skill(trial: Trial) -> str | None:
+    return next((trait for trait in trial.traits if trait in SKILLS), None)
+
+
 def _damage_cap(scene: Scene, fighter: Fighter, check: Check) -> int:
     """Attribute, skill and weapon bonus: those rolled, if the GM asked for others than the usual ones."""
     attribute = next((term.key for term in check.terms if term.key in ATTRIBUTES), STRENGTH)
-    skill = next((term.key for term in check.terms if term.key in SKILLS), _melee_skill(scene, fighter))
+    rolled = {term.key for term in check.terms}
+    skill = next((skill for skill, gap in GAPS.items() if gap in rolled), _melee_skill(scene, fighter))
     bonus = _melee_weapon(scene, fighter).number("bonus") if skill == BLADES else 0
     return max(fighter.attribute(attribute) + fighter.skill(skill) + bonus, 0)
 
@@ -199,7 +259,7 @@ def _melee_check(scene: Scene, fighter: Fighter, opponent: Fighter) -> Check:
     weapon, skill = _melee_weapon(scene, fighter), _melee_skill(scene, fighter)
     has_reach = weapon.number("reach") > _melee_weapon(scene, opponent).number("reach")
     terms = nonzero(
-        Term(fighter.skill(skill) - opponent.skill(_melee_skill(scene, opponent)), skill),
+        Term(fighter.skill(skill) - opponent.skill(_melee_skill(scene, opponent)), GAPS[skill]),
         Term(weapon.number("bonus"), "weapon", weapon.name),
         Term(as_number(scene.options["reach_bonus"]) if has_reach else 0, "reach"),
         Term(_outnumbering(scene, fighter, opponent), "outnumbering"),
@@ -213,12 +273,16 @@ def _with_melee_skill(scene: Scene, fighter: Fighter, terms: list[Term], skill: 
     usual = _melee_skill(scene, fighter)
     if skill == usual:
         return terms
-    lead = total([term for term in terms if term.key == usual]) + fighter.skill(skill) - fighter.skill(usual)
-    return [Term(lead, skill), *(term for term in terms if term.key not in (usual, "weapon", "reach"))]
+    lead = total([term for term in terms if term.key == GAPS[usual]]) + fighter.skill(skill) - fighter.skill(usual)
+    return [Term(lead, GAPS[skill]), *(term for term in terms if term.key not in (GAPS[usual], "weapon", "reach"))]
 
 
 def _outnumbering(scene: Scene, fighter: Fighter, opponent: Fighter) -> int:
-    attacks = [(attacker.name, target.name) for attacker, target in scene.aimed(ATTACK, MANOEUVRE)]
+    attacks = [
+        (attacker.name, target.name)
+        for attacker, target in scene.aimed(ATTACK, MANOEUVRE)
+        if ESCAPING not in scene.intention(attacker.name).arguments
+    ]
     allies = sum(target == opponent.name for _, target in attacks) - 1
     assailants = sum(target == fighter.name for _, target in attacks)
     return (allies if (fighter.name, opponent.name) in attacks else 0) - max(assailants - 1, 0)
@@ -228,7 +292,7 @@ def _wound(scene: Scene, fighter: Fighter, amount: int) -> dict[str, int]:
     amount = max(amount, 0)
     fighter.adjust(HEALTH, -amount)
     if fighter.left() == 0:
-        fighter.out = bool(scene.options["out_at_zero"])
+        fighter.out = fighter.out or bool(scene.options["out_at_zero"])
         fighter.memory[FIGHTS_ON] = not fighter.out  # so that a later change of sheet does not put them out
     return {fighter.name: amount}
 
@@ -250,8 +314,9 @@ def _melee_rank(scene: Scene, pairing: Pairing) -> list[tuple[int, int]]:
     return list(zip(faster, slower, strict=True))
 
 
-def _has_shot(scene: Scene, name: str) -> bool:
-    return any(pairing.kind == SHOT and pairing.fighters[0] == name for pairing in scene.played)
+def _may_still_shoot(scene: Scene, fighter: Fighter) -> bool:
+    has_shot = any(pairing.kind == SHOT and pairing.fighters[0] == fighter.name for pairing in scene.played)
+    return not has_shot and FOILED not in fighter.memory
 
 
 def _is_ranged(weapon: Weapon) -> bool:

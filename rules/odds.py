@@ -75,7 +75,7 @@ def _declare(system: System, scene: Scene, name: str, intention: Intention) -> S
 
 def _steps(system: System, scene: Scene, name: str, intention: Intention) -> list[Pairing]:
     """Being attacked counts only if the intention has no target, or if the fighter gets no step of their own."""
-    steps = [step for step in system.plan(scene) if name in step.fighters]
+    steps = [step for step in play.plan(system, scene) if name in step.fighters]
     if not intention.targets:
         return sorted(steps, key=lambda step: step.fighters[0] != name)
     steps = [step for step in steps if set(intention.targets) & set(step.fighters)]

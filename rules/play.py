@@ -3,9 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rules.scene import Fighter, Gauge, Pairing, Scene
-from rules.system import Outcome, System
-from rules.table import Table
+from rules import common, effects
+from rules.scene import Fighter, Gauge, Intention, Pairing, Scene
+from rules.system import Outcome, System, Trial
+from rules.table import Check, Table
+
+
+def check_intention(system: System, scene: Scene, fighter: Fighter, intention: Intention) -> None:
+    """Raises `RuleError` for what this fighter cannot declare."""
+    system.check_intention(scene, fighter, intention)
+    common.check_intention(scene, fighter, intention)
+
+
+def plan(system: System, scene: Scene) -> list[Pairing]:
+    """What is left of the round, in order."""
+    return common.plan(system, scene)
 
 
 def begin_round(system: System, scene: Scene, table: Table) -> Scene:
@@ -22,7 +34,7 @@ def play(system: System, scene: Scene, pairing: Pairing, table: Table) -> tuple[
     carried = {fighter.name: fighter.weapons for fighter in fighters}
     for fighter in fighters:
         fighter.take_in_hand(scene.intention(fighter.name).weapon)
-    outcome = system.resolve(scene, pairing, table)
+    outcome = common.resolve(system, scene, pairing, table)
     for fighter in fighters:
         # A bow taken up for a shot must not stand in for the sword in the next round's attack.
         if scene.intention(fighter.name).action in system.shots:
@@ -41,8 +53,21 @@ def end_round(system: System, scene: Scene, table: Table) -> Scene:
     system.end_round(scene, table)
     for fighter in scene.fighters.values():
         fighter.has_surprise = False
-        fighter.effects = {name: last for name, last in fighter.effects.items() if last is None or last > scene.round}
+        common.forget_round(fighter)
+        effects.run_their_course(system, scene, fighter, table)
     return replace(scene, round=scene.round + 1, intentions={}, played=())
+
+
+def move_gauge(system: System, scene: Scene, name: str, gauge: str, amount: int, table: Table) -> Scene:
+    scene = scene.copy()
+    effects.move_gauge(system, scene, scene.fighters[name], gauge, amount, table)
+    return scene
+
+
+def check_for(system: System, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
+    """A test outside an exchange. Effects count in it; a `!modif` is kept for the next exchange."""
+    bonus = sum(modifier.value for modifier in fighter.lasting_modifiers() if not modifier.unit)
+    return system.check_for(scene, fighter, replace(trial, bonus=trial.bonus + bonus))
 
 
 def fit_gauges(system: System, fighter: Fighter) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from rules.dice import Dice
 from rules.errors import MissingTrait
 
 Value = bool | int | str | tuple[str, ...]
@@ -20,6 +21,10 @@ HEAL = "heal"
 FLEE = "flee"
 YIELD = "yield"
 OTHER = "other"
+
+# The ways to leave a fight unbeaten.
+FLED = "fled"
+SURRENDERED = "surrendered"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,25 @@ class Modifier:
     value: int
     unit: str = ""  # one of the system's `modifier_units`, or empty for its ordinary points
     reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    """What an effect takes from a gauge, or gives back, at the end of each round: `amount`, plus any dice."""
+
+    amount: int = 0
+    dice: Dice | None = None
+    gauge: str = HEALTH
+    restores: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """What an effect does while it lasts. A modifier's `reason` is what a sum shows for it."""
+
+    modifiers: tuple[Modifier, ...] = ()
+    drifts: tuple[Drift, ...] = ()
+    is_pending: bool = False  # it starts with the next round
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +102,8 @@ class Fighter:
     opponent: str | None = None  # whom they last fought
     out: bool = False
     memory: dict[str, Value] = field(default_factory=dict)  # the system's own bookkeeping
+    departure: str = ""  # `FLED` or `SURRENDERED`, for one who is out without having been beaten
+    figures: dict[str, Figures] = field(default_factory=dict)  # of some of the `effects`
 
     def attribute(self, trait: str) -> int:
         if trait not in self.traits:
@@ -95,6 +121,15 @@ class Fighter:
         old = self.gauges[gauge]
         self.gauges[gauge] = Gauge(min(max(old.left + amount, 0), old.maximum), old.maximum)
 
+    def depart(self, how: str) -> None:
+        self.out, self.departure = True, how
+
+    def active_figures(self) -> dict[str, Figures]:
+        return {name: one for name, one in self.figures.items() if name in self.effects and not one.is_pending}
+
+    def lasting_modifiers(self) -> tuple[Modifier, ...]:
+        return tuple(modifier for figures in self.active_figures().values() for modifier in figures.modifiers)
+
     def take_in_hand(self, weapon: str | None) -> None:
         self.weapons = tuple(sorted(self.weapons, key=lambda held: held.name != weapon))
 
@@ -106,6 +141,7 @@ class Fighter:
             gauges=dict(self.gauges),
             effects=dict(self.effects),
             memory=dict(self.memory),
+            figures=dict(self.figures),
         )
 
 

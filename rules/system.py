@@ -109,7 +109,7 @@ class System(ABC):
     weapon_parameters: tuple[Parameter, ...] = ()
     actions: tuple[Action, ...] = COMMON_ACTIONS
     stand_ins: Mapping[str, str] = {}  # a common action that is not in `actions`, and the own one that does its job
-    has_healing: bool = False  # if not, `heal` is left to the GM
+    own_actions: tuple[str, ...] = ()  # among `heal`, `flee` and `protect`, those that it has its own rule for
     shots: tuple[str, ...] = (SHOOT,)  # the actions whose weapon is in hand for that round only
     action_parameters: tuple[Parameter, ...] = ()
     options: tuple[Parameter, ...] = ()  # set by `!combat`, or by the house rules
@@ -127,7 +127,10 @@ class System(ABC):
 
     @abstractmethod
     def plan(self, scene: Scene) -> list[Pairing]:
-        """What is left of the round, in order. Called again after every step, since intentions and fighters change."""
+        """What is left of the round, in order. Called again after every step, since intentions and fighters change.
+
+        An action that the system has no rule for attacks nobody. Others call `rules.play.plan`, which adds to this.
+        """
 
     @abstractmethod
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
@@ -163,6 +166,36 @@ class System(ABC):
             asked = replace(asked, needed=due.needed, basis=due.basis if due.needed is not None else ())
         return replace(asked, purpose=due.purpose)
 
+    def facing_check(self, scene: Scene, due: Check, opponent: Fighter, trial: Trial) -> Check:
+        """The check that is due, once the GM has asked the opponent in that exchange for `trial`."""
+        return due
+
+    def melee_of(self, scene: Scene, fighter: Fighter) -> Intention | None:
+        """The fighter's intention, with its victims as targets, if it is to fight at close quarters."""
+        intention = scene.intention(fighter.name)
+        is_melee = self.action(intention.action).target == "opponent" and intention.action not in self.shots
+        return intention if is_melee else None
+
+    def is_pinned(self, scene: Scene, fighter: Fighter) -> bool:
+        """Whether something must be dealt with before this fighter can flee."""
+        return False
+
+    def lose(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        """A loss outside an exchange, with what follows from it."""
+        fighter.adjust(gauge, -amount)
+        fighter.out = fighter.out or (self.is_beaten(fighter) and bool(scene.options.get("out_at_zero", True)))
+
+    def regain(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        """Whoever was out only for want of it fights again."""
+        was_beaten = self.is_beaten(fighter)
+        fighter.adjust(gauge, amount)
+        if was_beaten and not self.is_beaten(fighter) and not fighter.departure:
+            self.bring_back(fighter)
+
+    def can_be_saved(self, scene: Scene, fighter: Fighter) -> bool:
+        """Whether the system's healing could still do something for this fighter, once the fight is won."""
+        return False
+
     def declarers(self, scene: Scene) -> list[str]:
         """Who must give an intention this round."""
         return [fighter.name for fighter in scene.standing()]
@@ -185,7 +218,7 @@ class System(ABC):
 
     def bring_back(self, fighter: Fighter) -> None:
         """The GM returns a fighter to the fight."""
-        fighter.out = False
+        fighter.out, fighter.departure = False, ""
 
     def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
         """What a fighter does when left to keep fighting. It must spend nothing."""
@@ -202,11 +235,13 @@ class System(ABC):
 
     def needs_ruling(self, intention: Intention) -> bool:
         """Whether the rules leave this action's effect to the GM."""
-        return intention.action == OTHER or (intention.action == HEAL and not self.has_healing)
+        return intention.action == OTHER or (intention.action == HEAL and HEAL not in self.own_actions)
 
     def default_options(self) -> dict[str, Value]:
         return {rule.key: rule.default for rule in self.options + self.house_rules if rule.default is not None}
 
 
 def modifier_terms(fighter: Fighter, unit: str = "") -> tuple[Term, ...]:
-    return tuple(Term(given.value, "gm", given.reason) for given in fighter.modifiers if given.unit == unit)
+    """Those of `!modif` and those of the fighter's effects."""
+    modifiers = (*fighter.modifiers, *fighter.lasting_modifiers())
+    return tuple(Term(given.value, "gm", given.reason) for given in modifiers if given.unit == unit)

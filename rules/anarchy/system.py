@@ -7,7 +7,7 @@ from rules.anarchy.movement import MEDIUM, MOVE, MOVES_AFTER, MOVES_BEFORE, RANG
 from rules.anarchy.pools import AFTER, BEFORE, pool_dice, replace_pool, trial_terms
 from rules.anarchy.turn import steps_left, take_step
 from rules.anarchy.weapons import BURST, EMPTY, RELOAD, UNARMED_DAMAGE
-from rules.scene import ATTACK, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
+from rules.scene import ATTACK, HEAL, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Table, Term, nonzero, total
 
@@ -47,7 +47,7 @@ class Anarchy(System):
         Action(REPAIR, "optional"),
         Action(RELOAD, "none"),
     )
-    has_healing = True
+    own_actions = (HEAL,)
     shots = (SHOOT, BURST)
     action_parameters = (
         Parameter("range", "choice", RANGES),
@@ -107,6 +107,20 @@ class Anarchy(System):
             restore_order(fighter)
             if EMPTY not in fighter.effects:  # the GM may have lifted it: forget which weapon it was
                 weapons.reload(fighter)
+
+    def melee_of(self, scene: Scene, fighter: Fighter) -> Intention | None:
+        intention = super().melee_of(scene, fighter)
+        return None if not intention or weapons.is_ranged(weapons.weapon_for(scene, fighter, intention)) else intention
+
+    def lose(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        overflow = max(amount - fighter.left(gauge), 0) if gauge == sheet.STUN else 0
+        if overflow:
+            table.note("overflow", fighter.name)
+            fighter.adjust(HEALTH, -overflow)
+        super().lose(scene, fighter, gauge, amount, table)
+
+    def can_be_saved(self, scene: Scene, fighter: Fighter) -> bool:
+        return self.is_beaten(fighter) and HEAL not in fighter.memory
 
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
         """The difficulty is the number of hits to reach. A test keeps at least one die."""

@@ -2,9 +2,10 @@
 
 from rules.brigandyne import blows, percentile, targets, turns, weapons, wounds
 from rules.brigandyne.actions import FINISH, RECOVERIES, SHOTS
-from rules.brigandyne.sheet import BLEEDING, DEAD, FLED, HAB, REVIVED, TIR, size
+from rules.brigandyne.engagement import release_all
+from rules.brigandyne.sheet import BLEEDING, DEAD, HAB, REVIVED, TIR, size
 from rules.brigandyne.stance import ambushes
-from rules.scene import FLEE, HEAL, HEALTH, Fighter, Pairing, Scene, as_texts
+from rules.scene import FLED, FLEE, HEAL, HEALTH, Fighter, Pairing, Scene, as_texts
 from rules.system import Outcome
 from rules.table import Table, Term
 
@@ -21,12 +22,13 @@ def resolve(scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
     elif pairing.kind in RECOVERIES:
         blows.recover(table, actor, pairing.kind)
     elif pairing.kind == FLEE:
-        wounds.seal_fate(scene, actor, FLED)
+        release_all(scene, actor)
+        actor.depart(FLED)
     return None
 
 
 def is_beyond_reach(fighter: Fighter) -> bool:
-    return DEAD in fighter.effects or FLED in fighter.effects
+    return DEAD in fighter.effects or FLED in (fighter.departure, *fighter.effects)
 
 
 def _shoot(scene: Scene, table: Table, shooter: Fighter, target: Fighter) -> Outcome | None:

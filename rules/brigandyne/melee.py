@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.brigandyne import blows, percentile, targets, turns, weapons, wounds
-from rules.brigandyne.actions import CHARGE, DEFENSIVE, NEED_FREE_HANDS
+from rules.brigandyne.actions import ASSAULTS, CHARGE, DEFENSIVE, NEED_FREE_HANDS
 from rules.brigandyne.engagement import engaged_with, enter_guard, release
 from rules.brigandyne.percentile import Result
 from rules.brigandyne.sheet import FOR, MOU, MOUNT_STRENGTH, PRONE, has, is_mounted, tens
@@ -25,6 +25,9 @@ def resolve(scene: Scene, pairing: Pairing, table: Table) -> Outcome:
     for stance, opponent in ((first, other), (second, one)):
         if stance.intention.action in NEED_FREE_HANDS and turns.foe_of(scene, stance.fighter) == opponent.name:
             table.note("action_lost", stance.fighter.name)
+        meant = stance.intention.target if stance.intention.action in ASSAULTS else None
+        if meant not in (None, opponent.name) and turns.foe_of(scene, stance.fighter) == opponent.name:
+            table.note("kept_busy", stance.fighter.name, other=opponent.name)
     if backstab := _backstab(scene, table, first, second):
         return backstab
 

@@ -1,6 +1,6 @@
 """What a sheet holds, and the figures that derive from it."""
 
-from rules.scene import Fighter, as_texts
+from rules.scene import FLED, Fighter, as_texts
 from rules.text import fold
 
 COM, FOR, END, VOL, MOU, PER, TIR, HAB = "COM", "FOR", "END", "VOL", "MOU", "PER", "TIR", "HAB"
@@ -10,7 +10,8 @@ SIZES = ("tiny", "small", "medium", "large", "huge")
 
 PRONE, DISARMED, STUNNED, BLEEDING = "prone", "disarmed", "stunned", "bleeding"
 HIGH_GROUND, CLINCHED, DISMOUNTED, MAIMED = "high_ground", "clinched", "dismounted", "maimed"
-DYING, REVIVED, CAPTIVE, DEAD, FLED = FATES = ("dying", "revived", "captive", "dead", "fled")
+DYING, REVIVED, CAPTIVE, DEAD = "dying", "revived", "captive", "dead"
+FATES = (DYING, REVIVED, CAPTIVE, DEAD, FLED)
 CONDITIONS = (PRONE, DISARMED, STUNNED, BLEEDING, HIGH_GROUND, CLINCHED, DISMOUNTED, MAIMED, *FATES)
 
 

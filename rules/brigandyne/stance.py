@@ -25,7 +25,7 @@ class Stance:
 def take_stance(scene: Scene, fighter: Fighter, opponent: Fighter, charge: tuple[Term, ...] = ()) -> Stance:
     intention = turns.intention_of(scene, fighter)
     is_clinched = CLINCHED in fighter.effects or CLINCHED in opponent.effects
-    in_hand = weapons.for_melee(fighter, clinched=is_clinched)
+    in_hand = [] if intention.arguments.get("unarmed") else weapons.for_melee(fighter, clinched=is_clinched)
     tactic = DEFENSIVE if intention.action == DEFEND else intention.arguments.get("tactic")
     had_time_to_draw = not turns.is_surprised(scene, fighter) and intention.action not in NEED_FREE_HANDS
     return Stance(

@@ -7,7 +7,7 @@ from rules.brigandyne import actions, deeds, melee, percentile, sheet, targets, 
 from rules.brigandyne.engagement import engaged_with
 from rules.dice import Roll
 from rules.errors import RuleError
-from rules.scene import ATTACK, HEAL, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
+from rules.scene import ATTACK, FLEE, HEAL, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Rolled, Table, Term, nonzero, total
 
@@ -29,7 +29,7 @@ ACTION_PARAMETERS = (
     Parameter("two_weapons", "choice", ("damage", "protection")),
     Parameter("range", "choice", weapons.RANGES),
     Parameter("difficulty", "number", minimum=-100, maximum=100),
-    *(Parameter(key, "flag") for key in ("no_test", "from_behind", "break_off", "first")),
+    *(Parameter(key, "flag") for key in ("no_test", "from_behind", "break_off", "first", "unarmed")),
 )
 HOUSE_RULES = (
     Parameter("declared_effect_first", "flag", default=True),
@@ -72,7 +72,7 @@ class Brigandyne(System):
     )
     shots = actions.SHOTS
     actions = ACTIONS
-    has_healing = True
+    own_actions = (HEAL, FLEE)
     action_parameters = ACTION_PARAMETERS
     options = (Parameter("reach", "choice", ("always", "first_round", "never"), default="always"),)
     house_rules = HOUSE_RULES
@@ -135,6 +135,28 @@ class Brigandyne(System):
         asked = _asked(replace(trial, speciality=trial.speciality and all(term.key != "speciality" for term in others)))
         basis = (own, *others, *asked)
         return replace(due, needed=total(basis), basis=basis)
+
+    def facing_check(self, scene: Scene, due: Check, opponent: Fighter, trial: Trial) -> Check:
+        """Only one of the two rolls, so a score asked of the other changes the roller's target."""
+        score = next((trait for trait in trial.traits if trait in opponent.traits), None)
+        if due.purpose != turns.MELEE or score is None:
+            return due
+        theirs = Term(-opponent.attribute(score), targets.THEIR_SCORES.get(score, score))
+        basis = tuple(theirs if term.key in targets.THEIR_SCORES.values() else term for term in due.basis)
+        return replace(due, needed=total(basis), basis=basis) if basis else due
+
+    def lose(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        wounds.lose(scene, table, fighter, amount)
+
+    def regain(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        """This is the fuller care that puts the dying and the revived back on their feet."""
+        if sheet.DEAD not in fighter.effects:
+            fighter.adjust(gauge, amount)
+            if sheet.DYING in fighter.effects or sheet.REVIVED in fighter.effects:
+                self.bring_back(fighter)
+
+    def can_be_saved(self, scene: Scene, fighter: Fighter) -> bool:
+        return sheet.DYING in fighter.effects
 
     def check_weapon(self, weapon: Weapon) -> None:
         weapons.read_damage(weapon)

@@ -7,7 +7,7 @@ from rules.brigandyne import turns, weapons
 from rules.brigandyne.actions import DEFENSIVE, FINESSE, FORCEFUL
 from rules.brigandyne.engagement import is_inside_guard
 from rules.brigandyne.percentile import SPECIALITY_BONUS
-from rules.brigandyne.sheet import COM, HIGH_GROUND, PRONE, has, is_mounted, size
+from rules.brigandyne.sheet import COM, HIGH_GROUND, MOU, PRONE, has, is_mounted, size
 from rules.brigandyne.stance import Stance
 from rules.scene import Fighter, Scene, Weapon
 from rules.system import modifier_terms
@@ -18,6 +18,7 @@ ADVANTAGE_WORTH = 10
 ADVANTAGE_CAP = 3
 EVEN_ODDS = 50
 REACH_BONUS = 5
+THEIR_SCORES = {COM: "their_com", MOU: "their_mou"}
 TACTIC_ADVANTAGES = {FORCEFUL: -1, FINESSE: 1, DEFENSIVE: 2}
 
 
@@ -27,7 +28,7 @@ def opposed(scene: Scene, roller: Stance, other: Stance) -> tuple[Term, ...]:
     return (
         Term(roller.fighter.attribute(roller.score), roller.score),
         Term(EVEN_ODDS, "even_odds"),
-        Term(-other.fighter.attribute(other.score), f"their_{other.score.lower()}"),
+        Term(-other.fighter.attribute(other.score), THEIR_SCORES[other.score]),
         *_capped(scene, advantages, granted),
         *_bonuses(scene, roller, other),
         *_against(_bonuses(scene, other, roller)),

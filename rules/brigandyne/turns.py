@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.brigandyne.actions import ASSAULTS, DISENGAGE, FINISH, NEED_FREE_HANDS, RECOVERIES, SHOTS
 from rules.brigandyne.engagement import engage, engaged_with, release, release_all
 from rules.brigandyne.sheet import STUNNED, initiative
+from rules.common import DIVERTED_FROM
 from rules.scene import ATTACK, DEFEND, FLEE, HEAL, OTHER, PASS, Fighter, Intention, Pairing, Scene
 
 # The kinds of pairing that bring two fighters into contact. Any other is named after its action.
@@ -42,7 +43,8 @@ def is_leaving(scene: Scene, fighter: Fighter) -> bool:
     intention = intention_of(scene, fighter)
     if intention.action == DISENGAGE:
         return True
-    breaks_off = intention.action in NEED_FREE_HANDS and bool(intention.arguments.get("break_off"))
+    is_hindered = intention.action in NEED_FREE_HANDS or bool(_in_the_way(scene, fighter))
+    breaks_off = is_hindered and bool(intention.arguments.get("break_off"))
     return (intention.action == FLEE or breaks_off) and SPENT_ON not in fighter.memory
 
 
@@ -51,7 +53,7 @@ def foe_of(scene: Scene, fighter: Fighter) -> str | None:
     if SPENT_ON in fighter.memory:
         return str(fighter.memory[SPENT_ON]) or None
     if declared := _declared_foe(scene, fighter):
-        return declared
+        return _held_by(scene, fighter) or declared
     intention = intention_of(scene, fighter)
     shoots_anyway = intention.action in SHOTS and not scene.options["engaged_loses_shot"]
     if intention.action in (PASS, DEFEND) or shoots_anyway or is_leaving(scene, fighter):
@@ -126,7 +128,7 @@ def _turn(scene: Scene, fighter: Fighter) -> Iterator[Pairing]:
     if foe is None:
         yield from (deed for deed in _deed(scene, fighter, intention) if deed not in scene.played)
     elif seeks_contact and not _have_met(scene, fighter.name, foe):
-        yield Pairing((fighter.name, foe), INTERCEPT if is_leaving(scene, scene.fighters[foe]) else MELEE)
+        yield Pairing((fighter.name, foe), INTERCEPT if _slips_from(scene, scene.fighters[foe], fighter) else MELEE)
 
 
 def _deed(scene: Scene, fighter: Fighter, intention: Intention) -> Iterator[Pairing]:
@@ -148,6 +150,25 @@ def _declared_foe(scene: Scene, fighter: Fighter) -> str | None:
     intention = intention_of(scene, fighter)
     is_assault = intention.action in ASSAULTS and intention.target != fighter.name
     return intention.target if is_assault and _stands(scene, intention.target) else None
+
+
+def _in_the_way(scene: Scene, fighter: Fighter) -> list[Fighter]:
+    """Those in contact with a fighter who means to attack somebody else. A protector comes to the attacker."""
+    declared, engaged = _declared_foe(scene, fighter), engaged_with(scene, fighter)
+    aimed_at = {declared, scene.intention(fighter.name).arguments.get(DIVERTED_FROM)}
+    return engaged if declared and not any(other.name in aimed_at for other in engaged) else []
+
+
+def _held_by(scene: Scene, fighter: Fighter) -> str | None:
+    """An engaged fighter can only fight or disengage: first against whoever is attacking him."""
+    if is_leaving(scene, fighter) or not _in_the_way(scene, fighter):
+        return None
+    held = sorted(holders(scene, fighter), key=lambda other: _declared_foe(scene, other) != fighter.name)
+    return held[0].name if held else None
+
+
+def _slips_from(scene: Scene, fighter: Fighter, other: Fighter) -> bool:
+    return is_leaving(scene, fighter) and _declared_foe(scene, fighter) != other.name
 
 
 def _stands(scene: Scene, name: str | None) -> bool:

@@ -69,15 +69,21 @@ def seal_fate(scene: Scene, fighter: Fighter, fate: str, until: int | None = Non
     fighter.effects[fate] = until
 
 
+def lose(scene: Scene, table: Table, fighter: Fighter, amount: int) -> None:
+    """Only what is lost in an exchange can be a serious wound."""
+    had_some = fighter.left() > 0
+    fighter.adjust(HEALTH, -amount)
+    if had_some and fighter.left() == 0:
+        _fall(scene, table, fighter, _usual_defeat(scene))
+
+
 def ebb(scene: Scene, table: Table) -> None:
     """At the end of a round: wounds bleed, and agonies run out."""
     loss = as_number(scene.options["bleeding"])
     for fighter in scene.fighters.values():
         if loss and BLEEDING in fighter.effects and not fighter.out:
-            fighter.adjust(HEALTH, -loss)
             table.note("bleeds", fighter.name)
-            if fighter.left() == 0:
-                _fall(scene, table, fighter, _usual_defeat(scene))
+            lose(scene, table, fighter, loss)
         last_round = fighter.effects.get(DYING)
         if last_round is not None and last_round <= scene.round:
             seal_fate(scene, fighter, DEAD)

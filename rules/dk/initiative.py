@@ -46,7 +46,7 @@ def forget(scene: Scene) -> None:
 
 def turns_in_order(scene: Scene) -> list[tuple[Fighter, Turn]]:
     """The whole round, so that a turn keeps its place once the awaited fighter has acted."""
-    turns = {name: _turn(scene, fighter) for name, fighter in scene.fighters.items()}
+    turns = {name: turn_if_clear(scene, fighter) for name, fighter in scene.fighters.items()}
     queue = sorted(scene.fighters, key=lambda name: _rank(scene, scene.fighters[name]))
     awaited = {name: turn.after for name, turn in turns.items() if turn and turn.after}
     order: list[str] = []
@@ -58,7 +58,7 @@ def turns_in_order(scene: Scene) -> list[tuple[Fighter, Turn]]:
     return [(scene.fighters[name], turn) for name in order if (turn := turns[name])]
 
 
-def _turn(scene: Scene, fighter: Fighter) -> Turn | None:
+def turn_if_clear(scene: Scene, fighter: Fighter) -> Turn | None:
     # The roster may have changed since the intention was checked; the action then lapses.
     with suppress(RuleError):
         return turn_of(scene, fighter, scene.intention(fighter.name))
@@ -102,5 +102,5 @@ def _must_reroll(scene: Scene, one: Team, other: Team) -> bool:
 
 
 def _player_aims_at_player(scene: Scene, attackers: Team, targets: Team) -> bool:
-    aimed_at = {turn.target for fighter in attackers if fighter.is_player and (turn := _turn(scene, fighter))}
+    aimed_at = {turn.target for fighter in attackers if fighter.is_player and (turn := turn_if_clear(scene, fighter))}
     return any(target.is_player and target.name in aimed_at for target in targets)

@@ -41,10 +41,14 @@ def hand_over(scene: Scene, spender: Fighter, opponent: Fighter, count: int) -> 
     if not (count and heirs and scene.options["spent_dk_change_sides"]):
         return
     heir = heirs[0]
-    left = heir.left(POOL) + count
     heir.memory[WON] = _won(heir) + count
-    heir.memory[PEAK] = max(left, as_number(heir.memory.get(PEAK)))
-    heir.gauges[POOL] = Gauge(left, capacity(heir))
+    add(heir, count)
+
+
+def add(fighter: Fighter, count: int) -> None:
+    left = fighter.left(POOL) + count
+    fighter.memory[PEAK] = max(left, as_number(fighter.memory.get(PEAK)))
+    fighter.gauges[POOL] = Gauge(left, capacity(fighter))
 
 
 def _won(fighter: Fighter) -> int:

@@ -1,5 +1,7 @@
 """What dK accepts on a sheet and in an action, and how its rounds run."""
 
+from dataclasses import replace
+
 from rules.dk import initiative, pools
 from rules.dk.exchange import FREE_REACTIONS_USED, resolve_attack
 from rules.dk.sheet import (
@@ -17,7 +19,7 @@ from rules.dk.sheet import (
 )
 from rules.dk.turns import FOLLOW_UPS, STAND_OPEN, WAIT, turn_of
 from rules.errors import RuleError
-from rules.scene import DEFEND, HEALTH, Fighter, Intention, Pairing, Scene, Weapon
+from rules.scene import DEFEND, HEALTH, SHOOT, Fighter, Intention, Pairing, Scene, Weapon
 from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Table, Term, nonzero
 
@@ -103,6 +105,19 @@ class DK(System):
         initiative.forget(scene)
         for fighter in scene.fighters.values():
             fighter.memory.pop(FREE_REACTIONS_USED, None)
+
+    def melee_of(self, scene: Scene, fighter: Fighter) -> Intention | None:
+        intention, turn = scene.intention(fighter.name), initiative.turn_if_clear(scene, fighter)
+        if turn is None or turn.action == SHOOT:
+            return None
+        arguments = intention.arguments | ({"after": turn.after} if turn.after else {})
+        return replace(intention, action=turn.action, targets=(turn.target,), arguments=arguments)
+
+    def regain(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        if gauge == POOL:
+            pools.add(fighter, amount)
+        else:
+            super().regain(scene, fighter, gauge, amount, table)
 
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
         scores = (

@@ -53,7 +53,7 @@ def is_held(scene: Scene, fighter: Fighter) -> bool:
 def _wish(scene: Scene, fighter: Fighter) -> Pairing | None:
     """What the fighter would do with the initiative."""
     intention = scene.intention(fighter.name)
-    action, target = _way(fighter, intention), intention.target
+    action, target = way_of(fighter, intention), intention.target
     if action not in (ATTACK, MANOEUVRE, SHOOT, BREAK_FREE, RECOVER):
         return None
     if is_held(scene, fighter):
@@ -72,10 +72,10 @@ def _counter(scene: Scene, fighter: Fighter, assailant: Fighter) -> Pairing | No
         return None
     if is_held(scene, fighter) or not _goes_first(scene, fighter, assailant):
         return None
-    return Pairing((fighter.name, assailant.name), _way(fighter, intention), repeat=1)
+    return Pairing((fighter.name, assailant.name), way_of(fighter, intention), repeat=1)
 
 
-def _way(fighter: Fighter, intention: Intention) -> str:
+def way_of(fighter: Fighter, intention: Intention) -> str:
     """An attack that names a firearm is a shot."""
     names_firearm = any(is_firearm(one) and one.name == intention.weapon for one in fighter.weapons)
     return SHOOT if intention.action == ATTACK and names_firearm and not is_weaponless(intention) else intention.action

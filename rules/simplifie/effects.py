@@ -1,6 +1,7 @@
 """What perfect successes, critical failures and manoeuvres bring about. No default changes a figure by itself."""
 
-from rules.scene import SHOOT, Fighter, Intention, Scene, Weapon
+from rules.common import ESCAPING
+from rules.scene import FLED, SHOOT, Fighter, Intention, Scene, Weapon
 from rules.simplifie.duels import HELD_BY
 from rules.simplifie.sheet import (
     BLEEDING,
@@ -51,13 +52,15 @@ def perfect_defence(scene: Scene, defender: Fighter, attacker: Fighter, table: T
 
 
 def manoeuvre(scene: Scene, fighter: Fighter, target: Fighter, table: Table) -> None:
+    if ESCAPING in scene.intention(fighter.name).arguments:
+        return
     picked = table.choose("manoeuvre", fighter.name, tuple(MANOEUVRES), _declared(scene.intention(fighter.name)))
     for condition in MANOEUVRES[picked]:
         _inflict(scene, target, condition, table)
     if HELD in MANOEUVRES[picked]:
         target.memory[HELD_BY] = fighter.name
     if picked == "flee":
-        fighter.out = True
+        fighter.depart(FLED)
         table.note("fled", fighter.name)
 
 

@@ -88,7 +88,7 @@ def damage_of(weapon: Weapon | None, action: str) -> Term:
 def wound(scene: Scene, fighter: Fighter, amount: int, table: Table) -> dict[str, int]:
     before = total(aptitude(scene, fighter, constitution_lost(fighter)))
     fighter.adjust(HEALTH, -amount)
-    fighter.out = fighter.left() == 0 and bool(scene.options["out_at_zero"])
+    fighter.out = fighter.out or (fighter.left() == 0 and bool(scene.options["out_at_zero"]))
     after = total(aptitude(scene, fighter, constitution_lost(fighter)))
     if after < before and not fighter.out:
         table.note("weakened", fighter.name, aptitude=after)

@@ -87,6 +87,16 @@ class Simplifie(System):
                 wound(scene, fighter, loss, table)
         _end_lapsed_holds(scene)
 
+    def melee_of(self, scene: Scene, fighter: Fighter) -> Intention | None:
+        is_shot = duels.way_of(fighter, scene.intention(fighter.name)) == SHOOT
+        return None if is_shot else super().melee_of(scene, fighter)
+
+    def is_pinned(self, scene: Scene, fighter: Fighter) -> bool:
+        return duels.is_held(scene, fighter)
+
+    def lose(self, scene: Scene, fighter: Fighter, gauge: str, amount: int, table: Table) -> None:
+        wound(scene, fighter, amount, table)
+
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
         """These rules never average two scores, so only the first trait counts. A difficulty lowers it."""
         modifiers = (Term(trial.bonus, "gm"), Term(-(trial.difficulty or 0), "difficulty"))

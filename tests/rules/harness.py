@@ -39,11 +39,11 @@ class Bout:
 
         table = Table(supply, picks)
         for name, intention in intentions.items():
-            self.system.check_intention(self.scene, self[name], intention)
+            play.check_intention(self.system, self.scene, self[name], intention)
         self.scene.intentions = dict(intentions)
         self.scene = play.begin_round(self.system, self.scene, table)
         outcomes = []
-        while plan := self.system.plan(self.scene):
+        while plan := play.plan(self.system, self.scene):
             self.scene, outcome = play.play(self.system, self.scene, plan[0], table)
             outcomes += [outcome] if outcome else []
         self.scene = play.end_round(self.system, self.scene, table)

@@ -258,7 +258,7 @@ def test_the_player_rolls_when_an_npc_disengages(die, damage, is_free):
 def test_the_faster_fighter_flees_before_contact():
     fight = bout()
     assert fight.round(DUEL | {"Ulric": act("flee")}) == []
-    assert list(fight["Ulric"].effects) == ["fled"]
+    assert fight["Ulric"].departure == "fled"
 
 
 def test_two_fighters_who_both_disengage_need_no_die():

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import dropwhile, product
 
 from adapters.forum import Forum, Post, Unreadable
 from adapters.tree import Kind, Node, own_text
@@ -67,7 +67,12 @@ class _TopicCheck:
         self._topic, self._posts, self._traces, self._ledger = topic, posts, traces, ledger
         own = [post for post in posts.values() if post.author.id == bot]
         self.replies = {post.id: bot_posts.replies_in(post.body) for post in own}
-        self._heads = [(post.id, head) for post in own for head in bot_posts.heads_in(bot_posts.whole_text(post.body))]
+        for _, record in self._sightings():
+            if record["kind"] == "posted" and (post := posts.get(record["post"])) and post.author.id != bot:
+                pasted = _pasted(post, record["reference"], record["fingerprint"])
+                self.replies.setdefault(post.id, {}).update(pasted)
+        texts = [(post.id, bot_posts.whole_text(post.body)) for post in posts.values() if post.id in self.replies]
+        self._heads = [(post, head) for post, text in texts for head in bot_posts.heads_in(text)]
         # By reference alone, since staff may merge two posts, and a forum may merge two replies.
         self._texts = {reference: text for found in self.replies.values() for reference, text in found.items()}
 
@@ -140,6 +145,15 @@ class _TopicCheck:
 
     def _fingerprint(self, post: int) -> str | None:
         return formula.fingerprint(own_text(self._posts[post].body)) if post in self._posts else None
+
+
+def _pasted(post: Post, reference: str, fingerprint: str) -> dict[str, str]:
+    """A GM who carried a reply may have words of his own before it or after it."""
+    lines = bot_posts.replies_in(post.body).get(reference, "").splitlines()
+    lines = list(dropwhile(lambda line: reference not in line, lines))
+    starts = ("\n".join(lines[:length]) for length in range(len(lines), 0, -1))
+    found = next((start for start in starts if formula.fingerprint(start) == fingerprint), None)
+    return {reference: found} if found else {}
 
 
 def _says(text: str, reply: Reply) -> bool:

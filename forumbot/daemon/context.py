@@ -32,6 +32,10 @@ class PollContext:
     poll_state: PollState
     visited: set[int] = field(default_factory=set)
 
+    def speaks_for_bot(self, author: Account) -> bool:
+        """A GM may paste the relay's replies under his own name."""
+        return author.id == self.bot.id or author.id in self.clerk.house.gms
+
     def queue_note(self, topic: int, key: str, reference: str = "") -> None:
         """A sentence of the daemon's own, followed by the fight's present prompt."""
         fight = self.ledger.fights.latest(topic) or lifecycle.idle(topic)

@@ -1,8 +1,10 @@
 """Reads one topic to its end, and hands the clerk what changed."""
 
 import logging
+from dataclasses import replace
 
-from adapters.forum import Bookmark, Post, Sighting, TopicView
+from adapters.forum import Bookmark, Post, TopicView
+from forumbot.daemon import copies
 from forumbot.daemon.context import PollContext
 from forumbot.daemon.problems import OF_SENDING
 from forumbot.daemon.sending import hold, note_queued
@@ -20,48 +22,65 @@ def catch_up(context: PollContext, topic: Topic, depth: int = 1) -> bool:
     if topic.horizon is None:
         _begin(context, topic)
         return True
-    now, seen = context.clock(), context.ledger.sightings(topic.id)
-    view = context.forum.read_topic(topic.id, _start(context, topic, depth), seen)
-    # A queued post is not in the thread: a bot that moderates would otherwise answer what nobody else can read.
-    queued = [one.post for one in view.sightings if one.post and one.post.is_queued]
-    changed = [one for one in view.sightings if one.post and not one.post.is_queued]
-    posts = [one.post for one in changed if one.post]
-    if _freezes(context, topic, posts):
-        return False
+    view = read(context, topic, depth)
     gone = _gone(context, topic, view)
-    if _doubts(context, topic, view, gone):
+    if freezes(context, topic, view) or _doubts(context, topic, view, gone):
         return False
-    cursor, reply = seen.cursor, context.ledger.outbox.first_unfinished(topic.id)
-    with context.ledger.transaction():
-        history = [post for post in posts if _is_history(context, topic, post)]
-        context.clerk.pass_over(topic.id, history, now)
-        news = [post for post in posts if post not in history]
-        context.clerk.take(topic.id, news, now, gone, is_up_to_date=not view.is_locked)
-        if reply:
-            _look_for(context, reply, [post for post in posts + queued if post.author.id == context.bot.id], cursor)
-        if news or gone:
-            topic.active_at = context.poll_state.last_news = now
-        _record(context, topic, view, changed, gone)
-    if heard := sum(post.author.id != context.bot.id for post in news) + len(gone):
-        log.info("Topic %s: %s new, edited or deleted post(s) read.", topic.id, heard)
+    take_in(context, topic, view, gone, is_up_to_date=True)
     return True
 
 
-def reconcile(context: PollContext, topic: Topic) -> None:
+def read(context: PollContext, topic: Topic, depth: int = 1) -> TopicView:
+    return context.forum.read_topic(topic.id, _start(context, topic, depth), context.ledger.sightings(topic.id))
+
+
+def take_in(context: PollContext, topic: Topic, view: TopicView, gone: list[int], *, is_up_to_date: bool) -> None:
+    now, cursor = context.clock(), context.ledger.sightings(topic.id).cursor
+    reply, posts = context.ledger.outbox.first_unfinished(topic.id), _posts(context, view)
+    # A queued post is not in the thread: a bot that moderates would otherwise answer what nobody else can read.
+    shown = [post for post in posts if not post.is_queued]
+    with context.ledger.transaction():
+        history = [post for post in shown if _is_history(context, topic, post)]
+        context.clerk.pass_over(topic.id, history, now)
+        news = [post for post in shown if post not in history]
+        context.clerk.take(topic.id, news, now, gone, is_up_to_date=is_up_to_date and not view.is_locked)
+        if reply:
+            _look_for(context, reply, [post for post in posts if post.author.id == context.bot.id], cursor)
+        if news or gone:
+            topic.active_at = context.poll_state.last_news = now
+        _record(context, topic, view, gone)
+    if heard := sum(post.author.id != context.bot.id for post in news) + len(gone):
+        log.info("Topic %s: %s new, edited or deleted post(s) read.", topic.id, heard)
+
+
+def reconcile(context: PollContext, topic: Topic, view: TopicView) -> None:
     """Ends a freeze. What the ledger missed has had its answer and its dice, so it becomes history."""
     ledger, now = context.ledger, context.clock()
-    view = context.forum.read_topic(topic.id, _start(context, topic, 1), ledger.sightings(topic.id))
-    changed = [one for one in view.sightings if one.post and not one.post.is_queued]
     topic.horizon = max([topic.horizon or 0, *(one.bookmark.post for one in view.sightings)])
     with ledger.transaction():
-        missed = [one.post for one in changed if one.post and _is_history(context, topic, one.post)]
+        missed = [post for post in _posts(context, view) if not post.is_queued and _is_history(context, topic, post)]
         context.clerk.pass_over(topic.id, missed, now)
         ledger.outbox.drop_all(topic.id)
         fight = context.clerk.give(topic.id, Interrupted(), now).fight
         _retire_seals(context, topic)
         context.queue_note(topic.id, "restored" if fight.is_running else "restored_idle")
-        _record(context, topic, view, changed, _gone(context, topic, view))
+        _record(context, topic, view, _gone(context, topic, view))
         context.problems.clear(topic.id, "frozen", *OF_SENDING)
+
+
+def _posts(context: PollContext, view: TopicView) -> list[Post]:
+    """Those that are new or changed."""
+    return [part for one in view.sightings if one.post for part in _parts(context, one.post)]
+
+
+def _parts(context: PollContext, post: Post) -> list[Post]:
+    """A reply that a GM pasted counts as a post of the bot. Whoever pasted it, it is never read as his words."""
+    found = None if post.author.id == context.bot.id else copies.found_in(post.body, context.ledger.outbox)
+    if found is None:
+        return [post]
+    own = [replace(post, body=found.rest)] if found.rest else []
+    replies = [replace(post, author=context.bot, body=found.replies)] if context.speaks_for_bot(post.author) else []
+    return own + replies if found.rest_comes_first else replies + own
 
 
 def _retire_seals(context: PollContext, topic: Topic) -> None:
@@ -78,7 +97,7 @@ def _begin(context: PollContext, topic: Topic) -> None:
     with context.ledger.transaction():
         posts = [one.post for one in view.sightings if one.post and one.post.author.id != context.bot.id]
         context.clerk.pass_over(topic.id, posts, context.clock())
-        _record(context, topic, view, list(view.sightings), [])
+        _record(context, topic, view, [])
     log.info("Topic %s is watched from now on; the posts that it already holds will not be answered.", topic.id)
 
 
@@ -97,10 +116,13 @@ def _start(context: PollContext, topic: Topic, depth: int) -> Bookmark:
     return Bookmark(min(filter(None, posts)), latest[0].position)
 
 
-def _freezes(context: PollContext, topic: Topic, posts: list[Post]) -> bool:
-    for post in posts:
-        is_own = post.author.id == context.bot.id and post.id > (topic.horizon or 0)
-        for reference in references.found_in(post.body) if is_own else ():
+def freezes(context: PollContext, topic: Topic, view: TopicView) -> bool:
+    """Whether the topic holds a reply that this ledger never sent, whose dice would be drawn again."""
+    for post in (one.post for one in view.sightings if one.post and not one.post.is_queued):
+        if post.id <= (topic.horizon or 0) or not context.speaks_for_bot(post.author):
+            continue
+        is_own = post.author.id == context.bot.id
+        for reference in references.found_in(post.body) if is_own else copies.headings_in(post.body):
             reply = context.ledger.outbox.by_reference(reference)
             if reply is None or not reply.attempts:
                 context.ledger.topics.end_release(topic.id)  # it was given for something else
@@ -136,7 +158,9 @@ def _doubts(context: PollContext, topic: Topic, view: TopicView, gone: list[int]
 
 
 def _is_history(context: PollContext, topic: Topic, post: Post) -> bool:
-    is_old = post.id <= (topic.horizon or 0) or post.id in context.ledger.sightings(topic.id)
+    # A forum can add a GM's next words to the reply that he pasted.
+    was_passed = post.id in context.ledger.sightings(topic.id) and post.author.id not in context.clerk.house.gms
+    is_old = post.id <= (topic.horizon or 0) or was_passed
     return is_old and post.author.id != context.bot.id and context.ledger.posts.get(post.id) is None
 
 
@@ -160,7 +184,8 @@ def _look_for(context: PollContext, reply: Reply, own: list[Post], cursor: int) 
             context.queue_note(reply.topic, "late" if stands else "overtaken", reply.reference)
 
 
-def _record(context: PollContext, topic: Topic, view: TopicView, changed: list[Sighting], gone: list[int]) -> None:
+def _record(context: PollContext, topic: Topic, view: TopicView, gone: list[int]) -> None:
+    changed = [one for one in view.sightings if one.post and not one.post.is_queued]
     context.ledger.sightings(topic.id).record(changed, gone)
     topic.url, topic.is_locked, topic.read_at = view.url, view.is_locked, context.clock()
     topic.title = topic.title if topic.section and topic.title else view.title

@@ -22,10 +22,14 @@ def send_next(context: PollContext, topic: Topic) -> Sent | None:
     if reply and not reply.is_unsent:
         _weigh_absence(context, reply)
     while reply := next_to_send(context, topic):
-        markup = markup_of(context, reply)
-        if context.forum.fits(markup) or not _split(context, reply, len(markup)):
-            return _send(context, reply, markup)
+        if not split_if_too_long(context, reply):
+            return _send(context, reply, markup_of(context, reply))
     return None
+
+
+def split_if_too_long(context: PollContext, reply: Reply) -> bool:
+    markup = markup_of(context, reply)
+    return not context.forum.fits(markup) and _split(context, reply, len(markup))
 
 
 def next_to_send(context: PollContext, topic: Topic) -> Reply | None:
@@ -35,8 +39,8 @@ def next_to_send(context: PollContext, topic: Topic) -> Reply | None:
 
 
 def markup_of(context: PollContext, reply: Reply) -> str:
-    later = context.ledger.outbox.waiting(reply.topic)
-    is_outdated = later and (later.fight, later.prompt) != (reply.fight, reply.prompt) and reply.message.sections
+    last = context.ledger.outbox.unfinished(reply.topic)[-1]
+    is_outdated = (last.fight, last.prompt) != (reply.fight, reply.prompt) and reply.message.sections
     return _render(context, reply.message.without_prompt() if is_outdated else reply.message, reply.reference)
 
 

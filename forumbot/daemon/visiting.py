@@ -18,7 +18,7 @@ def attend(context: PollContext, call: Call, send: Send) -> bool:
     """Whether the forum took a post. A frozen topic is called only once the operator has released it."""
     topic, topics = call.topic, context.ledger.topics
     if context.problems.has(topic.id, "frozen"):
-        reading.reconcile(context, topic)
+        reading.reconcile(context, topic, reading.read(context, topic))
     elif not reading.catch_up(context, topic, call.depth):
         return False
     context.problems.clear(topic.id, "unreadable")

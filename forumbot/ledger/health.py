@@ -18,6 +18,7 @@ class Problem:
     subject: int  # FORUM for `blocked` and `unreachable`, a section for `section`, and else a topic
     message: str  # for the operator, in English; it may name private topics
     since: float
+    reason: str = ""  # the adapter's word for it
 
     @property
     def topic(self) -> int | None:

@@ -39,6 +39,7 @@ class Reply:
     sent_after: int  # the topic's last post at that time
     looks: int  # the readings since then that did not show it
     resends: int
+    is_carried: bool  # the relay gave it to a person to paste
 
     @property
     def is_unsent(self) -> bool:
@@ -79,6 +80,9 @@ class Outbox:
         """Replies leave in order, each once the one before it has been seen."""
         return self._one(f"{_UNFINISHED} AND topic = ? ORDER BY place, id", topic)
 
+    def unfinished(self, topic: int) -> list[Reply]:
+        return self._all(f"{_UNFINISHED} AND topic = ? ORDER BY place, id", topic)
+
     def by_reference(self, reference: str) -> Reply | None:
         return self._one("reference = ?", reference)
 
@@ -106,6 +110,11 @@ class Outbox:
             [now, after, reply.id],
         )
 
+    def mark_carried(self, reply: Reply, now: float, after: int) -> None:
+        if reply.is_unsent:
+            self.mark_attempt(reply, now, after)
+        self._db.execute("UPDATE outbox SET is_carried = 1 WHERE id = ?", [reply.id])
+
     def mark(self, reply: Reply, state: State) -> None:
         self._db.execute("UPDATE outbox SET state = ? WHERE id = ?", [state, reply.id])
 
@@ -123,12 +132,15 @@ class Outbox:
         self._db.execute("UPDATE outbox SET state = 'seen', post = ? WHERE id = ?", [post, reply.id])
 
     def _one(self, where: str, value: int | str) -> Reply | None:
-        row = self._db.execute(
+        return next(iter(self._all(f"{where} LIMIT 1", value)), None)
+
+    def _all(self, where: str, value: int | str) -> list[Reply]:
+        rows = self._db.execute(
             f"""SELECT id, topic, fight, reference, state, message, prompt, not_before, attempts,
-            coalesce(sent_at, 0), sent_after, looks, resends FROM outbox WHERE {where} LIMIT 1""",
+            coalesce(sent_at, 0), sent_after, looks, resends, is_carried FROM outbox WHERE {where}""",
             [value],
-        ).fetchone()
-        if row is None:
-            return None
-        id_, topic, fight, reference, state, message, *rest = row
-        return Reply(id_, topic, fight, reference, state, MESSAGE.unpack(message), *rest)
+        )
+        return [
+            Reply(id_, topic, fight, reference, state, MESSAGE.unpack(message), *rest)
+            for id_, topic, fight, reference, state, message, *rest in rows
+        ]

@@ -1,10 +1,17 @@
 """The sections and topics that the bot watches."""
 
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
+
+Whereabouts = Literal[
+    "",  # where the bot watches it
+    "moved",  # to a section that is not watched
+    "gone",  # deleted, or closed to the bot
+]
 
 
 @dataclass(slots=True)
@@ -32,6 +39,10 @@ class Topic:
     active_at: float = 0
     failures: int = 0
     not_before: float = 0  # a change in the listing lifts it
+    whereabouts: Whereabouts = ""
+    left_at: float | None = None
+    carried_page: str = ""  # the digest of the last page that the relay was given
+    full_pages: int = 0  # how many the relay has read to their end
 
 
 SECTION: Codec[Section] = Codec(Section)
@@ -77,6 +88,11 @@ class Topics:
             active_since,
             swept_before,
         )
+
+    def start_over(self, topic: int) -> None:
+        """Only for a topic where no die was drawn and no fight opened."""
+        for table in ("sightings", "posts"):
+            self._db.execute(f"DELETE FROM {table} WHERE topic = ?", [topic])
 
     def release(self, topic: int, *, skips: bool) -> None:
         """The operator's word has its own table, so that a poll in progress cannot overwrite it."""

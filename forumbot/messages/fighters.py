@@ -111,6 +111,8 @@ def _condition(voice: Voice, card: Card) -> list[Node]:
     for effect, last in fighter.effects.items():
         parts.append(voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last))
     parts += [voice.say("roster.modifier", value=one.value, unit=one.unit) for one in fighter.modifiers]
+    if fighter.out and fighter.departure:
+        return [*parts, coloured(AMBER, voice.say(f"roster.{fighter.departure}"))]
     return parts + ([coloured(RED, voice.say("roster.out"))] if fighter.out else [])
 
 
@@ -145,7 +147,7 @@ def _grouped(cards: tuple[Card, ...]) -> list[list[Card]]:
 
 def _likeness(fighter: Fighter) -> tuple[object, ...]:
     sheet = fighter.traits, fighter.features, fighter.weapons, fighter.gauges, fighter.effects, fighter.out
-    return fighter.group or fighter.name, *sheet
+    return fighter.group or fighter.name, fighter.departure, *sheet
 
 
 def _names(voice: Voice, alike: list[Card]) -> Node:

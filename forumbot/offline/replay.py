@@ -20,6 +20,7 @@ from forumbot.procedure.commands import lifecycle
 from forumbot.procedure.ports import Draw, House
 from rules.dice import Dice, Roll, roll
 from rules.house import HouseRules
+from rules.scene import Fighter
 from rules.system import Outcome
 from rules.text import fold
 
@@ -126,10 +127,7 @@ class Thread:
                 for key in keys
                 for logged in self.ledger.journal.last_rolls(key, -1)
             ],
-            "fighters": {
-                name: {"health": 0, **{key: gauge.left for key, gauge in fighter.gauges.items()}, "out": fighter.out}
-                for name, fighter in last.scene.fighters.items()
-            },
+            "fighters": {name: _state(fighter) for name, fighter in last.scene.fighters.items()},
             "flags": [{"kind": event.flag} for events in journals for event in events if isinstance(event, Flagged)],
         }
 
@@ -142,6 +140,11 @@ def poll_as_json(poll: Poll) -> dict[str, Any]:
         "waiting_for": list(poll.fight.awaited),
         "replies": [markup.render(reply) for reply in poll.replies],
     }
+
+
+def _state(fighter: Fighter) -> dict[str, Any]:
+    state = {"health": 0, **{key: gauge.left for key, gauge in fighter.gauges.items()}, "out": fighter.out}
+    return state | ({"departure": fighter.departure} if fighter.departure else {})
 
 
 def _exchange(settled: Settled) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def _is_contested(scene: Scene) -> bool:
 
 def _play_round(system: System, scene: Scene, table: Table) -> Scene:
     scene = play.begin_round(system, scene, table)
-    while _is_contested(scene) and (plan := system.plan(scene)):
+    while _is_contested(scene) and (plan := play.plan(system, scene)):
         try:
             scene, _ = play.play(system, scene, plan[0], table)
         except RuleError:  # as in a thread, a step that the rules refuse is lost
@@ -82,7 +82,7 @@ def _intention(system: System, scene: Scene, fighter: Fighter, order: Intention 
         standing = tuple(name for name in order.targets if not scene.fighters[name].out)
         order = replace(order, targets=standing or (target,))
     with suppress(RuleError):
-        system.check_intention(scene, fighter, order)
+        play.check_intention(system, scene, fighter, order)
         return order
     return system.carry_on(scene, fighter, order, target)
 

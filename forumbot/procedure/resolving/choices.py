@@ -1,10 +1,15 @@
 """The choices that the rules leave to a person: answered after the dice, or declared ahead of them."""
 
+from contextlib import suppress
+
 from forumbot.errors import Refusal
 from forumbot.procedure.declaring import intentions
 from forumbot.procedure.resolving import revision
 from forumbot.procedure.update import Update
-from rules.table import Offer
+from rules import play
+from rules.dice import roll
+from rules.errors import MissingTrait, RuleError
+from rules.table import Check, Offer, Rolled, Supplier, Table
 
 
 def on_offer(update: Update) -> list[tuple[int, Offer]]:
@@ -33,7 +38,7 @@ def choose(update: Update, names: tuple[str, ...], option: str) -> None:
             else:
                 revision.choose_again(update, index, offer.fighter, option, offer.options)
             return
-    names = names or update.characters()[:1]
+    names = names or (_soon_offered(update, option) if update.by_gm else ()) or update.characters()[:1]
     if not names or fight.status != "open":
         raise Refusal("choice_not_offered")
     for name in names:
@@ -42,3 +47,28 @@ def choose(update: Update, names: tuple[str, ...], option: str) -> None:
         for picks in (round_.picks, round_.rulings) if update.by_gm else (round_.picks,):
             picks[name] = tuple(dict.fromkeys((option, *picks.get(name, ()))))
     update.notice("choice_kept", *names, option=option)
+
+
+def _soon_offered(update: Update, option: str) -> tuple[str, ...]:
+    """The first fighter for whom the rest of the round, as declared so far, may bring this option up."""
+    with suppress(MissingTrait, RuleError):
+        scene = play.begin_round(update.system, update.scene, Table(_favouring("")))
+        for pairing in play.plan(update.system, scene):
+            for name in pairing.fighters:
+                table = Table(_favouring(name))
+                play.play(update.system, scene, pairing, table)
+                for line in table.lines:
+                    if isinstance(line, Offer) and option in line.options:
+                        return (line.fighter,)
+    return ()
+
+
+def _favouring(name: str) -> Supplier:
+    """Dice that count for nothing: nearly the highest for this fighter, and nearly the lowest for the others."""
+
+    def fall(check: Check) -> Rolled:
+        return Rolled(
+            check, roll(check.formula, lambda sides: sides - 1 if check.fighter == name else min(2, sides - 1))
+        )
+
+    return lambda checks: [fall(check) for check in checks]

@@ -88,7 +88,8 @@ def _told(update: Update, played: Played, table: Table, outcome: Outcome | None)
 
 
 def _fallen(played: Played) -> tuple[str, ...]:
-    return tuple(fighter.name for fighter in played.before.standing() if played.after.fighters[fighter.name].out)
+    after = (played.after.fighters[fighter.name] for fighter in played.before.standing())
+    return tuple(fighter.name for fighter in after if fighter.out and not fighter.departure)
 
 
 def _narration(system: System, played: Played, outcome: Outcome | None) -> Narration | None:

@@ -7,6 +7,7 @@ from forumbot.errors import Refusal
 from forumbot.model.events import DieCast, Tested
 from forumbot.model.fight import Source
 from forumbot.procedure.update import Update, missing_trait_refused
+from rules import play
 from rules.dice import Roll
 from rules.errors import RuleError
 from rules.system import Trial
@@ -29,7 +30,7 @@ def check_for(update: Update, name: str, trial: Trial) -> Check:
     if not name:
         raise Refusal("no_sheet_to_roll")
     with missing_trait_refused():
-        return update.system.check_for(update.scene, update.scene.fighters[name], trial)
+        return play.check_for(update.system, update.scene, update.scene.fighters[name], trial)
 
 
 def demanded(update: Update, name: str) -> Check | None:

@@ -144,7 +144,8 @@ def test_a_flight_under_attack_must_be_won(name, winner):
     play_round(bout, intentions, "Bran")
     assert {"Bran", "Orque"} in play_round(bout, intentions | {"Bran": act("flee")}, winner)
     gets_away = winner == "Bran" or name == "brigandyne"  # there, a minor failure costs only a wound
-    assert (bout["Bran"].departure, is_hurt(bout["Bran"])) == ("fled" if gets_away else "", winner == "Orque")
+    is_struck = winner == "Orque" and name != "simplifie"  # there, he had the initiative and only loses it
+    assert (bout["Bran"].departure, is_hurt(bout["Bran"])) == ("fled" if gets_away else "", is_struck)
     assert not is_hurt(bout["Orque"])
     assert not [offer for offer in bout.offers if offer.key == "manoeuvre"]
 

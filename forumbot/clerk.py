@@ -15,7 +15,7 @@ from forumbot.ledger.posts import HOUR
 from forumbot.messages import references, refusals
 from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
 from forumbot.messages.message import Message
-from forumbot.model.events import Consulted, DieCast, Notice, Refused, Tested, is_recorded
+from forumbot.model.events import Asked, Consulted, DieCast, Event, Notice, Refused, Tested, is_recorded
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem
 from forumbot.model.memo import KnownPost, Memo
@@ -219,9 +219,9 @@ class Clerk:
         if author and fight.key == before.key and fight.steps <= before.steps:
             left = self._answers_left(author, visit.now)
             if left <= 0:
-                rolled = [one for one in told if isinstance(one[1], Tested)]
-                visit.told += told if has_new_prompt else rolled
-                visit.has_news |= has_new_prompt or bool(rolled)
+                owed = [one for one in told if _cannot_be_dropped(one[1])]
+                visit.told += told if has_new_prompt else owed
+                visit.has_news |= has_new_prompt or bool(owed)
                 return
             self._ledger.posts.count_answer(_allowance_of(author), visit.now)
             told += [(fight.settings, Notice("too_many_answers", values={"account": author.name}))] if left == 1 else []
@@ -264,6 +264,12 @@ def _post_of(given: Input) -> tuple[Post | None, KnownPost | None]:
         was = given.was
         return Post(was.id, was.author, given.body if isinstance(given, EditedPost) else was.body), was
     return None, None
+
+
+def _cannot_be_dropped(event: Event) -> bool:
+    """A die that was drawn, or what the dice are waiting on."""
+    is_held = isinstance(event, Asked) and event.doubt.reason == "read_back"
+    return is_held or isinstance(event, Tested) or (isinstance(event, Notice) and event.key == "ruling_asked")
 
 
 def _allowance_of(author: Account) -> int:

@@ -19,6 +19,7 @@ from forumbot.model.events import (
     Noted,
     Notice,
     Opened,
+    OptionsChanged,
     Overridden,
     Planned,
     Refused,
@@ -39,7 +40,7 @@ Shown = TypeVar("Shown", bound=Event | Prompt)
 _HARMLESS_VALUES = ("other", "comrade", "blow", "band")  # of a note: any other text may be from the sheet
 # Once the cases below have been ruled out. Any other kind of event is private until it is given its place here.
 _SAFE_AS_THEY_ARE = (
-    *(Asked, Chances, Closed, Consulted, Demanded, DieCast, Noted, Notice, Planned, Prompt, Refused, Rewound),
+    *(Asked, Chances, Closed, Consulted, Demanded, DieCast, Noted, Notice, Planned, Refused, Rewound),
     *(RoundEnded, Settled, Tested, Voided),
 )
 NO_DICE = Dice(())
@@ -57,7 +58,7 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
             return None
         case DieCast(visibility="die"):
             return replace(item, roll=item.roll.with_modifier(0))
-        case Opened():
+        case Opened() | OptionsChanged():
             return replace(item, settings=replace(item.settings, weapons={}, armour={}))
         case Roster():
             return replace(
@@ -65,8 +66,9 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
             )
         case Planned() | Settled() if item.secret:
             return _exchange(item)
-        case Prompt(is_against_secret=True):
-            return replace(item, due=tuple(map(_bare, item.due)))
+        case Prompt():
+            later = tuple(replace(one, check=_bare(one.check)) if one.is_against_secret else one for one in item.later)
+            return replace(item, due=tuple(map(_bare, item.due)) if item.is_against_secret else item.due, later=later)
         case _:
             return _aside(item)
 
@@ -81,8 +83,9 @@ def _aside(item: Event | Prompt) -> Event | Prompt | None:
             return replace(item, rolled=blank)
         case Refused(is_secret=True):
             return replace(item, key="withheld", values={})
-        case Asked(doubt=doubt) if doubt.draft:
-            return replace(item, doubt=replace(doubt, draft=_intention(doubt.draft)))
+        case Asked(doubt=doubt, is_secret=True):
+            draft, readings = doubt.draft and _intention(doubt.draft), tuple(map(_intention, doubt.readings))
+            return replace(item, doubt=replace(doubt, draft=draft, readings=readings))
         case _:
             return item if isinstance(item, _SAFE_AS_THEY_ARE) else None
 

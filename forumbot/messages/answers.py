@@ -1,4 +1,4 @@
-"""All that the bot says beside the exchanges: openings, tests, questions, odds, the roll log and the help."""
+"""All that the bot says beside the exchanges: openings, tests, odds, the roll log and the help."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -22,18 +22,40 @@ from forumbot.messages.styles import (
     span,
     spoiler,
 )
-from forumbot.model.events import Asked, Chances, Closed, Demanded, DieCast, Noted, Notice, Opened, Rewound, Tested
+from forumbot.model.events import (
+    Chances,
+    Closed,
+    Demanded,
+    DieCast,
+    Noted,
+    Notice,
+    Opened,
+    OptionsChanged,
+    Rewound,
+    Tested,
+)
+from forumbot.model.fight import READ_BACK, Settings
 from forumbot.procedure.commands.table import COMMANDS
-from rules.table import Check
 
 
 def opened(voice: Voice, event: Opened) -> Node:
-    settings = event.settings
+    terms = _terms(voice, event.settings) + fighters.arguments(voice, event.options, voice.words.options)
+    return lines([heading(voice.say("opening.title", system=text(voice.words.title))), muted(joined(terms, " · "))])
+
+
+def options_changed(voice: Voice, event: OptionsChanged) -> Node:
+    key = "opening.changed_later" if event.from_round else "opening.changed"
+    return voice.say(key, round=event.from_round or 0, options=joined(_terms(voice, event.settings), " · "))
+
+
+def _terms(voice: Voice, settings: Settings) -> list[Node]:
     terms = [voice.say(f"opening.{settings.pace}"), voice.say(f"opening.dice_{settings.dice}")]
     terms += [voice.say("opening.deadline", seconds=round(settings.deadline))] if settings.deadline else []
-    terms += [voice.say("opening.validation")] if settings.gm_validates else []
-    terms += fighters.arguments(voice, event.options, voice.words.options)
-    return lines([heading(voice.say("opening.title", system=text(voice.words.title))), muted(joined(terms, " · "))])
+    if settings.read_back != READ_BACK:
+        key = "opening.read_back" if settings.read_back else "opening.no_read_back"
+        terms.append(voice.say(key, seconds=round(settings.read_back)))
+    terms += [voice.say("opening.absent_defend")] if settings.absent_defend else []
+    return terms + ([voice.say("opening.validation")] if settings.gm_validates else [])
 
 
 def closed(voice: Voice, event: Closed) -> Node:
@@ -58,24 +80,6 @@ def rewound(voice: Voice, event: Rewound) -> Node:
         return voice.say(f"rewound.{event.cause}")
     first, last = min(event.exchanges), max(event.exchanges)
     return voice.say(f"rewound.undo_{('one', 'two', 'several')[min(last - first, 2)]}", first=first, last=last)
-
-
-def asked(voice: Voice, event: Asked) -> Node:
-    doubt = event.doubt
-    due = sums.formula(voice, Check("", "", event.due or voice.system.usual_dice))
-    key: str = doubt.reason
-    if key in ("which_target", "which_fighter") and not doubt.candidates:
-        key += "_open"
-    is_own = doubt.fighter in (None, event.author.name)
-    question = voice.say(
-        f"questions.{key}",
-        fighter=doubt.fighter or event.author.name,
-        whose=voice.say("questions.yours") if is_own else voice.say("questions.theirs", fighter=doubt.fighter or ""),
-        candidates=voice.names(doubt.candidates, "or"),
-        number=doubt.number or 0,
-        due=due,
-    )
-    return voice.say("questions.to", account=event.author.name, question=question)
 
 
 def demanded(voice: Voice, event: Demanded) -> Node:

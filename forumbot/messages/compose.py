@@ -6,7 +6,7 @@ from typing import Any
 
 from adapters.tree import Node
 from forumbot.languages import Language
-from forumbot.messages import answers, exchanges, fighters, prompts, refusals
+from forumbot.messages import answers, exchanges, fighters, prompts, questions, refusals
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.styles import lines
@@ -32,7 +32,8 @@ _LINES: dict[type, Callable[[Voice, Any], Node]] = {
     events.Notice: answers.notice,
     events.Noted: answers.noted,
     events.Refused: refusals.refused,
-    events.Asked: answers.asked,
+    events.Asked: questions.asked,
+    events.OptionsChanged: answers.options_changed,
     events.Rewound: answers.rewound,
     events.Demanded: answers.demanded,
     events.Tested: answers.tested,
@@ -77,7 +78,7 @@ def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:
 
 
 def _calls_for_whole_prompt(event: Event) -> bool:
-    is_reminder = isinstance(event, events.Notice) and event.key.startswith(("reminder", "resumed"))
+    is_reminder = isinstance(event, events.Notice) and event.key.startswith(("reminder", "resumed", "still_waiting"))
     return is_reminder or isinstance(event, events.Planned) or (isinstance(event, Roster) and event.occasion == "state")
 
 
@@ -94,11 +95,13 @@ def _tidied(told: Sequence[Told]) -> Iterator[Told]:
     kept: list[Told] = []
     for settings, raw in told:
         event = public(raw)
-        is_repeat = not isinstance(event, Settled | events.Rewound) and any(event == other for _, other in kept)
+        if not isinstance(event, Settled | events.Rewound):
+            # The later one stands, since what came between may have undone the earlier.
+            kept = [one for one in kept if one[1] != event]
         is_one_too_many = (
             isinstance(event, Refused) and sum(isinstance(one, Refused) for _, one in kept) >= MAX_REFUSALS
         )
-        if event is not None and not is_repeat and not is_one_too_many and not _joins_roster(kept, event):
+        if event is not None and not is_one_too_many and not _joins_roster(kept, event):
             kept.append((settings, event))
     return iter(kept)
 

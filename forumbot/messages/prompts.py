@@ -19,6 +19,7 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> N
     if reason == "intentions":
         details += narration_lines(voice, asked.narrations)
         details.append(muted(voice.say("prompt.how_to_declare")) if asked.is_first else None)
+        details.append(muted(voice.say("prompt.action_line")) if asked.shows_action_line else None)
         key = (
             "narrate_and_declare" if any(one.fighter in asked.wait.fighters for one in asked.narrations) else "declare"
         )
@@ -33,11 +34,16 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> N
         gm=asked.gm,
         round=asked.wait.place[0],
         fighter=fighter,
+        fighters=voice.names(asked.wait.fighters),
+        seconds=round(asked.settings.read_back),
         trait=asked.wait.trait,
         what=_what_to_tell(voice, asked.narrations[0]) if asked.narrations else "",
     )
     deadline = asked.settings.deadline
     limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline)))) if deadline and is_new else span()
+    if asked.later and is_new:
+        invited = voice.listed([_call(voice, call) for call in asked.later_calls])
+        limit = span(limit, " ", voice.say("prompt.later_calls", calls=invited))
     return lines([*(details if is_new or is_recalled else []), _pointed(last, limit)])
 
 
@@ -69,7 +75,10 @@ def _rolls_due(voice: Voice, asked: Prompt) -> list[Node]:
         shown.append(
             voice.say("prompt.due", fighter=check.fighter, caption=span(f" ({caption})" if caption else ""), roll=roll)
         )
-    return shown
+    later = [
+        voice.say("prompt.later", fighter=one.check.fighter, roll=sums.due(voice, one.check)) for one in asked.later
+    ]
+    return shown + later
 
 
 def _call(voice: Voice, call: Call) -> Node:

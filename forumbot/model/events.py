@@ -32,7 +32,7 @@ Line = Annotated[
     Discriminator(_line_type),
 ]
 Cause = Literal["undo", "correction", "choice"]
-FlagKind = Literal["edited_after_roll", "deleted_after_roll", "forged_dice", "gm_override"]
+FlagKind = Literal["edited_after_roll", "deleted_after_roll", "changed_after_roll", "forged_dice", "gm_override"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,13 @@ class Opened:
     options: dict[str, Value]  # those given to `!combat`
     gm: Account
     kind: Literal["opened"] = "opened"
+
+
+@dataclass(frozen=True, slots=True)
+class OptionsChanged:
+    settings: Settings
+    from_round: int | None = None  # None if they now apply
+    kind: Literal["options_changed"] = "options_changed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,11 +92,11 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Noted:
-    """An intention that is read back at once, since it is not for now."""
+    """An intention that is read back at once: it is not for now, or it answers a question."""
 
     fighter: str
     intention: Intention
-    occasion: Literal["next_round", "standing_order"]
+    occasion: Literal["next_round", "standing_order", "taken"]
     is_secret: bool = False
     kind: Literal["noted"] = "noted"
 
@@ -110,6 +117,8 @@ class Asked:
     author: Account
     doubt: Doubt
     due: Dice | None = None  # without its bonus, if that is secret
+    first: int = 1  # the number of its first reading; 0 if it can no longer be answered
+    is_secret: bool = False
     kind: Literal["asked"] = "asked"
 
 
@@ -263,6 +272,7 @@ class Consulted:
 
 Event = Annotated[
     Opened
+    | OptionsChanged
     | Heard
     | Roster
     | Notice

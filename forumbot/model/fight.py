@@ -1,7 +1,9 @@
 """A fight between two posts. It is stored whole, so it must not grow with time, and a new field needs a default."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from adapters.forum import Account
 from forumbot.model.question import Doubt
@@ -15,6 +17,10 @@ Pace = Literal["strict", "fast"]
 DicePolicy = Literal["free", "forum", "bot"]
 Source = Literal["bot", "forum", "declared"]
 StepKind = Literal["begin", "pairing", "end"]
+# The first format held one question for each account.
+Questions = Annotated[tuple[Doubt, ...], BeforeValidator(lambda held: [held] if isinstance(held, dict) else held)]
+
+READ_BACK = 12 * 3600
 
 
 @dataclass(slots=True)
@@ -32,6 +38,8 @@ class Seat:
     away_until: float = 0
     demand: Trial | None = None  # a test that the GM asked for, outside any exchange
     lookalike_told: bool = False
+    descriptions: tuple[str, ...] = ()  # what the thread calls them: `colosse`
+    knows_action_line: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +108,16 @@ class Played:
 
 
 @dataclass(slots=True)
+class Hold:
+    """No die is drawn for this fighter's intention until people have seen what the bot said of it."""
+
+    fighter: str
+    reason: Literal["read_back", "ruling"]
+    shown_in: int | None = None  # the bot's post
+    shown_at: float = 0
+
+
+@dataclass(slots=True)
 class Round:
     sources: dict[str, int] = field(default_factory=dict)  # fighter: the post that holds their intention
     requests: dict[str, int] = field(default_factory=dict)  # fighter: the post that asked the bot to roll
@@ -108,7 +126,7 @@ class Round:
     early: dict[str, Intention] = field(default_factory=dict)  # declared before this round opened
     replacements: dict[str, Replacement] = field(default_factory=dict)  # for a fighter's next exchange
     gm_has_declared: bool = False
-    gm_was_nudged: bool = False
+    holds: list[Hold] = field(default_factory=list)
     entered: tuple[str, ...] = ()  # who was there when the intentions were in; empty until then
     asked_again: tuple[str, ...] = ()
     lapsed: tuple[str, ...] = ()
@@ -121,15 +139,24 @@ class Round:
 
 
 @dataclass(frozen=True, slots=True)
+class LaterRoll:
+    """What a player will have to roll later in the round, as things stand."""
+
+    check: Check
+    is_against_secret: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Wait:
     """Who must act, and how."""
 
-    reason: Literal["roster", "intentions", "validation", "trait", "undone", "dice", "narration"]
+    reason: Literal["roster", "intentions", "read_back", "ruling", "validation", "trait", "undone", "dice", "narration"]
     fighters: tuple[str, ...] = ()
     place: tuple[int, int] = (0, 0)  # the round, and how many exchanges were played
     pairing: Pairing | None = None
     due: tuple[Check, ...] = ()
     trait: str = ""
+    later: tuple[LaterRoll, ...] = ()
 
 
 @dataclass(slots=True)
@@ -141,6 +168,9 @@ class Clock:
     elapsed: float = 0
     has_reminded: bool = False
     has_expired: bool = False
+    gm_reminders: int = 0
+    posted: tuple[int, ...] = ()  # the accounts that have posted during this wait
+    explained: tuple[str, ...] | None = None  # who was awaited when the thread was last told that it still waits
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +182,8 @@ class Settings:
     gm_validates: bool = False
     weapons: dict[str, str] = field(default_factory=dict)  # the house rules' catalogues, as the fight began
     armour: dict[str, str] = field(default_factory=dict)
+    read_back: float = READ_BACK  # how long a likely reading waits to be contested, in seconds
+    absent_defend: bool = False
 
 
 @dataclass(slots=True)
@@ -171,7 +203,9 @@ class Fight:
     spare: list[Cast] = field(default_factory=list)  # dice that are in, and that no step has used
     narrations: list[Narration] = field(default_factory=list)
     offers: list[tuple[int, Offer]] = field(default_factory=list)  # still open, each with its step's index
-    questions: dict[int, Doubt] = field(default_factory=dict)  # by account id
+    questions: dict[int, Questions] = field(default_factory=dict)  # by account id
+    last_exchanges: tuple[tuple[str, ...], ...] = ()  # of the last round that had any, each with its winner first
+    next_settings: Settings | None = None  # from `!option`, for the next round
     proposals: dict[str, SavedSheet] = field(default_factory=dict)
     is_contested: bool = False  # two sides have stood since it opened or resumed
     is_undone: bool = False  # the dice wait, to give the GM time to change what was wrong
@@ -210,7 +244,19 @@ class Fight:
             return None
         if self.wait.reason == "narration":
             return 5 if self.scene.fighters[self.wait.fighters[0]].is_player else 4
-        return 1 if self.wait.reason in ("roster", "intentions") else 3
+        is_held = self.wait.reason in ("read_back", "ruling") and not self.round.has_begun
+        return 1 if is_held or self.wait.reason in ("roster", "intentions") else 3
+
+    @property
+    def awaits_gm(self) -> bool:
+        """Whether only a GM can end the wait."""
+        is_his = self.wait is not None and self.wait.reason in ("ruling", "validation", "trait")
+        return is_his or all(self.seats[name].account is None for name in self.awaited)
+
+    def is_excused(self, name: str, now: float) -> bool:
+        """Whether the bot plays for this character, whose player is away."""
+        seat = self.seats[name]
+        return self.settings.absent_defend and seat.away_until > now and seat.account is not None and not seat.stand_in
 
     def reopen(self) -> None:
         if self.status == "closed":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forumbot.model.fight import Fight, Narration, Settings, Wait
+from forumbot.model.fight import Fight, LaterRoll, Narration, Settings, Wait
 from rules.table import Check
 
 
@@ -15,7 +15,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    wait: Wait  # without its `due`, which is beside it
+    wait: Wait  # without its rolls, which are beside it
     due: tuple[Check, ...]
     calls: tuple[Call, ...]
     narrations: tuple[Narration, ...]
@@ -23,6 +23,9 @@ class Prompt:
     gm: str
     is_first: bool  # players have yet to declare, so the prompt says how
     is_against_secret: bool
+    later: tuple[LaterRoll, ...] = ()
+    later_calls: tuple[Call, ...] = ()
+    shows_action_line: bool = False  # someone who is awaited has yet to use one
 
 
 def prompt_of(fight: Fight) -> Prompt | None:
@@ -30,7 +33,7 @@ def prompt_of(fight: Fight) -> Prompt | None:
     if wait is None or fight.status != "open":
         return None
     return Prompt(
-        replace(wait, due=()),
+        replace(wait, due=(), later=()),
         wait.due,
         calls_to(fight, wait.fighters),
         tuple(fight.narrations),
@@ -38,6 +41,9 @@ def prompt_of(fight: Fight) -> Prompt | None:
         fight.gm_name,
         is_first=not fight.steps and any(fight.seats[name].account for name in wait.fighters),
         is_against_secret=bool(wait.pairing and fight.secret_among(wait.pairing.fighters)),
+        later=wait.later,
+        later_calls=calls_to(fight, [one.check.fighter for one in wait.later]),
+        shows_action_line=not all(fight.seats[name].knows_action_line for name in wait.fighters),
     )
 
 

@@ -35,3 +35,10 @@ class Doubt:
     readings: tuple[Intention, ...] = ()  # shown numbered, so that `1` is an answer
     description: str = ""  # the words that stood for nobody known: `le colosse`
     quote: str = ""  # the sentence in doubt
+
+    @property
+    def is_about_intention(self) -> bool:
+        return self.reason in ("which_target", "which_action", "no_attempt") or bool(self.draft or self.readings)
+
+    def concerns(self, name: str) -> bool:
+        return name == self.fighter or (self.reason == "which_fighter" and name in self.candidates)

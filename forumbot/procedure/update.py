@@ -7,11 +7,10 @@ from typing import Literal
 
 from adapters.forum import Account
 from forumbot.errors import Refusal
-from forumbot.model.events import Asked, Event, Notice, Refused
+from forumbot.model.events import Event, Notice, Refused
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem, Questioned
 from forumbot.model.memo import Memo
-from forumbot.model.question import Doubt
 from forumbot.procedure.archive import Archive
 from forumbot.procedure.library import Library
 from forumbot.procedure.ports import Dealer, Draw, House
@@ -71,14 +70,6 @@ class Update:
             dice, Draw(fight.key, fight.rolls + 1, fight.scene.round, fighter, scope, request, seat, declares)
         )
 
-    def ask(self, doubt: Doubt, due: Dice | None = None) -> None:
-        """A nudge for an intention is given once; a result that is refused always gets its answer."""
-        self.heard.append(Questioned(doubt.reason))
-        if self.author.id is None or (doubt.reason == "no_attempt" and self.question == doubt):
-            return
-        self.fight.questions[self.author.id] = doubt
-        self.emit(Asked(self.author, doubt, due))
-
     def refuse(self, error: Refusal | RuleError, command: str | None = None, to: Account | None = None) -> None:
         secret = [self.scene.fighters[name] for name, seat in self.fight.seats.items() if seat.is_secret]
         words = " ".join(str(value) for key, value in error.values.items() if key.startswith("weapon"))
@@ -94,8 +85,8 @@ class Update:
         self.notice(key, *fighters)
 
     @property
-    def question(self) -> Doubt | None:
-        return None if self.author.id is None else self.fight.questions.get(self.author.id)
+    def takes_part(self) -> bool:
+        return self.by_gm or bool(self.characters())
 
     def characters(self, account: Account | None = None) -> tuple[str, ...]:
         """The player characters of an account, the author's by default: their own, then those lent to them."""

@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
-from forumbot.model.fight import DicePolicy, Pace
 from forumbot.model.sheet import Sheet
 from rules.scene import Intention, Modifier, Value, Weapon
 from rules.system import Trial
 
 
 @dataclass(frozen=True, slots=True)
-class Open:  # !combat
+class Open:  # !combat, !option
     system: str
-    pace: Pace = "strict"
-    dice: DicePolicy = "free"
-    deadline: timedelta | None = None
-    gm_validates: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)  # those that are given, by their field of `Settings`
     options: dict[str, Value] = field(default_factory=dict)
 
 

@@ -9,11 +9,12 @@ def test_with_no_deadline_there_is_one_reminder_after_72_hours():
     assert game.wait(1000) == ""
 
 
-def test_with_no_standing_order_the_gm_is_told_once():
+def test_with_no_standing_order_the_gm_is_told_and_then_reminded_rarely():
     game = duel(", délai 48h")
     assert "12 heures" in game.wait(36)
     assert "MJ : le délai est écoulé" in game.wait(12)
-    assert (game.wait(500), game.state) == ("", (1, "Guillaume"))
+    reminded = [day for day in range(1, 200) if "MJ : ce combat attend depuis" in game.wait(24)]
+    assert (reminded, game.state) == ([7, 21, 60], (1, "Guillaume"))
 
 
 def test_the_deadline_rolls_what_is_due_then_skips_the_narration():

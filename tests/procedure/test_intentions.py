@@ -23,17 +23,17 @@ def test_a_fight_with_one_side_waits_for_the_other():
 
 def test_an_unnamed_target_among_several_is_asked_for_and_a_short_reply_will_do():
     game = brawl()
-    assert "Voyou 1 ou Voyou 2" in game.post("Guillaume", "Guillaume frappe de toutes ses forces pour en finir.")
+    assert "(1) Voyou 1 · (2) Voyou 2" in game.post("Guillaume", "Guillaume frappe de toutes ses forces pour en finir.")
     assert game.read == ["question"]
-    assert game.post("Guillaume", "le 2") == ""
+    assert "C’est noté : Guillaume attaque Voyou 2" in game.post("Guillaume", "le 2")
     meant = game.fight.scene.intentions["Guillaume"]
     assert (meant.target, meant.goal) == ("Voyou 2", "pour en finir")
 
 
-def test_story_with_no_attempt_gets_one_question():
+def test_each_story_with_no_attempt_gets_a_question():
     game = duel()
     assert "que tente votre personnage" in game.post("Guillaume", "La pluie tombait sur les quais déserts.")
-    assert game.post("Guillaume", "Une mouette passa dans le ciel gris.") == ""
+    assert "que tente votre personnage" in game.post("Guillaume", "Une mouette passa dans le ciel gris.")
 
 
 def test_an_intention_with_no_goal_is_taken_with_a_note():
@@ -45,7 +45,7 @@ def test_an_intention_with_no_goal_is_taken_with_a_note():
 def test_after_step_1_only_a_named_target_changes_an_intention():
     game = Game(f"!combat\n{GUILLAUME}{THUGS}!action Voyou : passe")
     game.post("Guillaume", "Guillaume frappe le Voyou 1 pour le blesser.")
-    assert game.post("Guillaume", "Il tente de reculer pour fuir.") == ""
+    assert "Guillaume contre Voyou 1" in game.post("Guillaume", "Il tente de reculer pour fuir.")
     assert "Guillaume contre Voyou 2" in game.post("Guillaume", "Finalement Guillaume frappe le Voyou 2.")
 
 
@@ -153,14 +153,14 @@ def test_telling_the_attempt_again_with_the_roll_keeps_its_goal():
 def test_the_gm_is_told_once_when_only_npcs_with_no_opponent_are_missing():
     game = brawl()
     assert game.post("MJ", "!action Voyou 1 : attaque Marc") == game.post("Marc", "!action passe") == ""
-    assert "l’intention de Voyou 2" in game.post("Guillaume", "!action passe")
+    assert "MJ (Voyou 2)" in game.post("Guillaume", "!action passe")
     assert game.post("Guillaume", "!action attaque Voyou 1") == ""
 
 
-def test_a_gm_whose_story_declares_nothing_is_told_when_the_round_waits_for_him_alone():
+def test_a_gm_whose_story_declares_nothing_is_told_so():
     game = Game(f"!combat\n{GUILLAUME}{THUG}")
-    assert game.post("MJ", "La brume monte du fleuve.") == game.post("Guillaume", PUNCH) == ""
-    assert "l’intention de Voyou" in game.post("MJ", "Une cloche sonne au loin.")
+    assert "pas lu d’intention pour Voyou" in game.post("MJ", "La brume monte du fleuve.")
+    assert "MJ (Voyou)" in game.post("Guillaume", PUNCH)
 
 
 def test_a_sheet_that_lacks_its_health_is_pointed_out_at_once():

@@ -4,6 +4,7 @@ import pytest
 
 from forumbot import secrecy
 from forumbot.ledger.journal import EVENT
+from forumbot.model.fight import READ_BACK
 from tests.thread import GUILLAUME, Game
 
 # Figures that nothing else in a fight can come to.
@@ -55,7 +56,7 @@ def test_nothing_public_holds_a_secret_figure(system, pace):
     shown = "\n".join([*game.said, *(EVENT.to_json(event) for event in events if event)])
     shown = re.sub(r"#[0-9a-f]{6}|FB-\w+|\"shown\":\"\w+\"", "", shown)
     assert "Durandal" not in shown
-    assert [figure for figure in map(int, re.findall(r"\d+", shown)) if figure > 200] == []
+    assert [figure for figure in map(int, re.findall(r"\d+", shown)) if figure > 200 and figure != READ_BACK] == []
 
 
 def secret_duel(dice):

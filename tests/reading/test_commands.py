@@ -60,18 +60,21 @@ def test_a_command_is_known_by_any_of_its_words(word, name, language):
         ("ethificat, rythme rapide, dés bot", {"pace": "fast", "dice": "bot"}),
         ("ETHIFICAT rythme : Rapide des du forum", {"pace": "fast", "dice": "forum"}),
         ("fast pace; forum dice; ethificat", {"pace": "fast", "dice": "forum"}),
-        ("validation MJ, sans délai", {"gm_validates": True}),
-        ("délai 48h", {"deadline": timedelta(hours=48)}),
-        ("delai\u00a0: 48\u202fH", {"deadline": timedelta(hours=48)}),
-        ("délai de 3 jours rythme rapide", {"deadline": timedelta(days=3), "pace": "fast"}),
-        ("2j", {"deadline": timedelta(days=2)}),
-        ("délai 1j 12h", {"deadline": timedelta(hours=36)}),
-        ("délai 1h30", {"deadline": timedelta(minutes=90)}),
-        ("deadline one week", {"deadline": timedelta(days=7)}),
+        ("validation MJ, sans délai", {"gm_validates": True, "deadline": None}),
+        ("relecture 2h, les absents se défendent", {"read_back": 7200, "absent_defend": True}),
+        ("relecture 0, sans validation", {"read_back": 0, "gm_validates": False}),
+        ("sans relecture, absents attendus", {"read_back": 0, "absent_defend": False}),
+        ("délai 48h", {"deadline": 48 * 3600}),
+        ("delai\u00a0: 48\u202fH", {"deadline": 48 * 3600}),
+        ("délai de 3 jours rythme rapide", {"deadline": 3 * 86400, "pace": "fast"}),
+        ("2j", {"deadline": 2 * 86400}),
+        ("délai 1j 12h", {"deadline": 36 * 3600}),
+        ("délai 1h30", {"deadline": 5400}),
+        ("deadline one week", {"deadline": 7 * 86400}),
     ],
 )
 def test_opening_a_fight(text, fields):
-    assert order(f"!combat {text}") == orders.Open("ethificat", **fields)
+    assert order(f"!combat {text}") == orders.Open("ethificat", fields)
 
 
 @pytest.mark.parametrize(

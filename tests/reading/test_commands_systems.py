@@ -101,7 +101,7 @@ def test_every_catalogued_word_means_what_it_says(system, language):
 def test_a_fight_opens_under_each_name_of_its_system(system):
     outside = Context("fr", DEFAULT_SYSTEM, "MJ")
     for name in (system.name.upper(), system_words("fr", system).title, *system.aliases):
-        assert order(f"!combat {name}, rapide", outside) == orders.Open(system.name, "fast")
+        assert order(f"!combat {name}, rapide", outside) == orders.Open(system.name, {"pace": "fast"})
 
 
 @pytest.mark.parametrize(

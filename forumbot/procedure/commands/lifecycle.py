@@ -3,6 +3,7 @@
 from forumbot.errors import Refusal
 from forumbot.model.events import Opened
 from forumbot.model.fight import Fight, Settings
+from forumbot.procedure.resolving import options
 from forumbot.procedure.resolving.rounds import close
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import deadlines
@@ -23,13 +24,16 @@ def open_fight(update: Update, order: Open) -> None:
     if old.is_running:
         raise Refusal("already_open")
     house = update.house.rules.get(order.system, HouseRules())
-    deadline = order.deadline.total_seconds() if order.deadline else None
-    settings = Settings(order.system, order.pace, order.dice, deadline, order.gm_validates, house.weapons, house.armour)
-    options = update.house.systems[order.system].default_options() | house.options | order.options
-    scene = Scene(options=options, tables=dict(house.tables))
+    settings = Settings(order.system, weapons=house.weapons, armour=house.armour, **order.settings)
+    rules = update.house.systems[order.system].default_options() | house.options | order.options
+    scene = Scene(options=rules, tables=dict(house.tables))
     update.finished.append(old)
     update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)
     update.emit(Opened(settings, order.options, update.author))
+
+
+def change_options(update: Update, order: Open) -> None:
+    options.change(update, order.settings)
 
 
 def move_on(update: Update, _: None) -> None:

@@ -3,7 +3,7 @@
 from forumbot.errors import Refusal
 from forumbot.model.events import Noted
 from forumbot.procedure.characters import accounts
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import intentions, questions
 from forumbot.procedure.resolving import choices
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
@@ -19,12 +19,13 @@ def act(update: Update, order: orders.Act) -> None:
         raise Refusal("fighter_is_out" if fighters[names[0]].out else "intention_locked", name=names[0])
     able = [name for name in able if name not in order.intention.targets] or able
     try:
-        complete = {name: intentions.complete(update, name, order.intention) for name in able}
+        complete = {name: intentions.allowed(update, name, order.intention) for name in able}
     except intentions.Unclear as unclear:
-        update.ask(unclear.doubt)
+        questions.ask(update, unclear.doubt)
         return
     for name, meant in complete.items():
         intentions.accept(update, name, meant, reads_back=True)
+        intentions.note_habit(update, name)
 
 
 def roll(update: Update, order: orders.RollNow | orders.AutoRoll) -> None:

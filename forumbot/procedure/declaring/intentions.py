@@ -1,16 +1,18 @@
 """Step 1: taking intentions, and knowing whose are missing."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from forumbot.errors import Refusal
-from forumbot.model.events import Noted
-from forumbot.model.fight import Round
+from forumbot.model.events import Flagged, Noted
+from forumbot.model.fight import Fight, Hold, Round
 from forumbot.model.heard import HeardIntention
-from forumbot.model.question import Doubt
+from forumbot.model.question import Certainty, Doubt
+from forumbot.procedure.declaring import holds, questions
 from forumbot.procedure.update import Update, missing_trait_refused
 from rules.errors import MissingTrait, RuleError
-from rules.scene import PASS, Intention
+from rules.scene import DEFEND, PASS, Intention
 
 MAX_CANDIDATES = 12
 
@@ -73,32 +75,96 @@ def is_done(update: Update, name: str) -> bool:
     return False
 
 
+def has_rolled(update: Update, name: str) -> bool:
+    return update.fight.has_early_die(name) if is_done(update, name) else update.fight.has_die(name)
+
+
 def is_frozen(update: Update, name: str) -> bool:
-    return update.fight.has_early_die(name) if is_done(update, name) else update.fight.is_locked(name)
-
-
-def accept(update: Update, name: str, intention: Intention, *, reads_back: bool) -> None:
+    """A die freezes an intention, unless the bot is still asking about it."""
     fight = update.fight
-    is_early = is_done(update, name)
-    round_ = fight.next_round if is_early else fight.round
-    if is_early:
-        round_.early[name] = intention
-        if reads_back:
-            update.emit(Noted(name, intention, "next_round", fight.seats[name].is_secret))
-    else:
-        earlier = update.scene.intentions.get(name)
-        if fight.step and not update.by_gm and earlier != replace(intention, goal=earlier.goal if earlier else ""):
-            fight.step.is_validated = round_.is_validated = False
-        update.scene.intentions[name] = intention
-        round_.asked_again = tuple(other for other in round_.asked_again if other != name)
+    if has_rolled(update, name) and questions.on_intention(fight, name):
+        return False
+    return fight.has_early_die(name) if is_done(update, name) else fight.is_locked(name)
+
+
+def is_hostile(update: Update, intention: Intention) -> bool:
+    return update.system.action(intention.action).target == "opponent"
+
+
+def is_same(one: Intention, other: Intention) -> bool:
+    return (one.action, one.targets) == (other.action, other.targets)
+
+
+def pending(update: Update, name: str) -> Intention | None:
+    """The intention that a new one from this fighter would replace."""
+    return (update.fight.next_round.early if is_done(update, name) else update.scene.intentions).get(name)
+
+
+def allowed(update: Update, name: str, intention: Intention) -> Intention:
+    """Completes it. Nobody picks a reading to suit a die: after one, only a reading that was offered will do."""
+    intention = complete(update, name, intention)
+    asked = questions.on_intention(update.fight, name)
+    if asked is None or not has_rolled(update, name) or update.by_gm:
+        return intention
+    if not asked.readings:
+        return replace(intention, arguments={})
+    if offered := next((reading for reading in asked.readings if is_same(reading, intention)), None):
+        return offered
+    raise Refusal("reading_not_offered", name=name)
+
+
+def feasible(update: Update, name: str, readings: Iterable[Intention]) -> tuple[Intention, ...]:
+    """Those worth offering."""
+    kept: list[Intention] = []
+    for reading in readings:
+        with suppress(Unclear, Refusal, RuleError):
+            whole = complete(update, name, reading)
+            kept += [] if any(is_same(whole, other) for other in kept) else [whole]
+    return tuple(kept)
+
+
+def accept(update: Update, name: str, intention: Intention, *, reads_back: bool, is_likely: bool = False) -> Round:
+    """Gives the round that it is for."""
+    fight, earlier = update.fight, pending(update, name)
+    _flag_change_after_die(update, name, intention, earlier)
+    round_ = store(update, name, intention)
+    if round_ is fight.next_round and reads_back:
+        update.emit(Noted(name, intention, "next_round", fight.seats[name].is_secret))
+    if round_ is fight.round:
         round_.gm_has_declared |= update.by_gm and not update.scene.fighters[name].is_player
-        fight.is_undone = False
     if update.post is not None:
         round_.sources[name] = update.post
-    fight.questions = {who: doubt for who, doubt in fight.questions.items() if doubt.fighter != name}
+    is_retold = earlier is not None and is_same(earlier, intention)
+    holds.lift(round_, name, "read_back" if is_retold else None)
+    if update.system.needs_ruling(intention) and not is_retold and not update.by_gm and fight.gm:
+        holds.place(round_, Hold(name, "ruling"))
+        update.notice("ruling_asked", name, gm=fight.gm_name)
+    questions.forget(fight, lambda doubt: doubt.is_about_intention and doubt.concerns(name))
     update.declared.add(name)
     update.memo.declared.append(name)
-    update.heard.append(HeardIntention(name, intention.target, intention.action, intention.goal))
+    certainty: Certainty = "likely" if is_likely else "sure"
+    update.heard.append(HeardIntention(name, intention.target, intention.action, intention.goal, certainty))
+    return round_
+
+
+def store(update: Update, name: str, intention: Intention) -> Round:
+    fight = update.fight
+    if is_done(update, name):
+        fight.next_round.early[name] = intention
+        return fight.next_round
+    earlier = update.scene.intentions.get(name)
+    if fight.step and not update.by_gm and earlier != replace(intention, goal=earlier.goal if earlier else ""):
+        fight.step.is_validated = fight.round.is_validated = False
+    _set(update, name, intention)
+    fight.is_undone = False
+    return fight.round
+
+
+def note_habit(update: Update, name: str) -> None:
+    """Whoever has declared for this fighter knows how to be exact, and needs no more showing."""
+    if name in update.voices():
+        for own in update.voices():
+            update.fight.seats[own].knows_action_line = True
 
 
 def sourced_from(update: Update) -> list[str]:
@@ -113,15 +179,18 @@ def sourced_from(update: Update) -> list[str]:
 
 def withdraw(update: Update, name: str) -> None:
     fight = update.fight
-    if fight.next_round.early.pop(name, None):
-        fight.next_round.sources.pop(name, None)
-        fight.next_round.requests.pop(name, None)
-        return
-    update.scene.intentions.pop(name, None)
-    fight.round.sources.pop(name, None)
-    fight.round.requests.pop(name, None)
-    if fight.round.has_begun:
-        fight.round.asked_again += (name,)
+    round_ = fight.next_round if fight.next_round.early.pop(name, None) else fight.round
+    if round_ is fight.round:
+        update.scene.intentions.pop(name, None)
+        round_.asked_again += (name,) if round_.has_begun else ()
+    round_.requests.pop(name, None)
+    _forget(fight, round_, name)
+
+
+def is_undeclared(update: Update, name: str) -> bool:
+    fight = update.fight
+    expected = fight.round.asked_again if fight.round.has_begun else _declarers(update)
+    return name in expected and name not in update.scene.intentions and not update.scene.fighters[name].out
 
 
 def missing(update: Update) -> tuple[str, ...]:
@@ -129,22 +198,28 @@ def missing(update: Update) -> tuple[str, ...]:
     fight, scene = update.fight, update.scene
     if fight.round.has_begun:
         return tuple(name for name in fight.round.asked_again if not scene.fighters[name].out)
-    return tuple(name for name in _declarers(update) if name not in scene.intentions and not _carried_on(update, name))
-
-
-def nudge_gm(update: Update) -> None:
-    """A GM who has posted thinks that he is done. If the round waits for him alone, he is told so, once."""
-    round_, awaited = update.fight.round, missing(update)
-    if awaited and not round_.gm_was_nudged and not any(update.scene.fighters[name].is_player for name in awaited):
-        round_.gm_was_nudged = True
-        update.notice("npcs_awaited", *awaited)
+    declarers = _declarers(update)
+    # With everyone away, the rounds would follow one another without end.
+    present = [name for name in declarers if not fight.is_excused(name, update.now)] or declarers
+    return tuple(name for name in present if name not in scene.intentions and not _carried_on(update, name))
 
 
 def fill_in(update: Update) -> None:
-    """Once nobody is missing: the NPCs that the GM left unmentioned keep fighting."""
+    """Once nobody is missing: the NPCs that the GM left unmentioned keep fighting, and the absent defend."""
     for name in _declarers(update):
-        if name not in update.scene.intentions and (intention := _carried_on(update, name)):
+        if name in update.scene.intentions:
+            continue
+        if intention := _carried_on(update, name):
             update.scene.intentions[name] = intention
+        else:
+            play_for(update, name)
+
+
+def play_for(update: Update, name: str) -> None:
+    """For someone who is no longer waited for."""
+    defends = update.fight.settings.absent_defend
+    if not follow_order(update, name):
+        _impose(update, name, Intention(update.system.action_for(DEFEND) if defends else PASS))
 
 
 def follow_order(update: Update, name: str) -> bool:
@@ -159,13 +234,12 @@ def follow_order(update: Update, name: str) -> bool:
     return False
 
 
-def pass_turn(update: Update, name: str) -> None:
-    _impose(update, name, Intention(PASS))
-
-
 def drop_stale(update: Update) -> None:
     """Deals with intentions whose target went out before the fighter's first exchange."""
     fight, scene = update.fight, update.scene
+    for name in (name for name, fighter in scene.fighters.items() if fighter.out):
+        holds.lift(fight.round, name)
+    questions.forget(fight, lambda doubt: doubt.fighter is not None and scene.fighters[doubt.fighter].out)
     for name, intention in list(scene.intentions.items()):
         if scene.fighters[name].out or fight.has_played(name) or not _has_lost_target(update, intention):
             continue
@@ -176,7 +250,7 @@ def drop_stale(update: Update) -> None:
                 update.notice("action_lapses", name, target=intention.targets[0])
         else:
             del scene.intentions[name]
-            fight.round.sources.pop(name, None)
+            _forget(fight, fight.round, name)
             fight.round.asked_again += (name,) if fight.round.has_begun else ()
             update.notice("target_is_out", name, target=intention.targets[0])
 
@@ -188,11 +262,11 @@ def open_round(update: Update) -> None:
         try:
             update.scene.intentions[name] = complete(update, name, intention)
         except (Unclear, Refusal, RuleError):
-            fight.round.sources.pop(name, None)
+            _forget(fight, fight.round, name)
             if not update.scene.fighters[name].out and update.scene.enemies(name):
                 update.notice("early_intention_lapses", name)
+    questions.forget(fight, lambda doubt: doubt.reason != "read_back" or doubt.fighter not in fight.round.early)
     fight.round.early = {}
-    fight.questions = {}
 
 
 def _declarers(update: Update) -> list[str]:
@@ -204,18 +278,41 @@ def _carried_on(update: Update, name: str) -> Intention | None:
     fighter = update.scene.fighters[name]
     if fighter.is_player or not update.fight.round.gm_has_declared or fighter.opponent is None:
         return None
+    if questions.on_intention(update.fight, name):
+        return None
     target = usual_target(update, name)
     last = update.fight.seats[name].last_intention
     return update.system.carry_on(update.scene, fighter, last, target) if target else None
 
 
+def _flag_change_after_die(update: Update, name: str, intention: Intention, earlier: Intention | None) -> None:
+    asked = questions.on_intention(update.fight, name)
+    if asked is None or update.by_gm or update.post is None or not has_rolled(update, name):
+        return
+    if not asked.readings or (earlier and not is_same(earlier, intention)):
+        before, after = (" ".join([one.action, *one.targets]) if one else "" for one in (earlier, intention))
+        update.emit(Flagged("changed_after_roll", update.post, update.author, before, after))
+
+
+def _forget(fight: Fight, round_: Round, name: str) -> None:
+    """All that went with an intention that is gone."""
+    round_.sources.pop(name, None)
+    holds.lift(round_, name)
+    questions.forget(fight, lambda doubt: doubt.reason == "read_back" and doubt.fighter == name)
+
+
 def _impose(update: Update, name: str, intention: Intention) -> None:
+    _set(update, name, intention)
+    questions.forget(update.fight, lambda doubt: doubt.is_about_intention and doubt.concerns(name))
+
+
+def _set(update: Update, name: str, intention: Intention) -> None:
     update.scene.intentions[name] = intention
     update.fight.round.asked_again = tuple(other for other in update.fight.round.asked_again if other != name)
 
 
 def _has_lost_target(update: Update, intention: Intention) -> bool:
-    is_aimed = update.system.action(intention.action).target == "opponent" and bool(intention.targets)
+    is_aimed = is_hostile(update, intention) and bool(intention.targets)
     return is_aimed and all(update.scene.fighters[target].out for target in intention.targets)
 
 

@@ -15,6 +15,7 @@ from forumbot.procedure.intake.versions import Version
 from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
+from forumbot.procedure.waiting import answering
 from forumbot.reading import board, prose
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Move, Story
@@ -35,6 +36,7 @@ def take_edit(update: Update, edit: EditedPost) -> None:
     if new is None or old == new or (fight.is_running and was.body == Node(Kind.SPAN)):
         return
     posts.note_presence(update)
+    found = answering.before(update)
     is_current = was.fight == fight.key or not fight.is_running
     is_awaited = edit.is_latest and any(name in update.voices() for name in fight.awaited)
     kept, added = versions.appended(old.passages, new.passages)
@@ -56,6 +58,8 @@ def take_edit(update: Update, edit: EditedPost) -> None:
     if is_trusted and added:
         moves = prose.read(Parts(new.commands, added), posts.prose_context(update))
     posts.play(update, moves, commands)
+    if moves:
+        answering.answer(update, moves, found)
 
 
 def take_deletion(update: Update, was: KnownPost) -> None:

@@ -8,14 +8,14 @@ from forumbot.model.events import Flagged
 from forumbot.procedure.characters import accounts
 from forumbot.procedure.commands import running
 from forumbot.procedure.commands.running import Given
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import holds, intentions, questions
 from forumbot.procedure.inputs import NewPost, Orders
 from forumbot.procedure.intake.moves import take_moves
 from forumbot.procedure.resolving import choices, narrations
 from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.rolling import free_rolls, results
 from forumbot.procedure.update import Update
-from forumbot.procedure.waiting import deadlines
+from forumbot.procedure.waiting import answering, deadlines
 from forumbot.reading import board, prose
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Move
@@ -29,10 +29,12 @@ MAX_COMMANDS, MAX_GM_COMMANDS = 30, 500
 def take_post(update: Update, new: NewPost) -> None:
     body = new.post.body
     note_presence(update)
+    was = answering.before(update)
     if update.by_dice_account:
         for rolled in board.read_rolls(body, update.house.dice_images):
             results.board_roll(update, rolled)
         advance(update)
+        answering.say_if_stuck(update, was)
         return
     if (parts := parts_of(update, body)) is None:
         return
@@ -43,7 +45,9 @@ def take_post(update: Update, new: NewPost) -> None:
         advance(update)
         return
     moves = prose.read(parts, prose_context(update))
-    play(update, [move for move in moves if isinstance(move, Declaration) or not is_forged], commands, new.dice_follow)
+    moves = tuple(move for move in moves if isinstance(move, Declaration) or not is_forged)
+    play(update, moves, commands, new)
+    answering.answer(update, moves, was, dice_follow=new.dice_follow)
 
 
 def take_orders(update: Update, orders: Orders) -> None:
@@ -53,11 +57,13 @@ def take_orders(update: Update, orders: Orders) -> None:
         play(update, (), commands)
 
 
-def play(update: Update, moves: Sequence[Move], commands: Sequence[Given], dice_follow: bool = False) -> None:
+def play(update: Update, moves: Sequence[Move], commands: Sequence[Given], new: NewPost | None = None) -> None:
     """The rest of a post, once its first commands have been run."""
     take_moves(update, moves)
     running.run_stage(update, commands, "after_prose")
-    if not dice_follow:
+    if new:
+        holds.confirm(update)
+    if not (new and new.dice_follow):
         advance(update)
     running.run_stage(update, commands, "inquiry")
 
@@ -65,7 +71,7 @@ def play(update: Update, moves: Sequence[Move], commands: Sequence[Given], dice_
 def note_presence(update: Update) -> None:
     deadlines.run_clock(update.fight, update.now)
     accounts.recognise(update)
-    if update.voices() or update.by_gm:
+    if update.takes_part:
         update.fight.attended_round = update.scene.round
 
 
@@ -75,14 +81,14 @@ def parts_of(update: Update, body: Node) -> Parts | None:
     parts = None if is_too_long else split(body, update.house.language, update.house.markers)
     most = MAX_GM_COMMANDS if update.by_gm else MAX_COMMANDS
     if parts is None or len(parts.commands) > most:
-        if update.voices() or update.by_gm or parts:
+        if update.takes_part or parts:
             update.notice("post_too_long", length=MAX_POST_LENGTH, commands=most)
         return None
     return parts
 
 
 def prose_context(update: Update) -> Context:
-    fight, own = update.fight, update.voices()
+    fight, own, asked = update.fight, update.voices(), questions.of_author(update)
     is_open = fight.status == "open"
     due = {check.fighter: check.formula for check in fight.wait.due} if fight.wait and is_open else {}
     tests = {name: check.formula for name in fight.seats if (check := free_rolls.demanded(update, name))}
@@ -91,7 +97,10 @@ def prose_context(update: Update) -> Context:
         due=tests | due,
         narrating=tuple(dict.fromkeys([*update.memo.narrated, *narrations.owed_by_author(update)])),
         expects_intention=is_open and _may_declare(update, own),
-        question=update.question,
+        question=next(iter(asked), None),
+        questions=asked,
+        descriptions={name: seat.descriptions for name, seat in fight.seats.items() if seat.descriptions},
+        last_exchanges=fight.last_exchanges,
         choices=tuple(option for _, offer in choices.on_offer(update) for option in offer.options),
     )
 
@@ -99,7 +108,8 @@ def prose_context(update: Update) -> Context:
 def _may_declare(update: Update, own: tuple[str, ...]) -> bool:
     if not update.fight.round.has_begun:
         return update.fight.awaited_step in (1, None) and any(not update.scene.fighters[name].out for name in own)
-    return bool(intentions.sourced_from(update)) or any(name in own for name in intentions.missing(update))
+    is_asked = any(doubt.is_about_intention for doubt in questions.of_author(update))
+    return is_asked or bool(intentions.sourced_from(update)) or any(name in own for name in intentions.missing(update))
 
 
 def _flag_forgery(update: Update, body: Node) -> None:

@@ -8,6 +8,7 @@ from forumbot.errors import Refusal
 from forumbot.model.events import Cause, Rewound, Settled
 from forumbot.model.fight import Cast, Played, Round, Step
 from forumbot.procedure.characters import roster
+from forumbot.procedure.declaring import questions
 from forumbot.procedure.ports import STEPS_KEPT
 from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rebase import rebase
@@ -34,7 +35,10 @@ def undo(update: Update, exchange: int | None) -> None:
     entered = tuple(fighter.name for fighter in first.before.standing())
     fight.round, fight.next_round = Round(first.sources, replacements=first.step.replacements, entered=entered), Round()
     fight.exchanges = update.archive.highest_exchange(fight.key)
-    fight.spare, fight.narrations, fight.questions, fight.wait = [], [], {}, None
+    questions.forget(fight, lambda _: True)
+    undone = {played.exchange for played in steps}
+    fight.narrations = [owed for owed in fight.narrations if fight.is_fast and owed.exchange not in undone]
+    fight.spare, fight.wait, fight.last_exchanges = [], None, ()
     fight.is_undone = True
     fight.reopen()
     roster.assign_sides(update)

@@ -1,5 +1,6 @@
 """Moves a fight forward until somebody has to act."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -7,14 +8,15 @@ from forumbot.model.events import Closed, Planned, RoundEnded
 from forumbot.model.fight import Clock, Played, Step, Wait
 from forumbot.model.prompt import calls_to
 from forumbot.procedure.characters import roster
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import intentions, questions
+from forumbot.procedure.resolving import narrations, options
 from forumbot.procedure.resolving.steps import settle
 from forumbot.procedure.rolling import preview, supply
 from forumbot.procedure.update import Update
 from rules import play
 from rules.errors import MissingTrait, RuleError
 from rules.scene import ATTACK, Pairing
-from rules.table import NeedsDice
+from rules.table import Check, NeedsDice
 
 
 def advance(update: Update) -> None:
@@ -33,12 +35,14 @@ def close(update: Update, standing: tuple[str, ...] | None) -> None:
     fight.spare = []
     owed = tuple(fight.narrations) if standing is not None else ()
     update.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
-    fight.status, fight.wait, fight.narrations, fight.questions = "closed", None, [], {}
+    fight.status, fight.wait, fight.narrations = "closed", None, []
+    questions.forget(fight, lambda doubt: doubt.reason != "read_back")
 
 
 def _next(update: Update) -> Wait | None:
     """Does one thing, or says what is awaited."""
     fight, scene = update.fight, update.scene
+    narrations.excuse(update, tuple(name for name in fight.seats if fight.is_excused(name, update.now)))
     if fight.narrations and not fight.is_fast:
         return Wait("narration", (fight.narrations[0].fighter,))
     if len(play.sides_standing(scene)) < 2:
@@ -49,12 +53,10 @@ def _next(update: Update) -> Wait | None:
     fight.is_contested = True
     intentions.drop_stale(update)
     if missing := intentions.missing(update):
-        if fight.round.gm_has_declared:
-            intentions.nudge_gm(update)
         return Wait("intentions", missing)
     try:
         step = _current_step(update)
-        return _held_back(update, step) or _play(update, step)
+        return _awaiting_people(update, step) or _held_back(update, step) or _play(update, step)
     except MissingTrait as lack:
         return Wait("trait", (lack.fighter,), trait=lack.trait)
 
@@ -106,16 +108,43 @@ def _show_plan(update: Update, plan: list[Pairing]) -> None:
     update.emit(Planned(scene.round, tuple(plan), left, aimless, fight.secret_among(tuple(left))))
 
 
+def _awaiting_people(update: Update, step: Step) -> Wait | None:
+    """A held intention stops the first step that would rest on it. Being asked to roll is a chance to contest it."""
+    fight, scene = update.fight, update.scene
+    if ruled := tuple(hold.fighter for hold in fight.round.holds if hold.reason == "ruling"):
+        return Wait("ruling", ruled)
+    held = tuple(hold.fighter for hold in fight.round.holds)
+    if step.pairing:
+        present = set(step.pairing.fighters)
+        held = tuple(name for name in held if present & {name, *scene.intention(name).targets})
+        asked = [
+            name for name in step.pairing.fighters if supply.is_asked_to_roll(update, name) and not fight.has_die(name)
+        ]
+        if held and (due := _due_from(update, step.pairing, asked)) and not _needs_validation(update, step):
+            return Wait("dice", tuple(check.fighter for check in due), pairing=step.pairing, due=due)
+    elif step.kind == "begin" and held and not fight.is_fast and not preview.opens_with_dice(update):
+        held = tuple(name for name in held if not intentions.is_hostile(update, scene.intention(name)))
+    return Wait("read_back", held) if held else None
+
+
+def _needs_validation(update: Update, step: Step) -> bool:
+    return update.fight.settings.gm_validates and not (step.is_validated or update.fight.round.is_validated)
+
+
+def _due_from(update: Update, pairing: Pairing, names: Sequence[str]) -> tuple[Check, ...]:
+    try:
+        return tuple(check for name in names if (check := preview.check_in(update, update.scene, pairing, name)))
+    except RuleError:
+        return ()
+
+
 def _held_back(update: Update, step: Step) -> Wait | None:
     fight, scene = update.fight, update.scene
-    needs_validation = fight.settings.gm_validates and not (step.is_validated or fight.round.is_validated)
+    needs_validation = _needs_validation(update, step)
     if not step.pairing or not (fight.is_undone or needs_validation):
         return None
     players = [name for name in step.pairing.fighters if scene.fighters[name].is_player]
-    try:
-        due = tuple(check for name in players if (check := preview.check_in(update, scene, step.pairing, name)))
-    except RuleError:
-        due = ()
+    due = _due_from(update, step.pairing, players)
     fighters = tuple(check.fighter for check in due) or step.pairing.fighters
     return Wait("validation" if needs_validation else "undone", fighters, pairing=step.pairing, due=due)
 
@@ -141,6 +170,7 @@ def _play(update: Update, step: Step) -> Wait | None:
         fight.narrations = []
     fight.scene, fight.step = played.after, None
     update.emit(settled)
+    _remember(update, played)
     if settled.narration:
         fight.narrations.append(settled.narration)
     if step.kind == "begin":
@@ -148,6 +178,17 @@ def _play(update: Update, step: Step) -> Wait | None:
     elif step.kind == "end":
         _end_round(update, played)
     return None
+
+
+def _remember(update: Update, played: Played) -> None:
+    """The reader tells a recap of these exchanges from a new attempt."""
+    fight, pairing = update.fight, played.step.pairing
+    if pairing is None:
+        return
+    questions.forget(fight, lambda doubt: doubt.fighter in pairing.fighters and not doubt.is_about_intention)
+    if played.exchange:
+        met = tuple(sorted(pairing.fighters, key=lambda name: name != played.winner))
+        fight.last_exchanges = (*(fight.last_exchanges if played.before.played else ()), met)
 
 
 def _end_round(update: Update, played: Played) -> None:
@@ -158,6 +199,7 @@ def _end_round(update: Update, played: Played) -> None:
     fight.spare = [cast for cast in fight.spare if cast.round > ended]
     fight.is_undone = False
     update.emit(RoundEnded(ended))
+    options.take_effect(update)
     if len(play.sides_standing(update.scene)) > 1:
         roster.show(update, [fighter.name for fighter in update.scene.standing()], "round")
     intentions.open_round(update)
@@ -166,13 +208,14 @@ def _end_round(update: Update, played: Played) -> None:
 def _await(update: Update, wait: Wait) -> None:
     """A wait that only lost some of its people goes on in silence, under the same prompt and the same clock."""
     fight, old = update.fight, update.fight.wait
-    fight.wait = wait
     goes_on = (
         old is not None
-        and replace(old, fighters=(), due=()) == replace(wait, fighters=(), due=())
+        and replace(old, fighters=(), due=(), later=()) == replace(wait, fighters=(), due=())
         and set(wait.fighters) <= set(old.fighters)
         and all(check in old.due for check in wait.due)
     )
+    is_first_call = wait.reason == "dice" and any(isinstance(event, Planned) for _, event in update.events)
+    fight.wait = replace(wait, later=preview.later_rolls(update, wait.fighters)) if is_first_call else wait
     if not goes_on:
         fight.prompt += 1
         fight.clock = Clock()

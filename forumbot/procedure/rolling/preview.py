@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from forumbot.model.fight import LaterRoll
+from forumbot.procedure.rolling.supply import is_asked_to_roll
 from forumbot.procedure.update import Update
 from rules import play
 from rules.dice import roll
@@ -23,6 +25,20 @@ def coming_check(update: Update, name: str) -> tuple[Check, Pairing] | None:
             if name in pairing.fighters and (check := check_in(update, scene, pairing, name)):
                 return check, pairing
     return None
+
+
+def later_rolls(update: Update, awaited: Sequence[str]) -> tuple[LaterRoll, ...]:
+    """What the other players will be asked for this round, so that they can all ask at once."""
+    fight = update.fight
+    others = [name for name in fight.seats if name not in awaited and is_asked_to_roll(update, name)]
+    coming = [found for name in others if not fight.has_die(name) and (found := coming_check(update, name))]
+    return tuple(LaterRoll(check, bool(fight.secret_among(pairing.fighters))) for check, pairing in coming)
+
+
+def opens_with_dice(update: Update) -> bool:
+    table = Table(_middling)
+    play.begin_round(update.system, update.scene, table)
+    return any(isinstance(line, Rolled) for line in table.lines)
 
 
 def check_in(update: Update, scene: Scene, pairing: Pairing, name: str) -> Check | None:

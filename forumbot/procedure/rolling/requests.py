@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from forumbot.errors import Refusal
-from forumbot.model.events import Demanded, Tested
+from forumbot.model.events import Demanded, Refused, Tested
 from forumbot.model.fight import Replacement
-from forumbot.model.heard import HeardRequest
+from forumbot.model.heard import HeardRequest, Questioned
 from forumbot.procedure.declaring import intentions
 from forumbot.procedure.rolling import free_rolls, preview
 from forumbot.procedure.update import Update, missing_trait_refused
@@ -49,7 +49,7 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
     fight = update.fight
     asked = names if trial.dice or trial.traits else ()
     now = [name for name in asked if not of_everyone and _can_replace(update, name)]
-    soon = [name for name in asked if name not in now and _is_about_to_be_due(update, name, trial)]
+    soon = [name for name in asked if name not in now and _is_about_to_be_due(update, name, trial, of_everyone)]
     tests = [free_rolls.check_for(update, name, trial) for name in asked if name not in now + soon]
     dues = {name: due for name in now if (due := fight.due(name))}
     with missing_trait_refused():
@@ -62,6 +62,8 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
             name: Replacement(trial, dues[name].purpose if name in dues else None) for name in now
         }
     fight.round.replacements |= dict.fromkeys(soon, Replacement(trial))
+    if soon and fight.awaited_step == 3:
+        update.notice("roll_replaced", *soon)
     for check in tests:
         seat = fight.seats[check.fighter]
         if seat.account is None or seat.rolls_unasked:
@@ -119,9 +121,19 @@ def _ask_for_due(update: Update, name: str) -> None:
         free_rolls.answer(update, test, free_rolls.draw(update, test), "bot")
     if fight.status != "open" or update.post is None or (test and not fight.due(name) and name not in update.declared):
         return
+    if name not in update.declared and intentions.pending(update, name) and _has_failed_change(update):
+        update.notice("roll_held", name)
+        return
     is_for_next = name in fight.next_round.early and not fight.due(name)
     (fight.next_round if is_for_next else fight.round).requests.setdefault(name, update.post)
     fight.is_undone = False
+
+
+def _has_failed_change(update: Update) -> bool:
+    """The post may have meant to change the intention, so the die would be rolled on a guess."""
+    is_refused = any(isinstance(event, Refused) and event.command in (None, "action") for _, event in update.events)
+    unread = ("hrp_unread", "options_for_whom")
+    return is_refused or any(isinstance(item, Questioned) and item.reason in unread for item in update.heard)
 
 
 def _can_replace(update: Update, name: str) -> bool:
@@ -132,12 +144,14 @@ def _can_replace(update: Update, name: str) -> bool:
     return fight.due(name) is not None or (is_npc_in_it and not fight.has_die(name))
 
 
-def _is_about_to_be_due(update: Update, name: str, trial: Trial) -> bool:
-    """A GM often gives the last intention and asks for the exchange's roll in one post."""
-    if update.fight.status != "open" or not update.declared or intentions.missing(update):
+def _is_about_to_be_due(update: Update, name: str, trial: Trial, of_everyone: bool) -> bool:
+    """At step 2 or 3, whichever exchange is in hand; or with the last intention, if it spells that roll out."""
+    fight = update.fight
+    if fight.status != "open" or intentions.missing(update) or fight.has_die(name):
         return False
     coming = preview.coming_check(update, name)
-    return coming is not None and _spells_out(trial, coming[0])
+    is_rolling = fight.awaited_step == 3 and not of_everyone
+    return coming is not None and (is_rolling or (bool(update.declared) and _spells_out(trial, coming[0])))
 
 
 def _note_request(update: Update, names: tuple[str, ...], trial: Trial) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from forumbot.model.fight import Source
 from forumbot.model.heard import HeardResult, Questioned
 from forumbot.model.question import Doubt
+from forumbot.procedure.declaring import questions
 from forumbot.procedure.rolling import free_rolls, preview, supply
 from forumbot.procedure.update import Update
 from forumbot.reading.moves import BoardRoll, RollReport
@@ -40,7 +41,7 @@ def report(update: Update, typed: RollReport) -> None:
         return
     result = reconcile(typed, target.dice, hidden_bonus=target.hides_bonus)
     if isinstance(result, Doubt):
-        update.ask(replace(result, fighter=name), target.shown)
+        questions.ask(update, replace(result, fighter=name), target.shown)
         return
     _take(update, name, result, "declared", target)
     total = typed.total if target.hides_bonus and typed.total is not None else result.total
@@ -72,7 +73,9 @@ def board_roll(update: Update, rolled: BoardRoll) -> None:
             update.heard.append(HeardResult(name, list(roll.faces), roll.total))
             return
     for name, target in targets[:1]:
-        if fight.due(name) or target.test:
+        if name in fight.round.requests and not target.test:
+            update.notice("forum_dice_set_aside", name, dice=str(target.dice.bare))
+        elif fight.due(name) or target.test:
             update.heard.append(Questioned("wrong_dice"))
             update.notice("forum_dice_do_not_fit", name, dice=str(target.dice.bare))
 
@@ -106,7 +109,7 @@ def _target(update: Update, name: str) -> _Target | None:
 
 def _take(update: Update, name: str, roll: Roll, source: Source, target: _Target) -> None:
     fight = update.fight
-    fight.questions = {who: doubt for who, doubt in fight.questions.items() if doubt.fighter != name}
+    questions.forget(fight, lambda doubt: doubt.fighter == name and not doubt.is_about_intention)
     if target.test:
         free_rolls.answer(update, target.test, roll, source)
     else:
@@ -120,6 +123,6 @@ def _characters_of(update: Update, account: str) -> tuple[str, ...]:
 
 
 def _has_declared(update: Update, name: str) -> bool:
-    """An intention whose target is being asked for counts."""
-    is_asked = any(doubt.fighter == name and doubt.draft for doubt in update.fight.questions.values())
+    """An intention that is being asked about counts."""
+    is_asked = questions.on_intention(update.fight, name) is not None
     return is_asked or name in update.scene.intentions or name in update.fight.next_round.early

@@ -72,10 +72,7 @@ class Supply:
         return cast
 
     def _must_ask(self, check: Check) -> bool:
-        fight = self._update.fight
-        if check.automatic or not self._is_player(check) or fight.is_fast or self._step.is_forced:
-            return False
-        return check.fighter not in fight.round.requests and not fight.seats[check.fighter].rolls_unasked
+        return not check.automatic and not self._step.is_forced and is_asked_to_roll(self._update, check.fighter)
 
     def _is_player(self, check: Check) -> bool:
         return self._scene.fighters[check.fighter].is_player
@@ -121,6 +118,13 @@ class Supply:
         if roll.faces:
             return read_faces(check.formula, roll.faces[: group.count])
         return Roll(check.dice, (), min(roll.natural, group.count)).with_modifier(check.formula.modifier)
+
+
+def is_asked_to_roll(update: Update, name: str) -> bool:
+    """Whether the bot waits for this fighter's player before it rolls for them."""
+    fight = update.fight
+    has_agreed = name in fight.round.requests or fight.seats[name].rolls_unasked or fight.is_excused(name, update.now)
+    return update.scene.fighters[name].is_player and not fight.is_fast and not has_agreed
 
 
 def can_stand_for(roll: Roll, dice: Dice) -> bool:

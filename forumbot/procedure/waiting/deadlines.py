@@ -1,32 +1,38 @@
-"""Waiting: one reminder, the deadline, and the GM's `!suite`."""
+"""Time: reminders, the deadline, read-backs that nobody contests, and the GM's `!suite`."""
 
 from forumbot.errors import Refusal
 from forumbot.model.fight import Clock, Fight, Wait
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import holds, intentions
 from forumbot.procedure.inputs import ReplySeen
 from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.update import Update
 
+DAY = 24 * 3600
 ROUNDS_UNATTENDED = 3  # or standing orders would keep an abandoned fight posting for ever
 REMINDER_SHARE = 0.75
-REMINDER_WITHOUT_DEADLINE = 72 * 3600
+REMINDER_WITHOUT_DEADLINE = 3 * DAY
+GM_REMINDERS = (7 * DAY, 21 * DAY, 60 * DAY)  # after the deadline or the first reminder; then the bot lets it rest
 
 
 def reply_seen(update: Update, seen: ReplySeen) -> None:
     """Only from now on does the wait count."""
-    clock = update.fight.clock
-    if seen.prompt == update.fight.prompt and clock.prompt_post is None:
+    fight, clock = update.fight, update.fight.clock
+    if seen.prompt == fight.prompt and clock.prompt_post is None:
         clock.prompt_post, clock.counted_to = seen.post, update.now
+    if seen.is_last:
+        holds.mark_shown(fight, seen.post, update.now)
 
 
 def start_afresh(fight: Fight) -> None:
     """Or a deadline long past would fire at once."""
     fight.prompt, fight.clock = fight.prompt + 1, Clock()
+    holds.mark_unshown(fight)
 
 
 def silence_alarm(fight: Fight) -> None:
-    fight.clock.has_expired = True
+    fight.clock.has_expired, fight.clock.gm_reminders = True, len(GM_REMINDERS)
+    holds.mark_unshown(fight)
 
 
 def run_clock(fight: Fight, now: float) -> None:
@@ -39,72 +45,101 @@ def run_clock(fight: Fight, now: float) -> None:
 
 
 def next_alarm(fight: Fight) -> float | None:
-    clock, deadline = fight.clock, fight.settings.deadline
-    if fight.status != "open" or clock.prompt_post is None or clock.has_expired:
-        return None
-    if clock.has_reminded and deadline is None:
-        return None
-    mark = deadline if deadline and clock.has_reminded else _reminder_after(fight)
-    return _counts_from(fight) + mark - clock.elapsed
+    alarms = (_wait_alarm(fight), holds.next_alarm(fight)) if fight.status == "open" else ()
+    return min((alarm for alarm in alarms if alarm is not None), default=None)
 
 
 def tick(update: Update) -> None:
-    fight, clock, deadline = update.fight, update.fight.clock, update.fight.settings.deadline
-    alarm = next_alarm(fight)
-    if alarm is None or alarm > update.now or fight.wait is None:
+    fight = update.fight
+    if fight.status != "open":
         return
     run_clock(fight, update.now)
-    if deadline and (clock.elapsed >= deadline or clock.has_reminded):
-        clock.has_expired = clock.has_reminded = True
-        _expire(update, fight.wait)
-        advance(update)
-    else:
-        clock.has_reminded = True
-        if deadline:
-            update.notice("reminder_deadline", seconds=round(deadline - clock.elapsed))
-        else:
-            update.notice("reminder")
+    holds.release_lapsed(fight, update.now)
+    advance(update)
+    alarm = _wait_alarm(fight)
+    if alarm is not None and alarm <= update.now and fight.wait and fight.status == "open":
+        _ring(update, fight.wait)
 
 
 def stop_waiting(update: Update, wait: Wait | None) -> None:
     """`!suite` is about the wait that the GM had before his eyes, never about the one that his own post opens."""
     fight = update.fight
+    holds.release_shown(fight)
     if wait is None or wait.reason in ("roster", "intentions"):
         for name in intentions.missing(update):
-            if not intentions.follow_order(update, name):
-                intentions.pass_turn(update, name)
+            intentions.play_for(update, name)
     elif wait.reason == "trait":
         raise Refusal("missing_trait", name=wait.fighters[0], trait=wait.trait)
     elif wait.reason == "narration":
         narrations.excuse(update, wait.fighters)
     elif fight.step and wait.reason == "validation":
         fight.step.is_validated, fight.round.is_validated, fight.is_undone = True, fight.is_fast, False
-    elif fight.step:
+    elif fight.step and wait.reason in ("dice", "undone"):
         fight.step.is_forced, fight.is_undone = True, False
 
 
+def _wait_alarm(fight: Fight) -> float | None:
+    clock, deadline = fight.clock, fight.settings.deadline
+    if clock.prompt_post is None:
+        return None
+    if _is_overdue(fight):
+        needs_gm = fight.gm is not None and (clock.has_expired or fight.awaits_gm)
+        if not needs_gm or clock.gm_reminders >= len(GM_REMINDERS):
+            return None
+        mark = (deadline or REMINDER_WITHOUT_DEADLINE) + GM_REMINDERS[clock.gm_reminders]
+    else:
+        mark = REMINDER_WITHOUT_DEADLINE if not deadline else deadline * (1 if clock.has_reminded else REMINDER_SHARE)
+    return _counts_from(fight) + mark - clock.elapsed
+
+
+def _is_overdue(fight: Fight) -> bool:
+    return fight.clock.has_expired or (fight.clock.has_reminded and not fight.settings.deadline)
+
+
+def _ring(update: Update, wait: Wait) -> None:
+    fight, clock, deadline = update.fight, update.fight.clock, update.fight.settings.deadline
+    is_overdue, overdue_by = _is_overdue(fight), clock.elapsed - (deadline or REMINDER_WITHOUT_DEADLINE)
+    # A bot that was stopped for weeks says one thing, not each that it would have said.
+    passed = sum(mark <= overdue_by for mark in GM_REMINDERS)
+    clock.gm_reminders = max(clock.gm_reminders + is_overdue, passed)
+    if is_overdue:
+        update.notice("reminder_gm", gm=fight.gm_name, seconds=round(clock.elapsed))
+    elif deadline and (clock.elapsed >= deadline or clock.has_reminded):
+        clock.has_expired = True
+        _expire(update, wait)
+        advance(update)
+    elif deadline:
+        update.notice("reminder_deadline", seconds=round(deadline - clock.elapsed))
+    else:
+        update.notice("reminder")
+    clock.has_reminded = True
+
+
 def _expire(update: Update, wait: Wait) -> None:
-    if update.scene.round - update.fight.attended_round > ROUNDS_UNATTENDED:
-        update.notice("deadline_abandoned", gm=update.fight.gm_name)
+    fight = update.fight
+    holds.release_shown(fight)
+    if update.scene.round - fight.attended_round > ROUNDS_UNATTENDED:
+        update.notice("deadline_abandoned", gm=fight.gm_name)
     elif wait.reason == "intentions":
-        ordered = [name for name in wait.fighters if intentions.follow_order(update, name)]
-        if ordered:
+        if ordered := [name for name in wait.fighters if intentions.follow_order(update, name)]:
             update.notice("deadline_orders", *ordered)
-        if late := intentions.missing(update):
-            update.notice("deadline_stalled", *late, gm=update.fight.gm_name)
+        late = intentions.missing(update)
+        if late and fight.settings.absent_defend:
+            stop_waiting(update, wait)
+            update.notice("deadline_defends", *late)
+        elif late:
+            update.notice("deadline_stalled", *late, gm=fight.gm_name)
     elif wait.reason in ("dice", "undone", "narration"):
         stop_waiting(update, wait)
         update.notice("deadline_narration" if wait.reason == "narration" else "deadline_dice", *wait.fighters)
-    else:
+    elif wait.reason == "ruling":
+        update.notice("deadline_ruling", *wait.fighters)
+    elif wait.reason != "read_back":
         update.notice("deadline_gm")
 
 
-def _reminder_after(fight: Fight) -> float:
-    deadline = fight.settings.deadline
-    return deadline * REMINDER_SHARE if deadline else REMINDER_WITHOUT_DEADLINE
-
-
 def _counts_from(fight: Fight) -> float:
-    """A leave stops the clock, unless a stand-in is there to play."""
+    """A leave stops the clock, unless someone plays for the fighter: a stand-in, or the bot."""
     seats = [fight.seats[name] for name in fight.awaited]
-    return max([fight.clock.counted_to, *(seat.away_until for seat in seats if not seat.stand_in)])
+    away = [seat for seat in seats if not seat.stand_in and not (fight.settings.absent_defend and seat.account)]
+    return max([fight.clock.counted_to, *(seat.away_until for seat in away)])

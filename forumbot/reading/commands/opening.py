@@ -1,9 +1,9 @@
-"""Reads `!combat`, and the durations that it shares with `!absent`."""
+"""Reads `!combat` and `!option`, and the durations that they share with `!absent`."""
 
 import re
 from datetime import timedelta
 from functools import cache
-from typing import cast, get_args
+from typing import get_args
 
 from forumbot.errors import Refusal
 from forumbot.languages import Language, ParameterWords, load
@@ -14,16 +14,23 @@ from forumbot.reading.commands.limits import MAX_DURATION
 from forumbot.reading.commands.text import pieces, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Open
+from rules.scene import Value
 from rules.system import Parameter, System
 
-# The `!` keeps these keys apart from those of any system.
-_PACE, _DICE, _DEADLINE, _VALIDATION = "!pace", "!dice", "!deadline", "!validation"
-_COMMON = (
-    Parameter(_PACE, "choice", get_args(Pace)),
-    Parameter(_DICE, "choice", get_args(DicePolicy)),
-    Parameter(_DEADLINE, "text"),
-    Parameter(_VALIDATION, "flag"),
-)
+# Those of every system, by their field of `Settings`. The `!` keeps their keys apart from a system's own.
+_COMMON = {
+    "pace": Parameter("!pace", "choice", get_args(Pace)),
+    "dice": Parameter("!dice", "choice", get_args(DicePolicy)),
+    "deadline": Parameter("!deadline", "text"),
+    "read_back": Parameter("!read_back", "text"),
+    "absent_defend": Parameter("!absent", "choice", ("defend", "awaited")),
+    "gm_validates": Parameter("!validation", "flag"),
+}
+_TURNED_OFF: dict[str, Argument] = {
+    "no_deadline": ("!deadline", "0"),
+    "no_read_back": ("!read_back", "0"),
+    "no_validation": ("!validation", False),
+}
 _MINUTES = {"minutes": 1, "hours": 60, "days": 24 * 60, "weeks": 7 * 24 * 60}
 _EDITION = re.compile(r"\(?\b[0-9](?:e|ème|re|nde?|st) [ée]d(?:ition|\.)?\)?", re.IGNORECASE)
 _AMOUNT = re.compile(r" ?([0-9]+) ?([^\W\d_]*)")
@@ -31,27 +38,39 @@ _AMOUNT = re.compile(r" ?([0-9]+) ?([^\W\d_]*)")
 
 def open_fight(text: str, context: Context) -> Open:
     system, typed = _split_system(pieces(text), context)
+    return _read_options(typed, system, context)
+
+
+def change_options(text: str, context: Context) -> Open:
+    order = _read_options(pieces(text), context.system, context)
+    if order.options or not order.settings:
+        raise Refusal("option_is_fixed" if order.options else "option_needed")
+    return order
+
+
+def _read_options(typed: list[str], system: System, context: Context) -> Open:
     parameters = _options(context.language, system)
     found: list[Argument] = []
     for piece in typed:
-        if piece in keyword("no_deadline"):
-            found.append((_DEADLINE, "0"))
+        if turned_off := keyword(*_TURNED_OFF).get(piece):
+            found.append(_TURNED_OFF[turned_off])
         elif (arguments := parameters.run(piece)) is not None:
             found += arguments
         elif piece[0].isdigit():
-            found.append((_DEADLINE, piece))
+            found.append(("!deadline", piece))
         else:
             raise _refusal(piece, parameters, context)
     options = parameters.gather(found)
-    deadline = str(options.pop(_DEADLINE, "0"))
-    return Open(
-        system.name,
-        cast(Pace, options.pop(_PACE, "strict")),
-        cast(DicePolicy, options.pop(_DICE, "free")),
-        None if deadline == "0" or deadline in keyword("nothing") else read_duration(deadline),
-        bool(options.pop(_VALIDATION, False)),
-        options,
-    )
+    given = {field: options.pop(parameter.key) for field, parameter in _COMMON.items() if parameter.key in options}
+    return Open(system.name, {field: _setting(field, value) for field, value in given.items()}, options)
+
+
+def _setting(field: str, typed: Value) -> Value | float | None:
+    if field not in ("deadline", "read_back"):
+        return typed == "defend" if field == "absent_defend" else typed
+    if typed == "0" or str(typed) in keyword("nothing"):
+        return None if field == "deadline" else 0
+    return read_duration(str(typed)).total_seconds()
 
 
 def read_duration(text: str) -> timedelta:
@@ -95,7 +114,9 @@ def _options(language: Language, system: System) -> Arguments:
         {f"!{key}": ParameterWords.model_validate(said) for key, said in load(tongue, "commands")["options"].items()}
         for tongue in tongues(language)
     ]
-    return Arguments(_COMMON + system.options, common + catalogued(language, system, lambda said: said.options))
+    return Arguments(
+        (*_COMMON.values(), *system.options), common + catalogued(language, system, lambda said: said.options)
+    )
 
 
 def _refusal(text: str, parameters: Arguments, context: Context) -> Refusal:

@@ -11,3 +11,4 @@ class HouseRules:
     tables: dict[str, tuple[TableRow, ...]] = field(default_factory=dict)
     weapons: dict[str, str] = field(default_factory=dict)  # name, then its arguments as `!arme` takes them
     armour: dict[str, str] = field(default_factory=dict)  # name, then its arguments as a sheet takes them
+    dice: dict[str, tuple[str, ...]] = field(default_factory=dict)  # named dice, each with its faces

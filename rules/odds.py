@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules import play
-from rules.dice import Dice, Roll, roll
+from rules.dice import Roll, roll
 from rules.dice.distribution import distribution
 from rules.errors import RuleError
 from rules.scene import HEALTH, Intention, Pairing, Scene
@@ -153,8 +153,7 @@ class _Explorer:
                 return [fall(check) for check in checks]
             # Two d20 fall in 400 ways but with only 39 margins, so one side rolls for both.
             one, other = checks
-            against = (replace(group, negative=not group.negative) for group in other.dice.groups)
-            margin = fall(replace(one, dice=Dice((*one.dice.groups, *against))))
+            margin = fall(replace(one, dice=one.dice.joined("-", other.dice)))
             return [margin, Rolled(other, Roll(other.formula, (), other.formula.modifier))]
 
         after, outcome = play.play(self._system, self._scene, self._pairing, Table(supply))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import Literal
 
 from rules.dice import Dice
@@ -26,6 +27,7 @@ from rules.scene import (
     Weapon,
 )
 from rules.table import Check, Rolled, Table, Term
+from rules.trial import Trial as Trial
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,18 +78,6 @@ def with_common_actions(*own: Action) -> tuple[Action, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
-    """A roll as a person asks for it: a formula, or traits, or neither for "the roll that is due"."""
-
-    dice: Dice | None = None
-    traits: tuple[str, ...] = ()
-    difficulty: int | None = None
-    bonus: int = 0
-    speciality: bool = False
-    reason: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class Outcome:
     """How an exchange ended. `damage` is the health lost after armour, not cut down to the health left."""
 
@@ -118,6 +108,7 @@ class System(ABC):
     conditions: tuple[str, ...] = ()  # the effects that change a rule; any other is only a reminder
     modifier_units: tuple[str, ...] = ()
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
+    named_dice: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # that `!jet` can name, with their faces
     uses_surprise: bool = False
     margin_decides: bool = False  # of two checks rolled together, only the difference sets the winner and the damage
 

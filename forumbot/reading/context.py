@@ -29,6 +29,7 @@ class Context:
     choices: tuple[str, ...] = ()  # the options now on offer to this author
     weapons: Mapping[str, str] = field(default_factory=dict)  # the house rules' catalogue: name, then its arguments
     armour: Mapping[str, str] = field(default_factory=dict)  # the same, as a sheet's arguments
+    dice: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the forum's named dice, with their faces
     systems: Systems = BUILT_IN  # all that `!combat` can name
     questions: tuple[Doubt, ...] = ()  # all that this author has yet to answer; their readings are numbered in one run
     descriptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by fighter, as the thread has taught

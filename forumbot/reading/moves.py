@@ -1,6 +1,6 @@
 """What prose can mean. Fighters are always given by their exact name; traits by the system's name for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from forumbot.model.question import Certainty, Doubt
 from rules.dice import Dice
@@ -93,3 +93,6 @@ class BoardRoll:
     roller: str  # an account's name
     sides: int | None  # None if the die's label does not say
     faces: tuple[int, ...]
+    label: str = field(default="", compare=False)
+    shown: tuple[int | str, ...] = field(default=(), compare=False)  # figures, words, or the names of pictures
+    has_pictures: bool = field(default=False, compare=False)

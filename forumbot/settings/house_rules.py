@@ -1,7 +1,9 @@
 """Reads a forum's house rules: one table per game system, with its options, weapons, armour and tables."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,13 +12,14 @@ from forumbot.errors import Refusal, UserError
 from forumbot.languages import Language
 from forumbot.messages.refusals import plain
 from forumbot.reading.commands import read_sheet, read_weapon
+from forumbot.reading.commands.formulas import has_dice
 from forumbot.reading.commands.lexicon import Lexicon
 from forumbot.reading.commands.limits import MAX_TEXT
 from forumbot.reading.commands.sheets import read_changes
 from forumbot.reading.context import Context
 from forumbot.settings.files import read_toml, unknown
 from forumbot.systems import BUILT_IN, Systems
-from rules.dice import MAX_FACES
+from rules.dice import MAX_FACES, die_with
 from rules.errors import RuleError
 from rules.house import HouseRules
 from rules.scene import TableRow, Value
@@ -32,10 +35,12 @@ class _Mistake(Exception):
 
 
 def load(path: Path, language: Language, systems: Systems = BUILT_IN) -> dict[str, HouseRules]:
-    """By system name. A system that the file leaves out is left out."""
+    """By system name. `[dice]` is for all of them; without it, a system that the file leaves out is left out."""
     found = {}
     try:
-        for name, table in read_toml(path).items():
+        tables = read_toml(path)
+        dice = _named_dice(_table(tables.pop("dice", {}), "dice"), Context(language, systems.default, ""))
+        for name, table in tables.items():
             system = systems.find(name)
             if system is None:
                 hint = "" if isinstance(table, dict) else ". A rule goes below its system's name, in brackets"
@@ -45,7 +50,23 @@ def load(path: Path, language: Language, systems: Systems = BUILT_IN) -> dict[st
             found[system.name] = _rules(_table(table, name), name, Context(language, system, ""))
     except _Mistake as mistake:
         raise UserError(f"{path}: {mistake}") from mistake
+    if dice:
+        return {name: replace(found.get(name, HouseRules()), dice=dice) for name in systems.names}
     return found
+
+
+def _named_dice(table: dict[str, Any], context: Context) -> dict[str, tuple[str, ...]]:
+    dice = {}
+    for name, faces in table.items():
+        place = f"dice.{name}"
+        if not name[:1].isalpha() or has_dice(name) or re.search(r"[^\w '’-]", name):
+            raise _Mistake(place, "should be named in words, such as `Attaque`; rename it")
+        if not isinstance(faces, list):
+            raise _Mistake(place, 'should be a list of faces, such as ["Raté", "Raté", "Touché"]')
+        dice[name] = tuple(str(face) if type(face) is int else _text(face, place) for face in faces)
+        with _reading(place, context):
+            die_with(dice[name])
+    return dice
 
 
 def _rules(table: dict[str, Any], place: str, context: Context) -> HouseRules:

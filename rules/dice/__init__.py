@@ -1,5 +1,6 @@
 """Dice: their notation, and what a set of faces comes to."""
 
+from rules.dice.advantage import with_edge
 from rules.dice.formula import Formula, bind, has_throw, traits_of
 from rules.dice.notation import Glossary, die_with, parse, read_formula
 from rules.dice.rolling import Die, DrawFace, Roll, read_faces, roll
@@ -26,4 +27,5 @@ __all__ = [
     "read_formula",
     "roll",
     "traits_of",
+    "with_edge",
 ]

@@ -110,7 +110,7 @@ class _Reader:
 
     def _operand(self) -> Formula:
         operand = self._throw(Figure(1), is_counted=False) or self._amount()
-        if not isinstance(operand, Throw):
+        if isinstance(operand, Figure) or (self._text[self._at - 1] == ")" and not has_throw(operand)):
             operand = self._throw(operand, is_counted=True) or operand
         label = self._take(r"\s*\[\s*([^\W\d_][^\[\]]*?)\s*\]")
         if label is None or isinstance(operand, Operation):

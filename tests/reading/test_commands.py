@@ -272,7 +272,6 @@ def test_other_commands(line, expected):
         ("!jet Forse+Bagarre", "misspelt", {"nearest": "Force"}),
         ("!jet Mark : 2d6", "unknown_name", {"nearest": "Marc"}),
         ("!jet 2d6, 1d8", "one_roll_only", {}),
-        ("!jet 2d6+Force", "dice_and_traits", {}),
         ("!modif Marc : +1d6", "modifier_needed", {}),
         ("!modif Marc : +1,5", "modifier_needed", {}),
         ("!modif Marc : +1, +2", "one_modifier_only", {}),

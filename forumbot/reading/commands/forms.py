@@ -6,12 +6,13 @@ from datetime import timedelta
 
 from forumbot.errors import Refusal
 from forumbot.reading import orders
+from forumbot.reading.commands.formulas import has_dice
 from forumbot.reading.commands.intentions import read_aim, read_intention, starts_with_action
 from forumbot.reading.commands.lexicon import keyword, without
 from forumbot.reading.commands.limits import MAX_ALIASES, short
 from forumbot.reading.commands.names import Roster
 from forumbot.reading.commands.opening import read_duration
-from forumbot.reading.commands.rolls import has_dice, read_trial
+from forumbot.reading.commands.rolls import read_trial
 from forumbot.reading.commands.rulings import read_choice, read_effect, read_modifier, read_undo
 from forumbot.reading.commands.sheets import read_sheet
 from forumbot.reading.commands.text import label, pieces, trim, words

@@ -9,6 +9,7 @@ MAX_TEXT = 300  # one argument, a goal or a reason
 MAX_NAME = 60  # a fighter, a trait, a weapon, an account, an effect
 MAX_COPIES = 100
 MAX_TRAITS = 100
+MAX_ROLLS = 20  # free ones, in one post
 MAX_ALIASES = 10  # in one command
 MAX_FIGURE = 9999  # either way
 MAX_EXCHANGE = 1_000_000

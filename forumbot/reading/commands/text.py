@@ -50,8 +50,10 @@ def figure(text: str) -> int:
 
 
 def pieces(text: str) -> list[str]:
-    """The arguments of a command. A comma between parentheses separates nothing."""
-    masked = re.sub(r"\([^()\n]*\)", lambda aside: "_" * len(aside[0]), text)
+    """The arguments of a command. A comma between parentheses, brackets or braces separates nothing."""
+    masked = re.sub(
+        r"\((?:[^()\n]|\([^()\n]*\))*\)|\{[^{}\n]*\}|(?<=[0-9])\[[^][\n]*\]", lambda aside: "_" * len(aside[0]), text
+    )
     bounds = [0, *(at for separator in _SEPARATOR.finditer(masked) for at in separator.span()), len(text)]
     found = (trim(text[start:end]) for start, end in zip(bounds[::2], bounds[1::2], strict=True))
     return [short(piece) for piece in found if piece]

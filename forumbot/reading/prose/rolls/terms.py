@@ -18,6 +18,9 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
     if any(token.has("dice", "throw") for token in purpose):
         purpose = []
     words = [*tokens[:start], *tokens[start + len(purpose) :]]
+    reason = " ".join(text[purpose[0].start : purpose[-1].end].split())[:MAX_REASON] if purpose else ""
+    if written := next((token.trial for token in words if token.trial), None):
+        return _completed(written, words, reason)
     dice = next((token.dice for token in words if token.dice), None)
     traits = [
         next(iter(token.values("trait")), token.raw)
@@ -33,7 +36,20 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
         difficulty_in(words),
         0 if dice else bonus,
         holds(words, "speciality"),
-        " ".join(text[purpose[0].start : purpose[-1].end].split())[:MAX_REASON] if purpose else "",
+        reason,
+    )
+
+
+def _completed(written: Trial, words: Tokens, reason: str) -> Trial:
+    """What the sentence adds to a roll that was written out in full."""
+    bonus = _bonus(_without_details(words))
+    trial = (
+        replace(written, dice=written.dice.plus(bonus))
+        if written.dice
+        else replace(written, bonus=written.bonus + bonus)
+    )
+    return replace(
+        trial, difficulty=difficulty_in(words) if trial.difficulty is None else trial.difficulty, reason=reason
     )
 
 

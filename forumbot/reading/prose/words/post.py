@@ -8,6 +8,7 @@ from forumbot.reading.prose.words.arguments import Argument, arguments_in, plain
 from forumbot.reading.prose.words.formulas import with_formulas
 from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary, vocabulary
 from forumbot.reading.prose.words.names import Roster
+from forumbot.reading.prose.words.notation import with_notation
 from forumbot.reading.prose.words.speech import stories
 from forumbot.reading.prose.words.tokens import Token, holds, scan, words_of
 from rules.dice import Dice
@@ -63,6 +64,8 @@ def tagged(parts: Parts, context: Context) -> Post:
         story = words.story.tag([words.respelled(token) for token in free])
         rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
         rolls = words.with_mistyped_traits(rolls)
+        if passage.is_hrp or context.is_gm:
+            rolls = with_notation(rolls, typed, context)
         if holds(rolls, "term", "die", "bare_die"):
             rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
         if passage.is_hrp:

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from forumbot.reading.split.flatten import plain
 from rules.dice import Dice
+from rules.system import Trial
 
 MAX_FIGURE_DIGITS = 6
 MAX_SENTENCE = 200  # tokens; a longer run with no full stop is cut, which keeps every search within a sentence short
@@ -65,6 +66,7 @@ class Token:
     number: int = 0
     names: tuple[str, ...] = ()  # the fighters that it stands for
     dice: Dice | None = None
+    trial: Trial | None = None  # for a roll that says more than its dice
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)

@@ -17,6 +17,7 @@ from forumbot.procedure.ports import Dealer, Draw, House
 from forumbot.reading.context import Context
 from rules.dice import Dice, DiceError, Roll
 from rules.errors import MissingTrait, RuleError
+from rules.house import HouseRules
 from rules.scene import Scene
 from rules.system import System
 
@@ -133,6 +134,7 @@ class Update:
             awaited=fight.awaited,
             weapons=fight.settings.weapons,
             armour=fight.settings.armour,
+            dice=self.house.rules.get(self.system.name, HouseRules()).dice,
             systems=self.house.systems,
         )
 

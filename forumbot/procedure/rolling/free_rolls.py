@@ -8,29 +8,54 @@ from forumbot.model.events import DieCast, Tested
 from forumbot.model.fight import Source
 from forumbot.procedure.update import Update, missing_trait_refused
 from rules import play
-from rules.dice import Roll
+from rules.dice import DiceError, Roll, with_edge
 from rules.errors import RuleError
 from rules.system import Trial
-from rules.table import Check, Rolled, Term, nonzero
+from rules.table import Check, Rolled, Term, nonzero, total
+
+
+def for_sheet(update: Update, name: str, trial: Trial) -> Trial:
+    """With this character's scores in its formulas. `name` is empty for a member with no character."""
+    fighter = update.scene.fighters.get(name)
+    gauges = {trait.name: trait.gauge for trait in update.system.traits if trait.gauge}
+
+    def value_of(trait: str) -> int:
+        if fighter is None:
+            raise Refusal("no_sheet_to_roll")
+        return fighter.left(gauges[trait]) if gauges.get(trait) in fighter.gauges else fighter.skill(trait)
+
+    try:
+        first, *rest = (one.with_values(value_of) for one in trial.each)
+    except DiceError as error:
+        if fighter and _is_secret(update, name):
+            raise Refusal("withheld") from error
+        raise
+    return replace(first, then=tuple(rest))
 
 
 def check_for(update: Update, name: str, trial: Trial) -> Check:
-    """The check of a test or a free roll. `name` is empty for a member with no character."""
+    """The check of a test or a free roll, from a trial that has been through `for_sheet`."""
     if trial.dice:
         fighter = update.scene.fighters.get(name)
         # A modifier beside traits is most likely their sum, already worked out.
         traits = trial.traits if not trial.dice.modifier else ()
         if traits and not fighter:
             raise Refusal("no_sheet_to_roll")
-        terms = tuple(Term(fighter.skill(trait), trait) for trait in traits if fighter)
-        terms += nonzero(Term(trial.dice.modifier + trial.bonus, ""))
-        return Check(name, "free", trial.dice.bare, terms, trial.difficulty)
+        terms = (*trial.terms, *(Term(fighter.skill(trait), trait) for trait in traits if fighter))
+        terms += nonzero(Term(trial.dice.modifier - total(trial.terms) + trial.bonus, ""))
+        return Check(name, "free", trial.dice.bare, terms, trial.difficulty, roll_under=trial.aim == "under")
     if not trial.traits:
         raise Refusal("nothing_to_roll")
     if not name:
         raise Refusal("no_sheet_to_roll")
     with missing_trait_refused():
-        return play.check_for(update.system, update.scene, update.scene.fighters[name], trial)
+        return with_advantage(play.check_for(update.system, update.scene, update.scene.fighters[name], trial), trial)
+
+
+def with_advantage(check: Check, trial: Trial) -> Check:
+    if not trial.edge:
+        return check
+    return replace(check, dice=with_edge(check.dice, keeps_lowest=(trial.edge < 0) != check.roll_under))
 
 
 def demanded(update: Update, name: str) -> Check | None:
@@ -41,15 +66,17 @@ def demanded(update: Update, name: str) -> Check | None:
     return None
 
 
-def roll(update: Update, check: Check, reason: str) -> None:
-    _tell(update, check, draw(update, check), "bot", reason)
+def roll(update: Update, check: Check, trial: Trial) -> None:
+    _tell(update, check, draw(update, check), "bot", trial)
 
 
 def answer(update: Update, check: Check, rolled: Roll, source: Source) -> None:
-    """Closes the test that the GM asked for."""
+    """Closes the test that the GM asked for. The bot makes any rolls that were to follow it, as it does for damage."""
     seat = update.fight.seats[check.fighter]
-    trial, seat.demand = seat.demand, None
-    _tell(update, check, rolled, source, trial.reason if trial else "")
+    trial, seat.demand = seat.demand or Trial(), None
+    _tell(update, check, rolled, source, trial)
+    for following in trial.then:
+        roll(update, check_for(update, check.fighter, following), following)
 
 
 def draw(update: Update, check: Check) -> Roll:
@@ -61,25 +88,20 @@ def draw(update: Update, check: Check) -> Roll:
     )
 
 
-def _tell(update: Update, check: Check, roll: Roll, source: Source, reason: str) -> None:
-    fight = update.fight
+def _tell(update: Update, check: Check, roll: Roll, source: Source, trial: Trial) -> None:
+    fight, reason = update.fight, trial.reason
     fight.rolls += 1
-    is_secret = _is_secret(update, check)
+    is_secret = _is_secret(update, check.fighter)
     seat = fight.seats.get(check.fighter)
     account = seat.account if seat and (source == "forum" or update.post is None) else update.author
     posts = () if update.post is None else (update.post,)
     cast = DieCast(fight.rolls, None, check.fighter, account, check.purpose, roll, source, update.post, posts, reason)
     update.emit(replace(cast, visibility="secret") if is_secret else cast)
     rolled = Rolled(check, roll)
-    # Whether a bare formula must go over or under its difficulty is anyone's guess, so it gets no verdict.
-    has_passed = None if check.purpose == "free" else update.system.passes(update.scene, rolled)
+    has_passed = trial.is_met_by(roll.total) if check.purpose == "free" else update.system.passes(update.scene, rolled)
     roller = check.fighter or update.author.name
     update.emit(Tested(fight.rolls, roller, rolled, has_passed, update.system.name, reason, is_secret))
 
 
-def _is_secret(update: Update, check: Check) -> bool:
-    return (
-        not update.is_staff_topic
-        and check.fighter in update.fight.seats
-        and update.fight.seats[check.fighter].is_secret
-    )
+def _is_secret(update: Update, name: str) -> bool:
+    return not update.is_staff_topic and name in update.fight.seats and update.fight.seats[name].is_secret

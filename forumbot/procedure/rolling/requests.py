@@ -9,16 +9,15 @@ from forumbot.model.heard import HeardRequest, Questioned
 from forumbot.procedure.declaring import intentions
 from forumbot.procedure.rolling import free_rolls, preview
 from forumbot.procedure.update import Update, missing_trait_refused
+from forumbot.reading.commands.limits import MAX_ROLLS
 from rules.system import Trial
 from rules.table import Check
-
-MAX_FREE_ROLLS = 20  # per post
 
 
 def rollers(update: Update, trial: Trial) -> tuple[str, ...]:
     """For whom a request that names nobody is made: all the author's characters that it fits, or else the first."""
     own = update.characters()
-    fitting = tuple(name for name in own if _is_for_the_fight(update, name, trial))
+    fitting = tuple(name for name in own if _is_for_the_fight(update, name, free_rolls.for_sheet(update, name, trial)))
     if update.by_gm and not fitting and not trial.dice and not trial.traits and update.fight.awaited_step == 3:
         return update.fight.awaited
     return fitting or own[:1]
@@ -26,30 +25,66 @@ def rollers(update: Update, trial: Trial) -> tuple[str, ...]:
 
 def request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
     """The bot is asked to roll: what is due if the request fits it, and else a free roll."""
-    free = [name for name in names if not _is_for_the_fight(update, name, trial)]
-    checks = (
-        [free_rolls.check_for(update, name, trial) for name in free]
-        if names
-        else [free_rolls.check_for(update, "", trial)]
-    )
+    due: list[str] = []
+    free: list[tuple[Check, Trial]] = []
+    for name in names or ("",):
+        trials = list(free_rolls.for_sheet(update, name, trial).each)
+        if owed := next((one for one in trials if name and _is_for_the_fight(update, name, one)), None):
+            _check_edge(update, name, owed)
+            due.append(name)
+            asked = update.fight.seats[name].demand
+            trials.remove(owed)
+            trials = [] if asked and asked.then else trials  # the answer to the GM's request goes on with them
+        free += [(free_rolls.check_for(update, name, one), one) for one in trials]
     tested = sum(isinstance(event, Tested) for _, event in update.events)
-    if checks and tested + len(checks) > MAX_FREE_ROLLS:
-        raise Refusal("too_many_rolls", limit=MAX_FREE_ROLLS)
-    for check in checks:
-        if not update.is_throttled:
-            free_rolls.roll(update, check, trial.reason)
-    for name in names:
-        if name not in free:
-            _ask_for_due(update, name)
+    if free and tested + len(free) > MAX_ROLLS:
+        raise Refusal("too_many_rolls", limit=MAX_ROLLS)
+    for check, one in free if not update.is_throttled else ():
+        free_rolls.roll(update, check, one)
+    for name in due:
+        _ask_for_due(update, name)
     _note_request(update, names, trial)
+
+
+def _check_edge(update: Update, name: str, trial: Trial) -> None:
+    """Asking for advantage on the roll that is owed must not pass for having got it."""
+    owed = free_rolls.demanded(update, name) or update.fight.due(name)
+    if trial.edge and not (owed and owed.dice.groups[0].keep):
+        raise Refusal("advantage_is_granted")
 
 
 def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone: bool = False) -> None:
     """The GM asks for a roll. It replaces the one that is due from that fighter; otherwise it is a test of its own."""
+    sharing: dict[Trial, list[str]] = {}
+    for name in names:
+        own = free_rolls.for_sheet(update, name, trial)
+        sharing.setdefault(own if of_everyone else _with_edge_on_due(update, name, own), []).append(name)
+    if trial.then and len(trial.each) * sum(not update.fight.seats[name].account for name in names) > MAX_ROLLS:
+        raise Refusal("too_many_rolls", limit=MAX_ROLLS)
+    for own, sharers in sharing.items():
+        _demand(update, tuple(sharers), own, of_everyone)
+    _note_request(update, names, trial)
+
+
+def _with_edge_on_due(update: Update, name: str, trial: Trial) -> Trial:
+    """`!demande Aude : avantage` asks for her coming combat roll, with two dice."""
+    coming = preview.coming_check(update, name) if trial.edge and not trial.traits and update.fight.is_running else None
+    due = update.fight.due(name) or (coming[0] if coming else None)
+    if not trial.edge or (due is None and trial.traits):
+        return trial
+    if due is None:
+        raise Refusal("no_roll_for_advantage", name=name)
+    with missing_trait_refused():
+        check = free_rolls.with_advantage(update.system.replace_check(update.scene, due, trial), trial)
+    return replace(trial, dice=check.formula, traits=(), bonus=0, edge=0)
+
+
+def _demand(update: Update, names: tuple[str, ...], trial: Trial, of_everyone: bool) -> None:
     fight = update.fight
     asked = names if trial.dice or trial.traits else ()
-    now = [name for name in asked if not of_everyone and _can_replace(update, name)]
-    soon = [name for name in asked if name not in now and _is_about_to_be_due(update, name, trial, of_everyone)]
+    single = () if trial.then else asked  # several rolls cannot stand for one
+    now = [name for name in single if not of_everyone and _can_replace(update, name)]
+    soon = [name for name in single if name not in now and _is_about_to_be_due(update, name, trial, of_everyone)]
     tests = [free_rolls.check_for(update, name, trial) for name in asked if name not in now + soon]
     dues = {name: due for name in now if (due := fight.due(name))}
     with missing_trait_refused():
@@ -67,11 +102,11 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
     for check in tests:
         seat = fight.seats[check.fighter]
         if seat.account is None or seat.rolls_unasked:
-            free_rolls.roll(update, check, trial.reason)
+            seat.demand = trial
+            free_rolls.answer(update, check, free_rolls.draw(update, check), "bot")
         else:
             seat.demand = trial
             update.emit(Demanded(check, trial.reason))
-    _note_request(update, names, trial)
 
 
 def withdraw(update: Update) -> None:

@@ -9,6 +9,7 @@ from forumbot.model.question import Doubt
 from forumbot.procedure.declaring import questions
 from forumbot.procedure.rolling import free_rolls, preview, supply
 from forumbot.procedure.update import Update
+from forumbot.reading import board
 from forumbot.reading.moves import BoardRoll, RollReport
 from forumbot.reading.results import reconcile
 from rules.dice import Dice, Roll
@@ -63,18 +64,18 @@ def board_roll(update: Update, rolled: BoardRoll) -> None:
     if targets and fight.is_running and fight.settings.dice == "bot":
         update.decline("forum_dice_refused", targets[0][0])
         return
-    if targets and not rolled.faces:
-        update.decline("forum_dice_unreadable", targets[0][0])
+    thrown = [(name, target, board.faces_of(rolled, target.dice)) for name, target in targets]
+    if any(faces == () for *_, faces in thrown) and not any(faces for *_, faces in thrown):
+        update.decline("forum_dice_unreadable" if rolled.has_pictures else "forum_face_unknown", targets[0][0])
         return
-    for name, target in targets:
-        is_right_die = all(rolled.sides in (None, group.sides) for group in target.dice.groups)
-        if is_right_die and (roll := supply.from_faces(target.dice, rolled.faces)):
+    for name, target, faces in thrown:
+        if faces and (roll := supply.from_faces(target.dice, faces)):
             _take(update, name, roll, "forum", target)
             update.heard.append(HeardResult(name, list(roll.faces), roll.total))
             return
     for name, target in targets[:1]:
         if name in fight.round.requests and not target.test:
-            update.notice("forum_dice_set_aside", name, dice=str(target.dice.bare))
+            update.notice("forum_dice_set_aside", name, dice=target.dice.groups[0].label or str(target.dice.bare))
         elif fight.due(name) or target.test:
             update.heard.append(Questioned("wrong_dice"))
             update.notice("forum_dice_do_not_fit", name, dice=str(target.dice.bare))

@@ -31,6 +31,8 @@ def with_notation(tokens: list[Token], text: str, context: Context) -> list[Toke
             dice = dice or trial.with_values(lambda _: 1).dice
         raw = text[start:end]
         whole = Token(raw.lower(), raw, start, end, frozenset({"dice", "counted"}), dice=dice, trial=trial)
+        if _SIGNS_SHOWN.match(text, end) and dice and dice.groups[0].values:
+            whole = Token(raw.lower(), raw, start, end, frozenset({"garbled", "counted"}))
         before, after = [one for one in tokens if one.end <= start], [one for one in tokens if one.start >= end]
         tokens = [*before, whole, *after]
     return tokens
@@ -46,7 +48,7 @@ def _rolls_in(text: str, context: Context) -> Iterator[tuple[int, int, Trial]]:
             continue
         for end in reversed([end.start() for end in islice(_WORD_END.finditer(line), MAX_WORDS)]):
             trial = _whole_roll(line[:end], context)
-            if trial and _says_more(trial, line[:end]) and not _SIGNS_SHOWN.match(text, start + end):
+            if trial and _says_more(trial, line[:end]):
                 taken = start + end
                 yield start, taken, trial
             if trial:

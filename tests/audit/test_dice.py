@@ -1,0 +1,28 @@
+from tests.audit.sealed_game import MARC, SealedGame
+
+FORMULAS = [
+    "4d6dl1",
+    "1d1000r<1000",
+    "9d20r<18",
+    "4dF",
+    "(2d6+Force)*5/2",
+    "2d{0,5,-20}",
+    "3#1d6",
+    "1d{Marcassin, Élise}",
+]
+
+
+def test_every_kind_of_die_verifies_and_a_named_face_can_be_forgotten(run, tmp_path):
+    path = tmp_path / "ledger.db"
+    game = SealedGame(path)
+    game.open()
+    for formula in FORMULAS:
+        game.say(MARC, f"!jet {formula}")
+    game.say(MARC, "!jet 1d{Marcassin, Marcassin} pour choisir")
+    rolls = game.rolls()
+    game.ledger.db.close()
+    assert [roll.proof for roll in rolls] == ["sealed"] * 11
+    assert (rolls[-1].formula, rolls[-1].reason) == ("1d2", "pour choisir → Marcassin")
+    assert run("forget", "Marcassin", "--yes", "--database", path).exit_code == 0
+    assert run("verify", "--database", path).exit_code == 0
+    assert "Marcassin" not in run("log", "--database", path, "--moderator", "--format", "json").stdout

@@ -242,7 +242,7 @@ class Clerk:
     def _worded(self, visit: Visit) -> Message:
         fight, house = visit.fight, self.house
         wants_journal = any(isinstance(event, Consulted) for _, event in visit.told)
-        logged = self._ledger.journal.last_rolls(fight.key, JOURNAL_LENGTH) if wants_journal else []
+        logged = self._ledger.journal.last_rolls_as_counted(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
             return compose(house.language, house.systems, visit.told, fight, rolls)

@@ -107,7 +107,7 @@ def _exchange(item: Planned | Settled) -> Planned | Settled:
     if outcome:
         damage = {name: lost for name, lost in outcome.damage.items() if name not in secret}
         outcome = replace(outcome, totals={}, needed={}, damage=damage)
-    return replace(item, intentions=intentions, lines=lines, changes=changes, outcome=outcome)
+    return replace(item, intentions=intentions, lines=lines, changes=changes, outcome=outcome, recounted={})
 
 
 def _line(line: Line, secret: tuple[str, ...], is_shared: bool) -> Line | None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sqlite_utils import Database
@@ -98,6 +98,18 @@ class Journal:
         ).fetchall()
         events = [(EVENT.from_json(event), state) for event, state in reversed(rows)]
         return [LoggedRoll(event, state) for event, state in events if isinstance(event, DieCast)]
+
+    def last_rolls_as_counted(self, fight: str, count: int) -> list[LoggedRoll]:
+        """The log keeps each roll as it was made; a correction can since have given it another bonus."""
+        logged = self.last_rolls(fight, count)
+        query = f"""SELECT {ENTRY_COLUMNS} FROM entries WHERE fight = ?1 AND kind = 'settled'
+            AND position > (SELECT position FROM rolls WHERE fight = ?1 AND number = ?2) ORDER BY position"""
+        entries = map(entry_from, self._db.execute(query, [fight, logged[0].cast.number if logged else 0]))
+        steps = [entry.event for entry in entries if isinstance(entry.event, Settled)]
+        counted = {number: step.recounted.get(number) for step in steps for number in step.rolls}
+        return [
+            replace(one, cast=replace(one.cast, roll=counted.get(one.cast.number) or one.cast.roll)) for one in logged
+        ]
 
     def _append_roll(
         self, fight: str, cast: DieCast, now: float, post: int | None, proof: Proof | None, event: Fields

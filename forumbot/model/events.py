@@ -184,6 +184,7 @@ class Settled:
     open_offers: Literal["all", "gm"] = "all"
     shows_intentions: bool = False  # no step 2 has shown them
     is_repeat: bool = False  # settled again after a correction, and it came out the same
+    recounted: dict[int, Roll] = field(default_factory=dict)  # by number: rolls that count for other than logged
     kind: Literal["settled"] = "settled"
 
 

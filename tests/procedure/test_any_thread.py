@@ -43,6 +43,7 @@ BY_ANYONE = (
     *("Je tire sur {other}.\n[HRP]je lance[/HRP]", "Il s'écroule.\n\nPuis je tente de frapper {other}."),
     *("!jet", "[HRP]je lance[/HRP]", "!jet 2d6", "!jet auto", "!jet manuel", "!jet {trait}, diff 8", "!choix {choice}"),
     *("[HRP]{n} au dé[/HRP]", "[HRP]j'ai fait {n}[/HRP]", "[HRP]{n} succès[/HRP]", "total", "{other}"),
+    *("1", "2", "ok", "non", "Action : je pare", "Action : je cogne {other}", "[HRP]à qui de jouer ?[/HRP]"),
     *("!ordre {action} {other}", "!absent 2j", "!délègue {other}", "!état", "!journal", "!aide", "!fiche {trait} {n}"),
 )
 BY_GM = (
@@ -53,6 +54,7 @@ BY_GM = (
     *("!pause", "!reprise", "!reprise", "!fin", "!pnj Voyou x1", "!pnj Ombre : {trait} 2", "!choix {name} : {choice}"),
     "!action Voyou : {action} {other}",
     "!action Roche : {action} {other}",
+    *("!option rythme rapide", "!option rythme strict, dés bot", "!option absents se défendent, délai 24h"),
 )
 BOARD = "Le membre '[b]{name}[/b]' a effectué l'action suivante : [b]Lancer de dés[/b][hr]'Dé' : [b]{n}[/b]"
 
@@ -67,7 +69,7 @@ class AnyThread(RuleBasedStateMachine):
         sheet, weapon = SHEETS[self.system]
         self.seeds = count()
         self.game = Game(ledger=self._new_ledger())
-        self.live = []
+        self.live, self.posted = [], set()
         self.game.post("MJ", f"!pnj Roche : {sheet}", staff=True)
         roster = [f"!pj {name} : {sheet}" for name in PLAYERS] + [f"!pnj Voyou x2 : {sheet}", "!pnj Roche"]
         weapons = [f"!arme Marc : {weapon}", f"!arme Voyou 2 : {weapon}"]
@@ -104,8 +106,27 @@ class AnyThread(RuleBasedStateMachine):
 
     def _post(self, author, text):
         note(f"#{len(self.game.thread.posts) + 1} {author}: {text!r}")
-        self.game.post(author, text)
+        was, posted = self.game.fight, self.posted
+        said = self.game.post(author, text)
         self.live.append((self.game.last, author))
+        fight = self.game.fight
+        self.posted = {(was.prompt, author)} | {one for one in posted if one[0] == fight.prompt}
+        is_new_to_the_wait = (was.prompt, author) not in posted and author in self._awaited_people(was)
+        if fight.status == "open" and is_new_to_the_wait and not self.game.thread.ledger.outbox.waiting(TOPIC):
+            self._nobody_waits_unawares(fight, said)
+
+    def _awaited_people(self, fight):
+        if fight.wait is None or fight.wait.reason in ("roster", "validation", "trait", "ruling"):
+            return {"MJ"}
+        return {name if name in PLAYERS else "MJ" for name in fight.awaited}
+
+    def _nobody_waits_unawares(self, fight, said):
+        """When everyone awaited has posted and the fight still waits, the last of those posts is told for whom."""
+        awaited = self._awaited_people(fight)
+        is_throttled = any("beaucoup répondu" in one for one in self.game.said)
+        is_lent = any(seat.stand_in for seat in fight.seats.values())
+        if all((fight.prompt, one) in self.posted for one in awaited) and not is_throttled and not is_lent:
+            assert all(one in said.rpartition("➜")[2] for one in awaited), said
 
     @rule(data=st.data(), author=st.sampled_from([*PLAYERS, *PLAYERS, "MJ", "Badaud"]))
     def member_posts(self, data, author):
@@ -174,6 +195,8 @@ class AnyThread(RuleBasedStateMachine):
             trait = wait.trait and system_words("fr", SYSTEMS[self.system]).traits[wait.trait][0]
             mends = {"roster": "!fin", "validation": "!suite", "trait": f"!fiche {''.join(wait.fighters)} : {trait} 3"}
             return [("MJ", mends[wait.reason])]
+        if wait.reason in ("read_back", "ruling"):
+            return [("MJ", "[HRP]Vu.[/HRP]")]
         if wait.reason == "undone":
             return [("MJ", "!jet")]
         answers = []

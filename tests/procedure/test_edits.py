@@ -1,6 +1,8 @@
 import pytest
 
-from tests.thread import GUILLAUME, PUNCH, THUG, THUGS, Game, brawl, duel
+from adapters import bbcode
+from adapters.forum import Post
+from tests.thread import ACCOUNTS, GUILLAUME, PUNCH, THUG, THUGS, Game, brawl, duel
 
 WINS = {"Guillaume": [4], "Voyou": [5]}
 
@@ -160,3 +162,15 @@ def test_the_gm_can_edit_an_intention_that_has_no_dice_yet_beside_one_that_has(f
     game.post("Guillaume", "!action attaque Voyou 1\n!jet")
     game.edit(post, form.format("attaque Guillaume"))
     assert (game.fight.scene.intentions["Voyou 2"].target, game.flags) == ("Guillaume", [])
+
+
+@pytest.mark.parametrize(("rewritten", "flag"), [(None, "deleted_after_roll"), ("!action passe", "edited_after_roll")])
+def test_a_forum_die_stands_against_a_change_made_in_the_same_poll(rewritten, flag):
+    game = duel(", dés forum", {"Voyou": [5]})
+    game.post("Guillaume", "!action attaque Voyou")
+    declared, thread = game.last, game.thread
+    die = "Le membre '[b]Guillaume[/b]' a effectué l'action suivante : [b]Lancer de dés[/b][hr]'Dé' : [b]1[/b]"
+    thrown = [thread.write(ACCOUNTS["Guillaume"], "[HRP]Mon dé.[/HRP]"), thread.write(ACCOUNTS["Le Destin"], die)]
+    edited = [Post(declared, ACCOUNTS["Guillaume"], bbcode.parse(rewritten))] if rewritten else []
+    thread.poll([*edited, *thrown], [] if rewritten else [declared])
+    assert (game.rolls, len(game.exchanges), game.flags) == ([("Guillaume", 1), ("Voyou", 5)], 1, [flag])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.thread import GUILLAUME, PUNCH, THUG, THUGS, Game, duel
+from tests.thread import GUILLAUME, PUNCH, THUG, THUGS, Game, brawl, duel
 
 ROUND = "!action Voyou : attaque Guillaume\n!action Guillaume : attaque Voyou"
 
@@ -160,3 +160,46 @@ def test_a_pool_that_a_correction_enlarges_keeps_its_dice_and_draws_only_the_new
     game.post("MJ", "!corrige Guillaume : -2")
     game.post("MJ", "!corrige Guillaume : +2")
     assert len(game.rolls) == len(rolls) + 1
+
+
+def _two_exchanges():
+    game = brawl(", rythme rapide", {"Guillaume": [9], "Marc": [9], "Voyou 1": [8, 2], "Voyou 2": [3]})
+    game.post(
+        "MJ", "!pnj Roche : Force 2, Bagarre 1, Initiative 1, Santé 30\n!action Voyou : passe\n!action Roche : passe"
+    )
+    game.post("Guillaume", "!action attaque Voyou 1")
+    game.post("Marc", "!action attaque Roche")
+    return game
+
+
+def test_a_correction_says_which_exchange_it_removed_and_the_health_that_it_gave_back():
+    said = _two_exchanges().post("MJ", "!corrige Marc : attaque Voyou 2")
+    assert "entre Marc et Roche n’a plus lieu d’être" in said
+    assert "30/30" in said
+
+
+def test_undoing_earlier_exchanges_keeps_a_corrected_target():
+    game = _two_exchanges()
+    game.post("MJ", "!corrige Marc : attaque Voyou 2")
+    game.post("MJ", "!annule 1")
+    assert game.fight.scene.intentions["Marc"].target == "Voyou 2"
+
+
+def test_at_the_fast_pace_an_undo_leaves_earlier_exchanges_to_be_told():
+    game = _two_exchanges()
+    game.post("MJ", "!annule 2")
+    game.post("Marc", "!jet")
+    assert [owed.exchange for owed in game.fight.narrations if owed.fighter == "Guillaume"] == [1]
+
+
+def test_the_journal_shows_a_roll_as_it_last_counted():
+    game = duel(", rythme rapide", {"Guillaume": [4], "Voyou": [1]})
+    game.post("Guillaume", PUNCH)
+    for correction, total in (("+3", "+ 7 = 11"), ("-3", "+ 4 = 8")):
+        game.post("MJ", f"!corrige Guillaume : {correction}")
+        assert total in game.post("Guillaume", "!journal")
+
+
+def test_what_is_said_twice_in_a_reply_keeps_its_last_place():
+    said = duel().post("MJ", "!pause\n!reprise\n!pause")
+    assert said.rindex("en pause") > said.index("Le combat reprend")

@@ -53,12 +53,15 @@ def correct(update: Update, name: str, change: Modifier | Intention, exchange: i
         raise Refusal("not_in_exchange", name=name, exchange=steps[0].exchange or 0)
 
     def alter(played: Played) -> None:
-        if isinstance(change, Modifier):
+        if meant:
+            played.before.intentions[name] = meant
+        elif isinstance(change, Modifier):
             played.corrections[name] = (*played.corrections.get(name, ()), change)
-        else:
-            played.before.intentions[name] = _as_meant(update, played, name, change)
 
+    meant = _as_meant(update, steps[0], name, change) if isinstance(change, Intention) else None
     _settle_again(update, steps, alter, "correction", name)
+    if meant:
+        _backdate(update, steps[0], name, meant)
 
 
 def choose_again(update: Update, index: int, name: str, option: str, others: tuple[str, ...]) -> None:
@@ -122,8 +125,37 @@ def _as_meant(update: Update, played: Played, name: str, intention: Intention) -
         raise Refusal("own_target", name=name)
     if absent := [target for target in intention.targets if target not in scene.fighters]:
         raise Refusal("not_in_exchange", name=absent[0], exchange=played.exchange or 0)
-    update.system.check_intention(scene, scene.fighters[name], intention)
+    with missing_trait_refused():
+        play.check_intention(update.system, scene, scene.fighters[name], intention)
     return replace(intention, goal=intention.goal or (misread.goal if misread.action == intention.action else ""))
+
+
+def _backdate(update: Update, corrected: Played, name: str, meant: Intention) -> None:
+    """The round's earlier steps hold the intention too, and an undo of one of them must not bring the old one back."""
+    key, round_ = update.fight.key, corrected.before.round
+    first = corrected.index - len(corrected.before.played) - len(corrected.before.fighters)
+    for played in update.archive.since(key, first):
+        if played.index < corrected.index and played.before.round == round_:
+            played.before.intentions[name] = played.after.intentions[name] = meant
+            update.archive.keep(key, played)
+
+
+def _tell_what_went(update: Update, steps: list[Played], told: list[Settled], was: Scene) -> None:
+    """The new results show what they change. This says what no longer happened, and what that gives back."""
+    kept = {(one.exchange, frozenset(one.pairing.fighters)) for one in told if one.pairing}
+    for played in steps:
+        fighters = played.step.pairing.fighters if played.step.pairing else ()
+        if played.exchange and (played.exchange, frozenset(fighters)) not in kept:
+            update.notice("cannot_replay", *fighters)
+    shown = {(change.fighter, change.gauge): change.now for one in told if not one.is_repeat for change in one.changes}
+    changed = [
+        name
+        for name, now in update.scene.fighters.items()
+        if (was.fighters[name].out and not now.out)
+        or any(shown.get((name, key), was.fighters[name].gauges.get(key)) != gauge for key, gauge in now.gauges.items())
+    ]
+    if changed:
+        roster.show(update, changed, "restored")
 
 
 def _settle_again(
@@ -131,8 +163,7 @@ def _settle_again(
 ) -> None:
     fight = update.fight
     copies = deepcopy(steps)
-    with missing_trait_refused():
-        alter(copies[0])
+    alter(copies[0])
     supply.release_step(update)
     _rewind(update, steps, cause)
     update.has_settled = True
@@ -142,7 +173,8 @@ def _settle_again(
             redo.scene = rebase(steps[at - 1].after, old.before, redo.scene)
         later = [one.step.pairing for one in steps[at + 1 :] if one.before.round == old.before.round]
         redo.play_again(old, copy, later, None if at else reread)
-    fight.scene = rebase(steps[-1].after, fight.scene, redo.scene)
+    was, fight.scene = fight.scene, rebase(steps[-1].after, fight.scene, redo.scene)
+    _tell_what_went(update, steps, redo.told, was)
     if fight.status == "closed" and fight.is_contested and len(play.sides_standing(update.scene)) > 1:
         fight.reopen()
         update.notice("resumed")
@@ -215,7 +247,6 @@ class _Redo:
                 raise
             self.spare += played.step.casts
             self.scene = replace(self.scene, played=(*self.scene.played, played.step.pairing))
-            self._update.notice("cannot_replay", *played.step.pairing.fighters)
             return
         self.scene = played.after
         is_repeat = bool(self.told) and old is not None and _comes_out_the_same(old, played)

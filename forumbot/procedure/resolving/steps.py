@@ -36,7 +36,7 @@ def settle(update: Update, played: Played, spare: list[Cast]) -> Settled:
     fight.steps += 1
     update.archive.keep(fight.key, played)
     _open_offers(update, played.index, table)
-    return _told(update, played, table, outcome)
+    return replace(_told(update, played, table, outcome), recounted=supply.recounted)
 
 
 def _corrected(played: Played) -> Scene:

@@ -19,6 +19,7 @@ class Supply:
         self._update, self._step, self._scene, self._spare, self._sources = update, step, scene, spare, sources
         self._used: list[int] = []
         self._asked: set[str] = set()
+        self.recounted: dict[int, Roll] = {}  # by number: the rolls that count for other than they were logged
 
     def __call__(self, checks: Sequence[Check]) -> list[Rolled]:
         checks = [self._as_asked(check) for check in checks]
@@ -32,8 +33,9 @@ class Supply:
                 casts[at] = self._draw(check)
         if missing:
             raise NeedsDice(missing)
-        pairs = zip(checks, casts, strict=True)
-        return [Rolled(check, self._fitted(cast, check)) for check, cast in pairs if cast]
+        fitted = [(check, cast, self._fitted(cast, check)) for check, cast in zip(checks, casts, strict=True) if cast]
+        self.recounted |= {cast.number: roll for _, cast, roll in fitted if roll != cast.roll or cast.extras}
+        return [Rolled(check, roll) for check, _, roll in fitted]
 
     def finish(self) -> None:
         """Dice that this run did not call for go back to the spare ones."""

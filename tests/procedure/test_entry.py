@@ -1,5 +1,6 @@
 """The one way in, and orders that come from outside the thread."""
 
+import json
 from copy import deepcopy
 
 import pytest
@@ -9,7 +10,9 @@ from adapters.forum import Post
 from forumbot.clerk import NO_TOPIC
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES, load
+from forumbot.ledger.fights import FIGHT
 from forumbot.model.events import Overridden
+from forumbot.model.question import Doubt
 from forumbot.offline.replay import TOPIC, ScriptedDealer
 from forumbot.procedure.commands.table import COMMANDS
 from forumbot.procedure.entry import apply
@@ -56,3 +59,9 @@ def test_orders_count_together_or_not_at_all():
     clerk.order(NO_TOPIC, ACCOUNTS["MJ"], GUILLAUME, 0)
     assert ledger.sheets.find("ethificat", "Guillaume").sheet.traits["Force"] == 3
     assert ledger.outbox.count_unfinished() == 0
+
+
+def test_a_question_stored_by_the_first_format_still_opens():
+    stored = json.loads(FIGHT.to_json(duel().fight))
+    stored["questions"] = {"2": {"reason": "die_or_total", "fighter": "Guillaume", "number": 7}}
+    assert FIGHT.from_json(json.dumps(stored)).questions == {2: (Doubt("die_or_total", "Guillaume", number=7),)}

@@ -1,12 +1,13 @@
 """All that the bot says beside the exchanges: openings, tests, odds, the roll log and the help."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from adapters.tree import Node, text
 from forumbot.languages import load
 from forumbot.messages import fighters, refusals, sums
-from forumbot.messages.phrasing import Voice, echoed
+from forumbot.messages.phrasing import Value, Voice, echoed
 from forumbot.messages.prompts import narration_lines
 from forumbot.messages.styles import (
     GREEN,
@@ -36,6 +37,8 @@ from forumbot.model.events import (
 )
 from forumbot.model.fight import READ_BACK, Settings
 from forumbot.procedure.commands.table import COMMANDS
+from rules.dice import DiceError, parse
+from rules.table import Check
 
 
 def opened(voice: Voice, event: Opened) -> Node:
@@ -68,7 +71,11 @@ def closed(voice: Voice, event: Closed) -> Node:
 
 def notice(voice: Voice, event: Notice) -> Node:
     names = event.fighters[0] if len(event.fighters) == 1 else voice.names(event.fighters)
-    return voice.say(f"notices.{event.key}", fighters=names, **event.values)
+    values: dict[str, Value] = dict(event.values)
+    if isinstance(dice := values.get("dice"), str):
+        with suppress(DiceError):  # a die with named faces is its name
+            values["dice"] = sums.formula(voice, Check("", "", parse(dice)))
+    return voice.say(f"notices.{event.key}", fighters=names, **values)
 
 
 def noted(voice: Voice, event: Noted) -> Node:

@@ -63,11 +63,12 @@ def _bar(gauge: Gauge) -> Node:
 def intention(voice: Voice, name: str, meant: Intention) -> Node:
     """`Marc attaque Voyou 1 (épée), « pour le sonner »`"""
     shown = voice.words.actions[meant.action].shown
-    action = voice.fill(shown, {"target": voice.names(meant.targets) if meant.targets else voice.say("words.opponent")})
+    target = voice.names(meant.targets) if meant.targets else voice.say("words.opponent")
+    action = voice.fill(f"{{fighter}} {shown}", {"fighter": name, "target": target})
     details = [voice.names(meant.targets)] if meant.targets and "{target" not in shown else []
     details += [echoed(meant.weapon)] if meant.weapon else []
     details += arguments(voice, meant.arguments, voice.words.action_parameters)
-    told = span(echoed(name), " ", action, bracketed(details))
+    told = span(action, bracketed(details))
     return voice.say("words.with_goal", action=told, goal=meant.goal) if meant.goal else told
 
 
@@ -77,6 +78,9 @@ def arguments(voice: Voice, values: Mapping[str, Value], words: Mapping[str, Par
 
 def _argument(voice: Voice, value: Value, words: ParameterWords) -> Node:
     shown: Node | int
+    if value is True:
+        name = text(words.words[0] if words.words else "")
+        return voice.fill(words.shown, {"value": name}) if words.shown else name
     if isinstance(value, str):
         shown = text(words.choices[value][0]) if value in words.choices else echoed(value)
     else:
@@ -84,7 +88,7 @@ def _argument(voice: Voice, value: Value, words: ParameterWords) -> Node:
     if words.shown:
         return voice.fill(words.shown, {"value": shown})
     label = [text(words.words[0])] if words.words else []
-    return joined(label + ([] if value is True else [text(figure(shown)) if isinstance(shown, int) else shown]), " ")
+    return joined([*label, text(figure(shown)) if isinstance(shown, int) else shown], " ")
 
 
 def _status(voice: Voice, card: Card, name: Node | None = None) -> Node:

@@ -3,6 +3,7 @@
 `**bold**` and `` `what to type` `` are its only markup. `{name}` is a value; a text value is echoed, never trusted.
 `{name:de}` is the possessive, `{n:point|points}` a count, `{n:+}` a signed figure, `{n:duration}` a number of seconds,
 `{account:@}` a mention, `{key:word}` the system's word for a key, and `{key:unit}` the same after a space, if any.
+A system's term can have a singular and a plural too: `blessure|blessures`.
 """
 
 import re
@@ -14,6 +15,7 @@ from typing import Any
 from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.messages import references
+from forumbot.messages.grammar import grammar_of
 from forumbot.messages.styles import joined, span
 from rules.system import System
 from rules.text import fold
@@ -47,26 +49,26 @@ class Voice:
         return str(self.catalogue[table][name])
 
     def fill(self, sentence: str, values: Mapping[str, Value]) -> Node:
+        parts = [self._value(values, piece) if piece.startswith("{") else piece for piece in _pieces(sentence)]
         open_: list[tuple[Kind, list[Node]]] = [(Kind.SPAN, [])]
-        for piece in _pieces(sentence):
+        for part in grammar_of(self.language).fitted(parts):
             kind, children = open_[-1]
-            if piece in _MARKS and _MARKS[piece] is kind:
+            if isinstance(part, Node):
+                children.append(part)
+            elif part in _MARKS and _MARKS[part] is kind:
                 open_.pop()
                 open_[-1][1].append(wrap(kind, *children))
-            elif piece in _MARKS:
-                open_.append((_MARKS[piece], []))
-            elif piece.startswith("{"):
-                name, _, form = piece[1:-1].partition(":")
-                children.append(self._value(values[name], form))
+            elif part in _MARKS:
+                open_.append((_MARKS[part], []))
             else:
-                children.append(text(piece if kind is Kind.LITERAL else _SPACE_TO_KEEP.sub("\u00a0", piece)))
+                children.append(text(part if kind is Kind.LITERAL else _SPACE_TO_KEEP.sub("\u00a0", part)))
         return wrap(Kind.SPAN, *open_[0][1])
 
-    def word(self, key: str) -> Node:
-        """The system's word for a key; a trait or an effect that the GM made up is echoed."""
+    def word(self, key: str, count: int = 2) -> Node:
+        """The system's word for a key, for `count` of it; a trait or an effect that the GM made up is echoed."""
         words = self.words
         if key in words.terms or key in words.gauges:
-            return text(words.terms.get(key) or words.gauges[key])
+            return text(self._numbered(words.terms.get(key) or words.gauges[key], count))
         for table in (words.choices, words.conditions, words.traits, words.modifier_units):
             if key in table:
                 return text(table[key][0])
@@ -85,7 +87,9 @@ class Voice:
     def labelled(self, label: Node, content: Node) -> Node:
         return self.say("words.labelled", label=label, content=content)
 
-    def _value(self, value: Value, form: str) -> Node:
+    def _value(self, values: Mapping[str, Value], slot: str) -> Node:
+        name, _, form = slot[1:-1].partition(":")
+        value = values[name]
         if isinstance(value, Node):
             return self._possessive(value) if form == "de" else value
         if isinstance(value, int):
@@ -109,9 +113,11 @@ class Voice:
             unit, size = next((unit, size) for unit, size, least in _UNITS if value >= least)
             return self._figure(max(round(value / size), 1), self.text(f"words.{unit}"))
         if "|" in form:
-            is_singular = abs(value) in self.catalogue["grammar"]["singular"]
-            return f"{figure(value)}\u00a0{form.split('|')[0 if is_singular else 1]}"
+            return f"{figure(value)}\u00a0{self._numbered(form, value)}"
         return figure(value, signed=form == "+")
+
+    def _numbered(self, forms: str, count: int) -> str:
+        return forms.split("|")[0 if abs(count) in self.catalogue["grammar"]["singular"] else -1]
 
 
 def echoed(words: str) -> Node:

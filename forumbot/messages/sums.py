@@ -46,7 +46,7 @@ def formula(voice: Voice, check: Check) -> Node:
     """The roll that is due, as a player would type it, and how it is read."""
     dice = check.formula
     hints = [hint for group in dice.groups for hint in _hints(voice, group)]
-    shown = text(str(replace(dice, groups=tuple(replace(group, hit_from=None) for group in dice.groups))))
+    shown = text(str(replace(dice, groups=tuple(_plain(group) for group in dice.groups))))
     if _is_named(dice) and not dice.modifier:
         shown = joined((_name(voice, group) for group in dice.groups), " + ")
     return span(bold(shown), bracketed(hints), _aim(voice, replace(check, basis=())))
@@ -70,7 +70,7 @@ def _term(voice: Voice, term: Term, *, is_first: bool = False) -> Node:
     amount = figure(term.value) if is_first else f" {'−' if term.value < 0 else '+'} {abs(term.value)}"
     if not term.key and not term.text:
         return text(amount)
-    return span(amount, "\u00a0", echoed(term.text) if term.text else voice.word(term.key))
+    return span(amount, "\u00a0", echoed(term.text) if term.text else voice.word(term.key, term.value))
 
 
 def _aim(voice: Voice, check: Check) -> Node:
@@ -79,6 +79,11 @@ def _aim(voice: Voice, check: Check) -> Node:
         return basis
     key = "rolls.under" if check.roll_under else "rolls.against" if check.purpose == "free" else "rolls.over"
     return span(voice.say(key, needed=check.needed), basis)
+
+
+def _plain(group: Group) -> Group:
+    """Without what a hint says in words."""
+    return replace(group, hit_from=None, keep=None, keep_lowest=False)
 
 
 def _is_pool(dice: Dice) -> bool:

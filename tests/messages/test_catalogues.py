@@ -13,7 +13,10 @@ from rules.registry import SYSTEMS
 
 ROOT = Path(__file__).parents[2]
 FRENCH = ROOT / "forumbot/languages/fr"
-CATALOGUES = sorted(path.relative_to(FRENCH).with_suffix("").as_posix() for path in FRENCH.rglob("*.toml"))
+PARTS = {
+    path for path in FRENCH.rglob("*.toml") if path.parent.with_suffix(".toml").exists()
+}  # loaded with their whole
+CATALOGUES = sorted(path.relative_to(FRENCH).with_suffix("").as_posix() for path in {*FRENCH.rglob("*.toml")} - PARTS)
 SOURCES = [path for package in ("forumbot", "adapters") for path in (ROOT / package).rglob("*.py")]
 
 

@@ -51,8 +51,12 @@ class Lexicon(Generic[T]):
         return None
 
     def nearest(self, text: str, at_least: int = 0) -> str | None:
+        """The first phrase with the nearest one's meaning: the one that the bot shows, in the forum's language."""
         found = process.extractOne(" ".join(words(text)), list(self._spellings), scorer=fuzz.ratio)
-        return self._spellings[found[0]] if found and found[1] >= at_least else None
+        if not found or found[1] < at_least:
+            return None
+        meaning = self.get(found[0])
+        return next(phrase for phrase in self._spellings.values() if self.get(phrase) == meaning)
 
     def misspelt(self, text: str) -> str | None:
         """The phrase that this text is a slip of the finger from. Short ones are too alike to tell: CON, COM."""

@@ -10,6 +10,9 @@ from forumbot.reading.commands.limits import MAX_NAME
 from forumbot.reading.commands.text import tidy, trim
 from rules.text import fold
 
+_NEAR_ENOUGH = 70
+_NEVER_SUGGESTED = "end"  # it is near many short words, and a GM who took the hint would close the fight
+
 
 def canonical(word: str, language: Language) -> str | None:
     """A command's key, from any of its words in any language."""
@@ -21,8 +24,10 @@ def text_of(typed: CommandText) -> str:
 
 
 def unknown_command(word: str, language: Language) -> Refusal:
-    spelt = Lexicon((spelling, key) for key, spelling in _spellings(language))
-    return Refusal("unknown_command", word=word[:MAX_NAME], nearest=spelt.nearest(word[:MAX_NAME]) or "")
+    spelt = Lexicon((spelling, key) for key, spelling in _spellings(language) if key != _NEVER_SUGGESTED)
+    if nearest := spelt.nearest(word[:MAX_NAME], _NEAR_ENOUGH):
+        return Refusal("unknown_command", word=word[:MAX_NAME], nearest=nearest)
+    return Refusal("no_such_command", word=word[:MAX_NAME])
 
 
 def _spellings(language: Language) -> list[tuple[str, str]]:

@@ -54,6 +54,9 @@ class _Writer:
         content = "".join(self.write(child, within | {node.kind}) for child in node.children)
         if node.kind is Kind.SPOILER:
             title = self._escape(defuse(node.label), within)
+            if [child.kind for child in node.children] == [Kind.SMALL] and "spoiler" not in self._dialect.spoiler:
+                # Small print that cannot be folded runs on, so that it takes as little room as it can.
+                return _LINE + content.replace("\n", " ") + _LINE
             return _fill(self._dialect.spoiler, content.strip(_EDGES), title or "Spoiler")
         if node.takes_own_line:
             return _LINE + content + _LINE

@@ -1,6 +1,6 @@
 """All that the bot says beside the exchanges: openings, tests, odds, the roll log and the help."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -35,7 +35,7 @@ from forumbot.model.events import (
     Rewound,
     Tested,
 )
-from forumbot.model.fight import READ_BACK, Settings
+from forumbot.model.fight import READ_BACK, Narration, Settings
 from forumbot.procedure.commands.table import COMMANDS
 from rules.dice import DiceError, parse
 from rules.table import Check
@@ -61,12 +61,12 @@ def _terms(voice: Voice, settings: Settings) -> list[Node]:
     return terms + ([voice.say("opening.validation")] if settings.gm_validates else [])
 
 
-def closed(voice: Voice, event: Closed) -> Node:
+def closed(voice: Voice, event: Closed, just_told: Collection[Narration]) -> Node:
     if event.standing is None:
         return heading(voice.say("closing.ended"))
     last = voice.say("closing.standing", fighters=voice.names(event.standing)) if event.standing else None
-    told = narration_lines(voice, event.narrations)
-    return lines([heading(voice.say("closing.over")), last or voice.say("closing.nobody"), *told])
+    told = narration_lines(voice, event.narrations, just_told)
+    return lines([span(heading(voice.say("closing.over")), " ", last or voice.say("closing.nobody")), *told])
 
 
 def notice(voice: Voice, event: Notice) -> Node:

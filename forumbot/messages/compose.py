@@ -1,7 +1,8 @@
 """Makes one reply of all that a poll brought in a topic."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from adapters.tree import Node
@@ -9,10 +10,10 @@ from forumbot.languages import Language
 from forumbot.messages import answers, exchanges, fighters, prompts, questions, refusals
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
-from forumbot.messages.styles import lines
+from forumbot.messages.story import Story
 from forumbot.model import events
 from forumbot.model.events import Consulted, DieCast, Event, Refused, Roster, Settled
-from forumbot.model.fight import Fight, Settings
+from forumbot.model.fight import Fight, Narration, Settings
 from forumbot.model.prompt import prompt_of
 from forumbot.secrecy import public
 from forumbot.systems import Systems
@@ -24,8 +25,6 @@ _SECTIONS: dict[type, Callable[[Voice, Any], Node | None]] = {
     events.Opened: answers.opened,
     events.Roster: fighters.roster,
     events.Planned: exchanges.planned,
-    events.Settled: exchanges.settled,
-    events.Closed: answers.closed,
     events.Chances: answers.chances,
 }
 _LINES: dict[type, Callable[[Voice, Any], Node]] = {
@@ -46,35 +45,46 @@ Told = tuple[Settings, Event]
 def is_told(event: Event) -> bool:
     if isinstance(event, Settled):
         return bool(event.pairing or event.lines or event.changes or event.fallen)
-    return type(event) in _SECTIONS or type(event) in _LINES or isinstance(event, Consulted)
+    return type(event) in _SECTIONS or type(event) in _LINES or isinstance(event, Consulted | events.Closed)
 
 
 def compose(
-    language: Language, systems: Systems, told: Sequence[Told], fight: Fight, rolls: Sequence[tuple[DieCast, bool]]
+    language: Language,
+    systems: Systems,
+    told: Sequence[Told],
+    fight: Fight,
+    rolls: Sequence[tuple[DieCast, bool]],
+    advised: set[str] | None = None,
 ) -> Message:
-    """`rolls` are the last ones that `!journal` may show, each with whether it is void."""
-    sections: list[Node] = []
-    short: list[Node] = []
+    """`rolls` are the last ones that `!journal` may show, each with whether it is void.
+
+    `advised` is the advice that the fight has had, and this reply's is added to it.
+    """
+    voice_for = partial(Voice, language, advised=set() if advised is None else advised)
+    story = Story({name: fighter.side for name, fighter in fight.scene.fighters.items()})
     for settings, event in _tidied(told):
-        voice = Voice(language, systems.speaking_of(getattr(event, "system", settings.system), settings))
-        if type(event) in _LINES:
-            short.append(_LINES[type(event)](voice, event))
-        elif section := _section(voice, event, rolls):
-            sections += [*([lines(short)] if short else []), section]
-            short = []
-    sections += [lines(short)] if short else []
-    return Message(
-        tuple(sections), _prompt(Voice(language, systems.of(fight.settings)), [one for _, one in told], fight)
-    )
+        voice = voice_for(systems.speaking_of(getattr(event, "system", settings.system), settings))
+        if isinstance(event, Settled):
+            story.add_step(voice, event)
+        elif type(event) in _LINES:
+            story.add_line(_LINES[type(event)](voice, event))
+        else:
+            story.add_section(_section(voice, event, rolls, told))
+    return Message(story.sections(), _prompt(voice_for(systems.of(fight.settings)), [one for _, one in told], fight))
 
 
 def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:
     asked = prompt_of(fight)
     if shown := public(asked) if asked else None:
         is_recalled = not told or any(_calls_for_whole_prompt(event) for event in told)
-        return prompts.prompt(voice, shown, is_new=fight.clock.prompt_post is None, is_recalled=is_recalled)
+        is_new = fight.clock.prompt_post is None
+        return prompts.prompt(voice, shown, _just_told(told), is_new=is_new, is_recalled=is_recalled)
     calls = [call for event in told if isinstance(event, events.Closed) for call in event.calls]
     return prompts.last_words(voice, calls) if calls else None
+
+
+def _just_told(told: Iterable[Event]) -> set[Narration]:
+    return {event.narration for event in told if isinstance(event, Settled) and event.narration and not event.is_repeat}
 
 
 def _calls_for_whole_prompt(event: Event) -> bool:
@@ -82,7 +92,9 @@ def _calls_for_whole_prompt(event: Event) -> bool:
     return is_reminder or isinstance(event, events.Planned) or (isinstance(event, Roster) and event.occasion == "state")
 
 
-def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]]) -> Node | None:
+def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]], told: Sequence[Told]) -> Node | None:
+    if isinstance(event, events.Closed):
+        return answers.closed(voice, event, _just_told(one for _, one in told))
     if not isinstance(event, Consulted):
         return _SECTIONS[type(event)](voice, event)
     if event.what == "help":

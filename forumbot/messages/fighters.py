@@ -27,6 +27,7 @@ from rules.scene import HEALTH, Fighter, Gauge, Intention, Value
 
 BAR_LENGTH = 10
 MAX_LINES_UNFOLDED = 12
+MAX_BARS_EACH_ROUND = 3  # past that many fighters, a new round gives a line to each side
 
 
 def roster(voice: Voice, event: Roster) -> Node | None:
@@ -35,7 +36,9 @@ def roster(voice: Voice, event: Roster) -> Node | None:
     cards = event.cards
     if event.occasion in ("round", "state", "restored"):
         title = heading(voice.say(f"roster.{event.occasion}", round=event.round))
-        shown = lines(_status(voice, card) for card in cards)
+        if event.occasion == "round" and len(cards) > MAX_BARS_EACH_ROUND:
+            return _sides(voice, title, cards)
+        shown = lines(_status(voice, card, in_brief=event.occasion == "round") for card in cards)
         folded = spoiler(voice.text("roster.fighters"), shown) if len(cards) > MAX_LINES_UNFOLDED else shown
         return lines([title, folded, _sheets(voice, cards) if event.occasion == "state" else None])
     if event.occasion == "joined":
@@ -49,6 +52,20 @@ def health(voice: Voice, gauge: Gauge, *, is_secret: bool) -> Node:
     if is_secret:
         return coloured(_colour(gauge), voice.say(f"health.rough_{gauge.left}"))
     return span(_bar(gauge), "\u00a0", _fraction(gauge))
+
+
+def health_in_brief(voice: Voice, gauge: Gauge, *, is_secret: bool) -> Node:
+    return health(voice, gauge, is_secret=True) if is_secret else coloured(_colour(gauge), _fraction(gauge))
+
+
+def _sides(voice: Voice, title: Node, cards: tuple[Card, ...]) -> Node:
+    by_side: dict[str, list[Node]] = {}
+    for card in cards:
+        gauge, states = card.fighter.gauges.get(HEALTH), _states(voice, card, in_brief=True)
+        left = span(" ", health_in_brief(voice, gauge, is_secret=card.is_secret)) if gauge else ""
+        by_side.setdefault(card.fighter.side, []).append(span(bold(echoed(card.fighter.name)), left, bracketed(states)))
+    first, *others = (joined(side, " · ") for side in by_side.values())
+    return lines([span(title, " · ", first), *others])
 
 
 def _fraction(gauge: Gauge) -> str:
@@ -78,7 +95,7 @@ def arguments(voice: Voice, values: Mapping[str, Value], words: Mapping[str, Par
 
 def _argument(voice: Voice, value: Value, words: ParameterWords) -> Node:
     shown: Node | int
-    if value is True:
+    if value is True or (value == "true" and value in words.prose):  # the first release stored it as that word
         name = text(words.words[0] if words.words else "")
         return voice.fill(words.shown, {"value": name}) if words.shown else name
     if isinstance(value, str):
@@ -91,9 +108,9 @@ def _argument(voice: Voice, value: Value, words: ParameterWords) -> Node:
     return joined([*label, text(figure(shown)) if isinstance(shown, int) else shown], " ")
 
 
-def _status(voice: Voice, card: Card, name: Node | None = None) -> Node:
+def _status(voice: Voice, card: Card, name: Node | None = None, *, in_brief: bool = False) -> Node:
     fighter = card.fighter
-    parts = _condition(voice, card)
+    parts = _condition(voice, card, in_brief=in_brief)
     if card.intention and not fighter.out:
         parts.append(muted(voice.say("roster.declared")))
     shown = bold(name or echoed(fighter.name))
@@ -104,13 +121,19 @@ def _status(voice: Voice, card: Card, name: Node | None = None) -> Node:
     return joined([span(_bar(gauge), " ", shown, " ", _fraction(gauge)), *parts[1:]], " · ")
 
 
-def _condition(voice: Voice, card: Card) -> list[Node]:
+def _condition(voice: Voice, card: Card, *, in_brief: bool = False) -> list[Node]:
     fighter = card.fighter
     parts = [health(voice, fighter.gauges[HEALTH], is_secret=card.is_secret)] if HEALTH in fighter.gauges else []
-    parts += [
+    return parts + _states(voice, card, in_brief=in_brief)
+
+
+def _states(voice: Voice, card: Card, *, in_brief: bool) -> list[Node]:
+    """`in_brief` leaves out the gauges that are full."""
+    fighter = card.fighter
+    parts = [
         span(voice.word(key), f"\u00a0{gauge.left}")
         for key, gauge in fighter.gauges.items()
-        if key != HEALTH and gauge.maximum
+        if key != HEALTH and gauge.maximum and not (in_brief and gauge.left == gauge.maximum)
     ]
     for effect, last in fighter.effects.items():
         parts.append(voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last))

@@ -26,7 +26,7 @@ MAX_ECHO = 200
 MAX_NAMES = 12
 _PIECES = re.compile(r"(\*\*|`|\{\w+(?::[^{}]+)?\})")
 _MARKS = {"**": Kind.BOLD, "`": Kind.LITERAL}
-_SPACE_TO_KEEP = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=n°) ")
+_SPACE_TO_KEEP = re.compile(r" (?=[:;!?»%])|(?<=«) |(?<=[nN]°) ")
 _VOWEL_SOUND = re.compile(r"[aeiou]|y[^aeiou]")
 # Each with its size and the least that it is used for: two days read better as 48 hours, as deadlines are given.
 _UNITS = (("day", 86400, 3 * 86400), ("hour", 3600, 2 * 3600), ("minute", 60, -inf))
@@ -35,7 +35,9 @@ _UNITS = (("day", 86400, 3 * 86400), ("hour", 3600, 2 * 3600), ("minute", 60, -i
 class Voice:
     """One language, speaking of one game system."""
 
-    def __init__(self, language: Language, system: System) -> None:
+    def __init__(self, language: Language, system: System, advised: set[str] | None = None) -> None:
+        """`advised` is the advice that the fight has had, and it is added to."""
+        self._advised = set() if advised is None else advised
         self.language, self.system = language, system
         self.catalogue: Mapping[str, Any] = load(language, "messages")
         self.words: SystemWords = system_words(language, system)
@@ -43,6 +45,12 @@ class Voice:
     def say(self, key: str, /, **values: Value) -> Node:
         """`key` is `table.name` in messages.toml."""
         return self.fill(self.text(key), values)
+
+    def advises(self, subject: str) -> bool:
+        """True once a fight."""
+        is_new = subject not in self._advised
+        self._advised.add(subject)
+        return is_new
 
     def text(self, key: str) -> str:
         table, name = key.split(".", 1)

@@ -1,25 +1,24 @@
 """The end of each post: who does what next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from adapters.tree import Node
 from forumbot.messages import exchanges, sums
 from forumbot.messages.phrasing import Voice, echoed
-from forumbot.messages.styles import ACCENT, bold, coloured, lines, muted, span
+from forumbot.messages.styles import ACCENT, bold, coloured, joined, lines, muted, span
 from forumbot.model.fight import Narration
 from forumbot.model.prompt import Call, Prompt
 
 
-def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> Node:
+def prompt(voice: Voice, asked: Prompt, just_told: Collection[Narration], *, is_new: bool, is_recalled: bool) -> Node:
     """A prompt that the thread has already seen comes down to its last line, unless it `is_recalled`."""
     reason = asked.wait.reason
     calls = voice.listed([_call(voice, call) for call in asked.calls])
     fighter = asked.wait.fighters[0] if asked.wait.fighters else ""
     details: list[Node | None] = []
     if reason == "intentions":
-        details += narration_lines(voice, asked.narrations)
+        details += narration_lines(voice, asked.narrations, just_told)
         details.append(muted(voice.say("prompt.how_to_declare")) if asked.is_first else None)
-        details.append(muted(voice.say("prompt.action_line")) if asked.shows_action_line else None)
         key = (
             "narrate_and_declare" if any(one.fighter in asked.wait.fighters for one in asked.narrations) else "declare"
         )
@@ -27,7 +26,11 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> N
         key = "narrate"
     else:
         details += _rolls_due(voice, asked)
-        key = f"roll_{asked.settings.dice}" if reason == "dice" else reason
+        key = reason
+    if reason == "dice":
+        key = f"roll_{asked.settings.dice}"
+        new_to_it = [name for name in asked.wait.fighters if voice.advises(f"{key} {name}")]
+        key = key if new_to_it or not is_new else "roll"
     last = voice.say(
         f"prompt.{key}",
         calls=calls,
@@ -41,6 +44,8 @@ def prompt(voice: Voice, asked: Prompt, *, is_new: bool, is_recalled: bool) -> N
     )
     deadline = asked.settings.deadline
     limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline)))) if deadline and is_new else span()
+    if reason == "intentions" and asked.shows_action_line and (is_new or is_recalled):
+        limit = span(limit, " ", muted(voice.say("prompt.action_line")))
     if asked.later and is_new:
         invited = voice.listed([_call(voice, call) for call in asked.later_calls])
         limit = span(limit, " ", voice.say("prompt.later_calls", calls=invited))
@@ -56,7 +61,14 @@ def _pointed(*nodes: Node) -> Node:
     return span(coloured(ACCENT, "➜"), " ", *nodes)
 
 
-def narration_lines(voice: Voice, narrations: Sequence[Narration]) -> list[Node]:
+def narration_lines(voice: Voice, narrations: Sequence[Narration], just_told: Collection[Narration]) -> list[Node]:
+    """Exchanges that the same reply has told need only their numbers."""
+    if narrations and all(one in just_told for one in narrations):
+        numbers: dict[str, list[Node]] = {}
+        for one in narrations:
+            numbers.setdefault(one.fighter, []).append(span(str(one.exchange)))
+        whose = [voice.say("prompt.numbers", fighter=name, numbers=voice.listed(won)) for name, won in numbers.items()]
+        return [span(voice.labelled(bold(voice.say("prompt.to_narrate")), joined(whose, ", ")), ".")]
     told = [span("• ", voice.labelled(echoed(one.fighter), _what_to_tell(voice, one)), ".") for one in narrations]
     return [bold(voice.say("prompt.to_narrate")), *told] if told else []
 

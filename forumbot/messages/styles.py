@@ -48,3 +48,8 @@ def literal(words: str) -> Node:
 
 def spoiler(title: str, content: Node) -> Node:
     return wrap(Kind.SPOILER, content, label=title)
+
+
+def small_print(title: str, content: Node) -> Node:
+    """Folded; or, on a forum that has no spoiler, one small paragraph."""
+    return spoiler(title, wrap(Kind.SMALL, content))

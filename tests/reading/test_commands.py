@@ -263,7 +263,7 @@ def test_other_commands(line, expected):
         ("!action attaque Voyou", "ambiguous_name", {"names": "Voyou 1, Voyou 2, Voyou 3"}),
         ("!action attaque Voyou 1 et Roche", "one_target_only", {}),
         ("!action passe Roche", "no_target_wanted", {}),
-        ("!action atack Roche", "unknown_action", {"nearest": "attack"}),
+        ("!action atack Roche", "unknown_action", {"nearest": "attaque"}),
         ("!action Marc", "action_needed", {}),
         ("!action tire Roche avec arc", "unknown_weapon", {"weapons": "épée, fusil de chasse"}),
         ("!action Éloïse : tire Roche, avec arc", "unarmed", {}),

@@ -1,0 +1,1 @@
+CREATE TABLE advice (fight TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (fight, subject)) WITHOUT ROWID;

@@ -11,6 +11,7 @@ from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.signing import Signer
 from forumbot.errors import Refusal, UserError
 from forumbot.ledger import Ledger
+from forumbot.ledger.advice import advice_of
 from forumbot.ledger.posts import HOUR
 from forumbot.messages import references, refusals
 from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
@@ -245,7 +246,8 @@ class Clerk:
         logged = self._ledger.journal.last_rolls_as_counted(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
-            return compose(house.language, house.systems, visit.told, fight, rolls)
+            with advice_of(self._ledger.db, fight.key) as advised:
+                return compose(house.language, house.systems, visit.told, fight, rolls, advised)
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)

@@ -47,7 +47,7 @@ def test_scenario(path):
 def test_the_transcript_shows_both_sides():
     output = replay(ROOT / "tests/scenarios/ethificat_five_steps.toml").output
     assert "Guillaume cogne le voyou" in output
-    assert "1d10 [2] + 3 Force + 1 Bagarre = 6" in output.replace("\u00a0", " ")
+    assert "1d10 [2] + 3 Force + 1 écart de Bagarre = 6" in output.replace("\u00a0", " ")
 
 
 OPENING = '[[post]]\nauthor = "MJ"\ntext = "!jet 1d6"\n'

@@ -1,7 +1,7 @@
 """All that the bot says beside the exchanges: openings, tests, odds, the roll log and the help."""
 
+import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from fractions import Fraction
 
 from adapters.tree import Node, text
@@ -37,8 +37,10 @@ from forumbot.model.events import (
 )
 from forumbot.model.fight import READ_BACK, Narration, Settings
 from forumbot.procedure.commands.table import COMMANDS
-from rules.dice import DiceError, parse
+from rules.dice import parse
 from rules.table import Check
+
+_KEEPS_SOME = re.compile(r"[0-9]+d[0-9]+k[hl][0-9]+")  # a notation that players need not know
 
 
 def opened(voice: Voice, event: Opened) -> Node:
@@ -72,9 +74,8 @@ def closed(voice: Voice, event: Closed, just_told: Collection[Narration]) -> Nod
 def notice(voice: Voice, event: Notice) -> Node:
     names = event.fighters[0] if len(event.fighters) == 1 else voice.names(event.fighters)
     values: dict[str, Value] = dict(event.values)
-    if isinstance(dice := values.get("dice"), str):
-        with suppress(DiceError):  # a die with named faces is its name
-            values["dice"] = sums.formula(voice, Check("", "", parse(dice)))
+    if _KEEPS_SOME.fullmatch(dice := str(values.get("dice"))):
+        values["dice"] = sums.formula(voice, Check("", "", parse(dice)))
     return voice.say(f"notices.{event.key}", fighters=names, **values)
 
 

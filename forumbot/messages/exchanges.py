@@ -136,7 +136,10 @@ def _score(voice: Voice, event: Settled, subject: str | None = None) -> Node:
         first, second = (outcome.totals[name] for name in sorted(outcome.totals, key=lambda one: one != outcome.winner))
         return span(" ", voice.say("exchange.score", first=first, second=second))
     fighter, total = next(iter(outcome.totals.items()))
-    return span(" ", voice.say("exchange.own_score" if fighter == subject else "exchange.lone_score", fighter=fighter, total=total))
+    return span(
+        " ",
+        voice.say("exchange.own_score" if fighter == subject else "exchange.lone_score", fighter=fighter, total=total),
+    )
 
 
 def _note(voice: Voice, note: Note) -> Node:

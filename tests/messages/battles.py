@@ -8,7 +8,7 @@ PLAYERS, FOES = ("Guillaume", "Marc", "Éloïse"), ("Corvin", "Brémond", "Le Bo
 GOALS = ("pour lui entailler le bras", "pour en finir", "pour le faire reculer")
 SHEETS = {
     "ethificat": ("Force 3, Armes blanches 3, Initiative 5, Santé 14", "épée, bonus 1"),
-    "simplifie": ("Aptitude Physique 12, Habileté 13, Constitution 16", "épée, dégâts 4"),
+    "simplifie": ("Aptitude Physique 12, Habileté 13, Constitution 16", "épée, arme blanche"),
     "brigandyne": ("COM 45, FOR 40, END 40, VOL 30, MOU 40, PER 30, Vitalité 20, Protection 1", "épée, dégâts FOR+0"),
     "dk": ("Attaque 5, Défense 3, Initiative 2, Force 2, PV 30, PE 20", "épée, dégâts 2d6"),
     "anarchy": ("FOR 4, AGI 4, VOL 3, LOG 3, CHC 2, Corps à corps 4, Armure 6", "katana, dégâts 6P, corps à corps"),

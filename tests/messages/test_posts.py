@@ -76,7 +76,7 @@ def test_a_fight_in_english():
     game.post("MJ", "The thug swings at Guillaume to knock him out.")
     assert "Guillaume’s roll: 1d10+4" in game.post("Guillaume", "Guillaume punches the thug to break his nose.")
     reply = game.post("Guillaume", "(OOC: I roll)")
-    assert "Guillaume: 1d10 [7] + 3 Strength + 1 Brawl = 11" in reply
+    assert "Guillaume: 1d10 [7] + 3 Strength + 1 Brawl gap = 11" in reply
     assert "please narrate a terrible blow to Thug" in reply
 
 

@@ -106,7 +106,8 @@ class Redaction:
     def _text(self, text: str, key: str, is_theirs: bool) -> str:
         if _is_the_programs(text, key):
             return text
-        if key in PHRASES and self._share.wrote(text, is_their_fighters=is_theirs):
+        phrase = text.partition(" → ")[0]  # the log puts a named face after the reason
+        if key in PHRASES and self._share.wrote(phrase, is_their_fighters=is_theirs):
             return ""
         if key in _PEOPLES_WORDS:
             return text

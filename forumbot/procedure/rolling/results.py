@@ -78,7 +78,7 @@ def board_roll(update: Update, rolled: BoardRoll) -> None:
             update.notice("forum_dice_set_aside", name, dice=target.dice.groups[0].label or str(target.dice.bare))
         elif fight.due(name) or target.test:
             update.heard.append(Questioned("wrong_dice"))
-            update.notice("forum_dice_do_not_fit", name, dice=str(target.dice.bare))
+            update.notice("forum_dice_do_not_fit", name, dice=target.dice.groups[0].label or str(target.dice.bare))
 
 
 def shown_due(update: Update, name: str) -> Dice | None:

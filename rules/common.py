@@ -29,13 +29,15 @@ from rules.table import Table
 ESCAPING = "escaping"  # this manoeuvre is a flight, and has no other effect
 DIVERTED_FROM = "diverted_from"  # the fighter whom this attack was meant for
 
+UNOPPOSED = "unopposed"  # an argument of a flight that nobody tries to stop
+
 # In a fighter's memory, until the round ends.
 _SHIELDS_FROM, _FLEES_FROM = "shields_from", "flees_from"
 
 
 def plan(system: System, scene: Scene) -> list[Pairing]:
     """Surrenders come first; those whom nobody holds back leave last, once any shot at them is fired."""
-    yielding = _declaring(scene, YIELD)
+    yielding = [fighter for fighter in scene.standing() if leaves_at_once(scene, fighter.name)]
     if yielding:
         scene = scene.copy()
         for fighter in yielding:
@@ -43,7 +45,7 @@ def plan(system: System, scene: Scene) -> list[Pairing]:
     shown = as_shown(system, scene)
     free = [fighter for fighter in _fleeing(system, scene) if shown.intention(fighter.name).action == PASS]
     return [
-        *(Pairing((fighter.name,), YIELD) for fighter in yielding),
+        *(Pairing((fighter.name,), scene.intention(fighter.name).action) for fighter in yielding),
         *system.plan(shown),
         *(Pairing((fighter.name,), FLEE) for fighter in free),
     ]
@@ -51,7 +53,7 @@ def plan(system: System, scene: Scene) -> list[Pairing]:
 
 def resolve(system: System, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
     actor = scene.fighters[pairing.fighters[0]]
-    if pairing.kind == YIELD or (pairing.kind == FLEE and FLEE not in system.own_actions):
+    if leaves_at_once(scene, actor.name) or (pairing.kind == FLEE and FLEE not in system.own_actions):
         actor.depart(SURRENDERED if pairing.kind == YIELD else FLED)
         return None
     declared, shown = scene.intentions, as_shown(system, scene)
@@ -70,6 +72,11 @@ def resolve(system: System, scene: Scene, pairing: Pairing, table: Table) -> Out
         elif not fighter.out:
             table.note("held_back", fighter.name)
     return outcome
+
+
+def leaves_at_once(scene: Scene, name: str) -> bool:
+    intention = scene.intention(name)
+    return intention.action == YIELD or (intention.action == FLEE and UNOPPOSED in intention.arguments)
 
 
 def forget_round(fighter: Fighter) -> None:
@@ -101,7 +108,7 @@ def as_shown(system: System, scene: Scene) -> Scene:
     for protector in protectors:
         _divert(system, shown, protector, scene.intention(protector.name).target or "")
     for runner in runners:
-        pursuer = runner.memory.get(_FLEES_FROM, _first_attacker(system, shown, runner.name))
+        pursuer = runner.memory.get(_FLEES_FROM, _pursuer(system, shown, runner.name))
         if pursuer is not None or system.is_pinned(scene, runner):
             meant = scene.intention(runner.name)
             targets = (str(pursuer),) if pursuer else ()
@@ -137,6 +144,18 @@ def _first_attacker(system: System, shown: Scene, name: str, other_than: str = "
             if assault and name in assault.targets:
                 return other.name
     return None
+
+
+def _pursuer(system: System, shown: Scene, name: str) -> str | None:
+    """Turn by turn, an enemy who has yet to play is still on whoever he last attacked."""
+    earlier = replace(shown, intentions=shown.previous)
+    pressing = (
+        enemy.name
+        for enemy in shown.enemies(name)
+        if shown.takes_turns and enemy.name not in shown.intentions
+        if (assault := system.melee_of(earlier, enemy)) and name in assault.targets
+    )
+    return _first_attacker(system, shown, name) or next(pressing, None)
 
 
 def _step_in(scene: Scene, shown: Scene, pairing: Pairing, table: Table) -> None:

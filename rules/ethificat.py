@@ -57,8 +57,8 @@ class Ethificat(System):
         Parameter("speciality", "flag"),
     )
     action_parameters = (
-        Parameter("range", "choice", tuple(THRESHOLDS)),
-        Parameter("difficulty", "number"),
+        Parameter("range", "choice", tuple(THRESHOLDS), is_ruling=True),
+        Parameter("difficulty", "number", is_ruling=True),
         Parameter("unarmed", "flag"),
     )
     conditions = (DISARMED,)
@@ -103,6 +103,13 @@ class Ethificat(System):
             table.note("cannot_shoot", one.name)
             return None
         return self._shoot(scene, one, other, table)
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        return sorted((fighter.name for fighter in scene.standing()), key=lambda name: _speed_rank(scene, name))
+
+    def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
+        """A melee opposes two goals, and anyone may still join in and outnumber one side."""
+        return tuple(scene.fighters) if pairing.kind == MELEE else ()
 
     def end_round(self, scene: Scene, table: Table) -> None:
         for fighter in scene.fighters.values():

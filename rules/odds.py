@@ -10,7 +10,7 @@ from rules import play
 from rules.dice import Roll, roll
 from rules.dice.distribution import distribution
 from rules.errors import RuleError
-from rules.scene import HEALTH, Intention, Pairing, Scene
+from rules.scene import HEALTH, PROTECT, Intention, Pairing, Scene
 from rules.system import System
 from rules.table import Check, Rolled, Table
 
@@ -67,7 +67,7 @@ def _declare(system: System, scene: Scene, name: str, intention: Intention) -> S
     scene.intentions[name] = intention
     enemies = [enemy.name for enemy in scene.enemies(name)]
     usual = [enemy for enemy in enemies if len(enemies) == 1 or enemy == scene.fighters[name].opponent]
-    for other in intention.targets or usual:
+    for other in _foes(intention) or usual:
         if other != name and other not in scene.intentions and other in system.declarers(scene):
             scene.intentions[other] = system.carry_on(scene, scene.fighters[other], None, name)
     return play.begin_round(system, scene, Table(_middling))
@@ -76,10 +76,14 @@ def _declare(system: System, scene: Scene, name: str, intention: Intention) -> S
 def _steps(system: System, scene: Scene, name: str, intention: Intention) -> list[Pairing]:
     """Being attacked counts only if the intention has no target, or if the fighter gets no step of their own."""
     steps = [step for step in play.plan(system, scene) if name in step.fighters]
-    if not intention.targets:
+    if not _foes(intention):
         return sorted(steps, key=lambda step: step.fighters[0] != name)
     steps = [step for step in steps if set(intention.targets) & set(step.fighters)]
     return [step for step in steps if step.fighters[0] == name] or steps
+
+
+def _foes(intention: Intention) -> tuple[str, ...]:
+    return () if intention.action == PROTECT else intention.targets
 
 
 def _middling(checks: Sequence[Check]) -> list[Rolled]:

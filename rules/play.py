@@ -55,7 +55,8 @@ def end_round(system: System, scene: Scene, table: Table) -> Scene:
         fighter.has_surprise = False
         common.forget_round(fighter)
         effects.run_their_course(system, scene, fighter, table)
-    return replace(scene, round=scene.round + 1, intentions={}, played=())
+    previous = scene.intentions if scene.takes_turns else {}
+    return replace(scene, round=scene.round + 1, intentions={}, played=(), previous=previous)
 
 
 def move_gauge(system: System, scene: Scene, name: str, gauge: str, amount: int, table: Table) -> Scene:

@@ -25,6 +25,7 @@ OTHER = "other"
 # The ways to leave a fight unbeaten.
 FLED = "fled"
 SURRENDERED = "surrendered"
+FORFEITED = "forfeited"
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +103,7 @@ class Fighter:
     opponent: str | None = None  # whom they last fought
     out: bool = False
     memory: dict[str, Value] = field(default_factory=dict)  # the system's own bookkeeping
-    departure: str = ""  # `FLED` or `SURRENDERED`, for one who is out without having been beaten
+    departure: str = ""  # how they left, for one who is out without having been beaten
     figures: dict[str, Figures] = field(default_factory=dict)  # of some of the `effects`
 
     def attribute(self, trait: str) -> int:
@@ -173,6 +174,8 @@ class Scene:
     options: dict[str, Value] = field(default_factory=dict)  # house rules and `!combat` options, defaults filled in
     tables: dict[str, tuple[TableRow, ...]] = field(default_factory=dict)
     memory: dict[str, Value] = field(default_factory=dict)  # the system's own bookkeeping
+    takes_turns: bool = False  # the intentions of this round come one at a time
+    previous: dict[str, Intention] = field(default_factory=dict)  # the last round's, if it was played turn by turn
 
     def standing(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if not fighter.out]
@@ -181,7 +184,11 @@ class Scene:
         return [other for other in self.standing() if other.side != self.fighters[name].side]
 
     def intention(self, name: str) -> Intention:
-        return self.intentions.get(name) or Intention(PASS)
+        """Turn by turn, a guard is kept up until the fighter's next turn."""
+        if name in self.intentions:
+            return self.intentions[name]
+        last = self.previous.get(name) if self.takes_turns else None
+        return last if last and last.action in (DEFEND, PROTECT) else Intention(PASS)
 
     def aimed(self, *actions: str) -> Iterator[tuple[Fighter, Fighter]]:
         """Each standing fighter who declared one of these actions, with their target if that one stands too."""

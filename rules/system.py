@@ -41,6 +41,7 @@ class Parameter:
     minimum: int = -1000
     maximum: int = 1000
     item_of: str = ""  # a `texts` parameter whose list this flag's words go on, if they come right after it
+    is_ruling: bool = False  # of an action: it is taken on the player's word, so only where a GM can contest it
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +110,7 @@ class System(ABC):
     modifier_units: tuple[str, ...] = ()
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     named_dice: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # that `!jet` can name, with their faces
+    default_pace: Literal["strict", "fast", "alternate"] | None = None
     uses_surprise: bool = False
     margin_decides: bool = False  # of two checks rolled together, only the difference sets the winner and the damage
 
@@ -190,6 +192,14 @@ class System(ABC):
     def declarers(self, scene: Scene) -> list[str]:
         """Who must give an intention this round."""
         return [fighter.name for fighter in scene.standing()]
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        """Those standing, in the order that they play turn by turn. Asked after `begin_round`, and before each turn."""
+        return sorted((fighter.name for fighter in scene.standing()), key=scene.tie_break)
+
+    def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
+        """Turn by turn: whose intentions, besides the actor's, must be in before this step can be played."""
+        return ()
 
     def begin_round(self, scene: Scene, table: Table) -> None:  # noqa: B027 - most systems need none
         """Runs once the intentions are in, and again if a fighter joins: roll only the initiative that is missing."""

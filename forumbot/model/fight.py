@@ -13,7 +13,7 @@ from rules.scene import Intention, Modifier, Pairing, Scene
 from rules.system import Trial
 from rules.table import Check, Offer
 
-Pace = Literal["strict", "fast"]
+Pace = Literal["strict", "fast", "alternate"]
 DicePolicy = Literal["free", "forum", "bot"]
 Source = Literal["bot", "forum", "declared"]
 StepKind = Literal["begin", "pairing", "end"]
@@ -231,7 +231,12 @@ class Fight:
 
     @property
     def is_fast(self) -> bool:
-        return self.settings.pace == "fast"
+        """Whether the bot rolls without being asked, and waits for no narration."""
+        return self.settings.pace != "strict"
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.settings.pace == "alternate"
 
     @property
     def awaited(self) -> tuple[str, ...]:
@@ -277,7 +282,8 @@ class Fight:
         return any(cast.fighter == name and cast.round > self.scene.round for cast in self.spare)
 
     def has_played(self, name: str) -> bool:
-        return any(name in pairing.fighters for pairing in self.scene.played)
+        """Turn by turn, being attacked is not yet playing."""
+        return any(name in pairing.fighters[: 1 if self.takes_turns else None] for pairing in self.scene.played)
 
     def is_locked(self, name: str) -> bool:
         return self.has_played(name) or (name in self.scene.intentions and self.has_die(name))

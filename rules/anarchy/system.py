@@ -12,7 +12,7 @@ from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_
 from rules.table import Check, Table, Term, nonzero, total
 
 _KITS = (WITH_KIT, WITHOUT_KIT)
-_DISTANCE = Parameter("distance", "number", minimum=0, maximum=100_000)
+_DISTANCE = Parameter("distance", "number", minimum=0, maximum=100_000, is_ruling=True)
 
 
 class Anarchy(System):
@@ -50,10 +50,10 @@ class Anarchy(System):
     own_actions = (HEAL,)
     shots = (SHOOT, BURST)
     action_parameters = (
-        Parameter("range", "choice", RANGES),
+        Parameter("range", "choice", RANGES, is_ruling=True),
         _DISTANCE,
-        Parameter("environment", "number"),
-        Parameter("distraction", "number"),
+        Parameter("environment", "number", is_ruling=True),
+        Parameter("distraction", "number", is_ruling=True),
         Parameter("unarmed", "flag"),
         Parameter("attacks", "number", minimum=1, maximum=20),
         Parameter("movement", "choice", (*MOVES_BEFORE, *MOVES_AFTER)),
@@ -63,7 +63,7 @@ class Anarchy(System):
         Parameter("after", "text"),
         Parameter("edge", "choice", (BEFORE, AFTER)),
         Parameter("defence_edge", "choice", (BEFORE, AFTER)),
-        Parameter("kit", "choice", _KITS),
+        Parameter("kit", "choice", _KITS, is_ruling=True),
         Parameter("stun_first", "flag"),
     )
     options = (_DISTANCE,)
@@ -98,6 +98,9 @@ class Anarchy(System):
 
     def plan(self, scene: Scene) -> list[Pairing]:
         return [step for fighter in turn_order(scene) for step in steps_left(scene, fighter)]
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        return [fighter.name for fighter in turn_order(scene)]
 
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
         return take_step(scene, pairing, table)

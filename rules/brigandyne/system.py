@@ -28,7 +28,7 @@ ACTION_PARAMETERS = (
     Parameter("score", "choice", ("com", "mou")),
     Parameter("two_weapons", "choice", ("damage", "protection")),
     Parameter("range", "choice", weapons.RANGES),
-    Parameter("difficulty", "number", minimum=-100, maximum=100),
+    Parameter("difficulty", "number", minimum=-100, maximum=100, is_ruling=True),
     *(Parameter(key, "flag") for key in ("no_test", "from_behind", "break_off", "first", "unarmed")),
 )
 HOUSE_RULES = (
@@ -96,6 +96,13 @@ class Brigandyne(System):
 
     def plan(self, scene: Scene) -> list[Pairing]:
         return turns.plan(scene)
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        return [fighter.name for fighter in turns.order(scene)]
+
+    def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
+        """Whoever is engaged plays their turn at the same time as their enemy."""
+        return pairing.fighters if pairing.kind in turns.CONTACTS else ()
 
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
         if pairing.kind in turns.CONTACTS:

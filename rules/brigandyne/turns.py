@@ -70,11 +70,15 @@ def holders(scene: Scene, fighter: Fighter) -> list[Fighter]:
     return [other for other in engaged_with(scene, fighter) if can_act(scene, other) and not is_leaving(scene, other)]
 
 
+def order(scene: Scene) -> list[Fighter]:
+    return sorted(scene.standing(), key=lambda fighter: _rank(scene, fighter))
+
+
 def plan(scene: Scene) -> list[Pairing]:
     """Walks through the turns on a copy, since each contact changes what slower fighters can still do."""
     scene = scene.copy()
     done = len(scene.played)
-    for fighter in sorted(scene.standing(), key=lambda fighter: _rank(scene, fighter)):
+    for fighter in order(scene):
         for pairing in _turn(scene, fighter):
             begin(scene, pairing)
             scene.played += (pairing,)

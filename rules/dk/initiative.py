@@ -45,17 +45,22 @@ def forget(scene: Scene) -> None:
 
 
 def turns_in_order(scene: Scene) -> list[tuple[Fighter, Turn]]:
+    fighters = (scene.fighters[name] for name in order(scene))
+    return [(fighter, turn) for fighter in fighters if (turn := turn_if_clear(scene, fighter))]
+
+
+def order(scene: Scene) -> list[str]:
     """The whole round, so that a turn keeps its place once the awaited fighter has acted."""
     turns = {name: turn_if_clear(scene, fighter) for name, fighter in scene.fighters.items()}
     queue = sorted(scene.fighters, key=lambda name: _rank(scene, scene.fighters[name]))
     awaited = {name: turn.after for name, turn in turns.items() if turn and turn.after}
-    order: list[str] = []
+    names: list[str] = []
     while queue:
         # If all who are left wait for each other, the quickest has to go.
         name = next((name for name in queue if awaited.get(name) not in queue), queue[0])
         queue.remove(name)
-        order.append(name)
-    return [(scene.fighters[name], turn) for name in order if (turn := turns[name])]
+        names.append(name)
+    return names
 
 
 def turn_if_clear(scene: Scene, fighter: Fighter) -> Turn | None:

@@ -56,8 +56,8 @@ class DK(System):
         Parameter("last", "flag"),
         *(Parameter(key, "text") for key in FOLLOW_UPS),
         Parameter("bare_hands", "flag"),
-        Parameter("atout", "number"),
-        Parameter("damage_dice", "number", minimum=0, maximum=MAX_EXTRA_DICE),
+        Parameter("atout", "number", is_ruling=True),
+        Parameter("damage_dice", "number", minimum=0, maximum=MAX_EXTRA_DICE, is_ruling=True),
     )
     options = (Parameter("initiative", "choice", INITIATIVE_MODES, default=initiative.BY_GROUP),)
     house_rules = (
@@ -89,13 +89,17 @@ class DK(System):
         initiative.roll_missing(scene, table)
 
     def plan(self, scene: Scene) -> list[Pairing]:
-        acted = {pairing.fighters[0] for pairing in scene.played}
+        spent = {pairing.fighters[0] for pairing in scene.played}
+        if not scene.takes_turns:  # or else that reaction may have been paid for by last round's action
+            spent |= {name for name, fighter in scene.fighters.items() if FREE_REACTIONS_USED in fighter.memory}
         return [
             Pairing((fighter.name, turn.target), turn.action)
             for fighter, turn in initiative.turns_in_order(scene)
-            if not (fighter.out or scene.fighters[turn.target].out)
-            and not (fighter.name in acted or FREE_REACTIONS_USED in fighter.memory)
+            if not (fighter.out or scene.fighters[turn.target].out) and fighter.name not in spent
         ]
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        return [name for name in initiative.order(scene) if not scene.fighters[name].out]
 
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome:
         attacker, defender = (scene.fighters[name] for name in pairing.fighters)

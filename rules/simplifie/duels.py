@@ -35,7 +35,7 @@ def plan(scene: Scene) -> list[Pairing]:
                 continue
         if may_act:
             pairings.append(wish)
-    return sorted(pairings + counters, key=lambda pairing: _rank(scene, scene.fighters[pairing.fighters[0]]))
+    return sorted(pairings + counters, key=lambda pairing: rank(scene, scene.fighters[pairing.fighters[0]]))
 
 
 def give_initiative(holder: Fighter, other: Fighter) -> None:
@@ -88,10 +88,10 @@ def _leads(fighter: Fighter, other: Fighter) -> bool:
 def _goes_first(scene: Scene, fighter: Fighter, other: Fighter) -> bool:
     if fighter.has_surprise == other.has_surprise and (_leads(fighter, other) or _leads(other, fighter)):
         return _leads(fighter, other)
-    return _rank(scene, fighter) < _rank(scene, other)
+    return rank(scene, fighter) < rank(scene, other)
 
 
-def _rank(scene: Scene, fighter: Fighter) -> tuple[bool, int, tuple[bool, int]]:
+def rank(scene: Scene, fighter: Fighter) -> tuple[bool, int, tuple[bool, int]]:
     speed = 0
     if scene.options["first_initiative"] == "aptitude":
         lost = as_number(fighter.memory.get(LOST_AT_START, constitution_lost(fighter)))

@@ -69,6 +69,13 @@ class Simplifie(System):
     def plan(self, scene: Scene) -> list[Pairing]:
         return duels.plan(scene)
 
+    def turn_order(self, scene: Scene) -> list[str]:
+        return [fighter.name for fighter in sorted(scene.standing(), key=lambda fighter: duels.rank(scene, fighter))]
+
+    def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
+        """A duel has one exchange a round, for whichever of the two holds the initiative."""
+        return pairing.fighters
+
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
         fighter = scene.fighters[pairing.fighters[0]]
         if pairing.kind != RECOVER:

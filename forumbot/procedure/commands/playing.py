@@ -1,5 +1,6 @@
 """Commands that people give for their own fighters."""
 
+from forumbot.procedure.resolving import first_aid
 from forumbot.errors import Refusal
 from forumbot.model.events import Noted
 from forumbot.procedure.characters import accounts
@@ -13,6 +14,8 @@ from rules.text import fold
 
 def act(update: Update, order: orders.Act) -> None:
     """In a group, those who are out or have rolled are left alone, as is the one whom the others turn on."""
+    if update.fight.status == "closed" and not first_aid.is_given_by(update, order.intention):
+        raise Refusal("no_fight")
     names, fighters = update.whom(order.fighters), update.scene.fighters
     able = [name for name in names if not fighters[name].out and not intentions.is_frozen(update, name)]
     if not able:
@@ -25,6 +28,7 @@ def act(update: Update, order: orders.Act) -> None:
         return
     for name, meant in complete.items():
         intentions.accept(update, name, meant, reads_back=True)
+    update.fight.reopen()
         intentions.note_habit(update, name)
 
 

@@ -23,7 +23,7 @@ _ALL: tuple[Command[Any], ...] = (
     _on_sheets("npc", partial(sheets.enlist, is_player=False), cast_list.enlist, examples="sheets"),
     _on_sheets("weapon", forms.arm, cast_list.arm, examples="weapons"),
     _on_sheets("sheet", forms.amend, cast_list.amend, who="anyone", logged="override"),
-    _for_own("action", forms.act, playing.act, IN_PLAY, sets_scene=True, examples="actions"),
+    _for_own("action", forms.act, playing.act, (*IN_PLAY, "closed"), sets_scene=True, examples="actions"),
     _for_own("roll", forms.roll, playing.roll, ALWAYS, stage="after_prose", uses_saved_sheets=True),
     Command("ask", forms.demand, rulings.demand, OPENED, logged="in_play", examples="tests"),
     _ruling("modifier", forms.modify, rulings.modify),

@@ -9,10 +9,11 @@ from forumbot.model.events import Flagged, Noted
 from forumbot.model.fight import Fight, Hold, Round
 from forumbot.model.heard import HeardIntention
 from forumbot.model.question import Certainty, Doubt
-from forumbot.procedure.declaring import holds, questions
+from forumbot.procedure.declaring import holds, questions, turns
 from forumbot.procedure.update import Update, missing_trait_refused
+from rules import play
 from rules.errors import MissingTrait, RuleError
-from rules.scene import DEFEND, PASS, Intention
+from rules.scene import DEFEND, FLEE, PASS, PROTECT, YIELD, Intention
 
 MAX_CANDIDATES = 12
 
@@ -43,7 +44,7 @@ def complete(update: Update, name: str, intention: Intention) -> Intention:
     elif needs == "named" and not intention.targets:
         raise _unclear(name, intention, list(scene.fighters))
     with missing_trait_refused():
-        update.system.check_intention(scene, scene.fighters[name], intention)
+        play.check_intention(update.system, scene, scene.fighters[name], intention)
     return intention
 
 
@@ -65,13 +66,19 @@ def usual_target(update: Update, name: str) -> str | None:
 def is_done(update: Update, name: str) -> bool:
     """Whether a new intention from this fighter can only be for the next round."""
     fight = update.fight
+    if fight.status == "closed":  # first aid
+        return name in update.scene.intentions
+    if fight.takes_turns:
+        return turns.is_over(update, name)
     if not fight.round.has_begun or name in fight.round.asked_again:
         return False
     if not fight.is_fast and name in (*update.memo.narrated, *(owed.fighter for owed in fight.narrations)):
         return True
     # No plan can be made while a newcomer's sheet lacks what decides the order.
     with suppress(MissingTrait):
-        return fight.has_played(name) and not any(name in one.fighters for one in update.system.plan(update.scene))
+        return fight.has_played(name) and not any(
+            name in one.fighters for one in play.plan(update.system, update.scene)
+        )
     return False
 
 
@@ -128,7 +135,10 @@ def accept(update: Update, name: str, intention: Intention, *, reads_back: bool,
     fight, earlier = update.fight, pending(update, name)
     _flag_change_after_die(update, name, intention, earlier)
     round_ = store(update, name, intention)
-    if round_ is fight.next_round and reads_back:
+    if round_ is fight.next_round and not is_done(update, name):
+        update.notice("too_late_to_back_off", name)
+        reads_back = True
+    if round_ is fight.next_round and reads_back and fight.status != "closed":
         update.emit(Noted(name, intention, "next_round", fight.seats[name].is_secret))
     if round_ is fight.round:
         round_.gm_has_declared |= update.by_gm and not update.scene.fighters[name].is_player
@@ -153,6 +163,10 @@ def store(update: Update, name: str, intention: Intention) -> Round:
         fight.next_round.early[name] = intention
         return fight.next_round
     earlier = update.scene.intentions.get(name)
+    if _backs_off_too_late(update, name, intention):
+        _set(update, name, earlier or Intention(PASS))
+        fight.next_round.early[name] = intention
+        return fight.next_round
     if fight.step and not update.by_gm and earlier != replace(intention, goal=earlier.goal if earlier else ""):
         fight.step.is_validated = fight.round.is_validated = False
     _set(update, name, intention)
@@ -189,13 +203,15 @@ def withdraw(update: Update, name: str) -> None:
 
 def is_undeclared(update: Update, name: str) -> bool:
     fight = update.fight
-    expected = fight.round.asked_again if fight.round.has_begun else _declarers(update)
+    expected = fight.round.asked_again if fight.round.has_begun and not fight.takes_turns else _declarers(update)
     return name in expected and name not in update.scene.intentions and not update.scene.fighters[name].out
 
 
 def missing(update: Update) -> tuple[str, ...]:
     """Whose intention the round is waiting for."""
     fight, scene = update.fight, update.scene
+    if fight.takes_turns:
+        return turns.awaited(update)
     if fight.round.has_begun:
         return tuple(name for name in fight.round.asked_again if not scene.fighters[name].out)
     declarers = _declarers(update)
@@ -213,6 +229,15 @@ def fill_in(update: Update) -> None:
             update.scene.intentions[name] = intention
         else:
             play_for(update, name)
+
+
+def plays_unasked(update: Update, name: str) -> bool:
+    """Turn by turn: takes the turn of someone who is away. With everyone away, the turns would never end."""
+    fight = update.fight
+    is_anyone_there = not all(fight.is_excused(one, update.now) for one in _declarers(update))
+    if is_anyone_there and fight.is_excused(name, update.now):
+        play_for(update, name)
+    return name in update.scene.intentions
 
 
 def play_for(update: Update, name: str) -> None:
@@ -243,7 +268,9 @@ def drop_stale(update: Update) -> None:
     for name, intention in list(scene.intentions.items()):
         if scene.fighters[name].out or fight.has_played(name) or not _has_lost_target(update, intention):
             continue
-        if fight.is_fast and fight.round.has_begun:
+        if fight.takes_turns and turns.is_over(update, name):
+            continue
+        if fight.is_fast and fight.round.has_begun and not fight.takes_turns:
             # The intention stays, in case a correction brings its target back: no plan aims at someone who is out.
             if name not in fight.round.lapsed:
                 fight.round.lapsed += (name,)
@@ -283,6 +310,18 @@ def _carried_on(update: Update, name: str) -> Intention | None:
     target = usual_target(update, name)
     last = update.fight.seats[name].last_intention
     return update.system.carry_on(update.scene, fighter, last, target) if target else None
+
+
+def _backs_off_too_late(update: Update, name: str, intention: Intention) -> bool:
+    """Nobody defends, protects or leaves on seeing how the round's dice fall. Being asked what one meant is no change."""
+    fight, earlier = update.fight, update.scene.intentions.get(name)
+    is_retreat = intention.action in map(update.system.action_for, (DEFEND, PROTECT, FLEE, YIELD))
+    if not is_retreat or fight.takes_turns or fight.is_undone or (earlier and is_same(earlier, intention)):
+        return False
+    if questions.on_intention(fight, name) or not (earlier or fight.round.has_begun):
+        return False
+    has_exchange = any(len(pairing.fighters) > 1 for pairing in update.scene.played)
+    return has_exchange or any(fight.has_die(other) for other, one in update.scene.fighters.items() if one.is_player)
 
 
 def _flag_change_after_die(update: Update, name: str, intention: Intention, earlier: Intention | None) -> None:

@@ -18,6 +18,10 @@ def declare(update: Update, move: Declaration) -> None:
     name, fight = move.fighter, update.fight
     if name not in update.voices() or update.scene.fighters[name].out or _is_colour(update, move):
         return
+    if _is_out_of_turn(update, move):
+        if name not in update.memo.narrated:
+            update.decline("not_your_turn", name)
+        return
     if intentions.is_frozen(update, name):
         if move.intention.targets != update.scene.intention(name).targets and not fight.has_played(name):
             update.decline("intention_locked", name)
@@ -101,6 +105,15 @@ def _is_colour(update: Update, move: Declaration) -> bool:
     is_expected = name in intentions.missing(update) or name in update.memo.narrated
     is_meant = move.is_line or bool(move.intention.targets) or questions.on_intention(fight, name) is not None
     return fight.round.has_begun and not is_expected and not is_meant
+
+
+def _is_out_of_turn(update: Update, move: Declaration) -> bool:
+    """Turn by turn, a player's story that comes between two of their turns is no move: an action line would be."""
+    name, fight = move.fighter, update.fight
+    if not fight.takes_turns or fight.status != "open" or move.is_line or name not in update.characters():
+        return False
+    is_taken_up = name in intentions.sourced_from(update) or questions.on_intention(fight, name) is not None
+    return name not in intentions.missing(update) and not is_taken_up
 
 
 def _over(update: Update, name: str, intention: Intention, earlier: Intention) -> Intention:

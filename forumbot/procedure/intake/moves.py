@@ -9,7 +9,7 @@ from forumbot.model.question import Doubt
 from forumbot.procedure.characters import between_fights
 from forumbot.procedure.commands.table import COMMANDS
 from forumbot.procedure.declaring import questions, readings
-from forumbot.procedure.resolving import choices, narrations
+from forumbot.procedure.resolving import choices, first_aid, narrations
 from forumbot.procedure.rolling import free_rolls, requests, results
 from forumbot.procedure.update import Update
 from forumbot.reading.moves import (
@@ -44,6 +44,8 @@ def _counts(update: Update, move: Move) -> bool:
     """Prose gives way to a command. The story of an opening post sets the scene: only its action lines declare."""
     is_open, is_opening = update.fight.status == "open", bool(update.finished)
     is_playing = is_open and not is_opening
+    if isinstance(move, Declaration) and update.fight.status == "closed":
+        return first_aid.is_given_by(update, move.intention)
     if isinstance(move, Declaration):
         return is_open and move.fighter not in update.declared and (move.is_line or not is_opening)
     if isinstance(move, Doubt):
@@ -63,6 +65,8 @@ def _take_move(update: Update, move: Move, *, is_story: bool) -> None:
             readings.describe(update, move.fighter, move.words)
         case Declaration():
             readings.declare(update, move)
+            if move.fighter in update.declared:
+                update.fight.reopen()  # for first aid
         case Adjustment():
             readings.adjust(update, move)
         case Doubt(is_about_intention=True):

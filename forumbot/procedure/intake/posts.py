@@ -11,7 +11,7 @@ from forumbot.procedure.commands.running import Given
 from forumbot.procedure.declaring import holds, intentions, questions
 from forumbot.procedure.inputs import NewPost, Orders
 from forumbot.procedure.intake.moves import take_moves
-from forumbot.procedure.resolving import choices, narrations
+from forumbot.procedure.resolving import choices, first_aid, narrations
 from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.rolling import free_rolls, results
 from forumbot.procedure.update import Update
@@ -96,7 +96,7 @@ def prose_context(update: Update) -> Context:
         update.context(),
         due=tests | due,
         narrating=tuple(dict.fromkeys([*update.memo.narrated, *narrations.owed_by_author(update)])),
-        expects_intention=is_open and _may_declare(update, own),
+        expects_intention=_may_declare(update, own) if is_open else bool(first_aid.patients(update)),
         question=next(iter(asked), None),
         questions=asked,
         descriptions={name: seat.descriptions for name, seat in fight.seats.items() if seat.descriptions},

@@ -8,8 +8,8 @@ from forumbot.model.events import Closed, Planned, RoundEnded
 from forumbot.model.fight import Clock, Played, Step, Wait
 from forumbot.model.prompt import calls_to
 from forumbot.procedure.characters import roster
-from forumbot.procedure.declaring import intentions, questions
-from forumbot.procedure.resolving import narrations, options
+from forumbot.procedure.declaring import intentions, questions, turns
+from forumbot.procedure.resolving import first_aid, narrations, options
 from forumbot.procedure.resolving.steps import settle
 from forumbot.procedure.rolling import preview, supply
 from forumbot.procedure.update import Update
@@ -20,11 +20,12 @@ from rules.table import Check, NeedsDice
 
 
 def advance(update: Update) -> None:
-    fight = update.fight
+    fight, given = update.fight, turns.just_given(update)
     while fight.status == "open":
         if wait := _next(update):
             _await(update, replace(wait, place=(update.scene.round, fight.exchanges)))
-            return
+            break
+    turns.acknowledge(update, given)
 
 
 def close(update: Update, standing: tuple[str, ...] | None) -> None:
@@ -48,32 +49,50 @@ def _next(update: Update) -> Wait | None:
     if len(play.sides_standing(scene)) < 2:
         if not fight.is_contested:
             return Wait("roster")
+        if tending := first_aid.next_step(update):
+            return _play(update, _take_in_hand(update, tending))
         close(update, tuple(fighter.name for fighter in scene.standing()))
+        first_aid.tell_who_needs_it(update)
         return None
     fight.is_contested = True
     intentions.drop_stale(update)
     if missing := intentions.missing(update):
-        return Wait("intentions", missing)
+        return (
+            None if fight.takes_turns and intentions.plays_unasked(update, missing[0]) else Wait("intentions", missing)
+        )
     try:
         step = _current_step(update)
+        if isinstance(step, Wait):
+            return step
         return _awaiting_people(update, step) or _held_back(update, step) or _play(update, step)
     except MissingTrait as lack:
         return Wait("trait", (lack.fighter,), trait=lack.trait)
 
 
-def _current_step(update: Update) -> Step:
+def _current_step(update: Update) -> Step | Wait:
     fight, scene = update.fight, update.scene
     if not fight.round.has_begun:
-        intentions.fill_in(update)
+        scene.takes_turns = fight.takes_turns
+        if not fight.takes_turns:
+            intentions.fill_in(update)
     if any(fighter.name not in fight.round.entered for fighter in scene.standing()):
-        wanted = Step("begin")
-    elif plan := update.system.plan(scene):
-        wanted = Step("pairing", plan[0])
-        _show_plan(update, plan)
+        return _take_in_hand(update, Step("begin"))
+    if fight.takes_turns:
+        turn = turns.current(update)
+        if held := next((hold for hold in fight.round.holds if hold.fighter == turn.awaited), None):
+            return Wait(held.reason, (held.fighter,))
+        plan = [turn.step] if turn.step else []
     else:
-        wanted = Step("end")
-        if not scene.played and not fight.round.shown:
-            update.notice("quiet_round", round=scene.round)
+        plan = play.plan(update.system, scene)
+    if plan:
+        _show_plan(update, plan)
+    elif not scene.played and not fight.round.shown and not fight.takes_turns:
+        update.notice("quiet_round", round=scene.round)
+    return _take_in_hand(update, Step("pairing", plan[0]) if plan else Step("end"))
+
+
+def _take_in_hand(update: Update, wanted: Step) -> Step:
+    fight = update.fight
     if fight.step is None or (fight.step.kind, fight.step.pairing) != (wanted.kind, wanted.pairing):
         supply.release_step(update)
         fight.step = wanted
@@ -111,6 +130,8 @@ def _show_plan(update: Update, plan: list[Pairing]) -> None:
 def _awaiting_people(update: Update, step: Step) -> Wait | None:
     """A held intention stops the first step that would rest on it. Being asked to roll is a chance to contest it."""
     fight, scene = update.fight, update.scene
+    if fight.takes_turns:
+        return None  # a held intention stops its own turn, and no other
     if ruled := tuple(hold.fighter for hold in fight.round.holds if hold.reason == "ruling"):
         return Wait("ruling", ruled)
     held = tuple(hold.fighter for hold in fight.round.holds)
@@ -166,13 +187,13 @@ def _play(update: Update, step: Step) -> Wait | None:
         scene.played += (step.pairing,)
         supply.release_step(update)
         return None
-    if step.kind == "begin" and fight.is_fast and not fight.round.has_begun:
+    if step.kind == "begin" and fight.is_fast and not fight.round.has_begun and not fight.takes_turns:
         fight.narrations = []
     fight.scene, fight.step = played.after, None
     update.emit(settled)
     _remember(update, played)
     if settled.narration:
-        fight.narrations.append(settled.narration)
+        fight.narrations = [*([] if fight.takes_turns else fight.narrations), settled.narration]
     if step.kind == "begin":
         fight.round.entered = tuple(fighter.name for fighter in scene.standing())
     elif step.kind == "end":

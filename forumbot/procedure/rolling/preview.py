@@ -21,7 +21,7 @@ def coming_check(update: Update, name: str) -> tuple[Check, Pairing] | None:
             if update.fight.round.has_begun
             else play.begin_round(update.system, update.scene, Table(_middling))
         )
-        for pairing in update.system.plan(scene):
+        for pairing in play.plan(update.system, scene):
             if name in pairing.fighters and (check := check_in(update, scene, pairing, name)):
                 return check, pairing
     return None

@@ -37,7 +37,7 @@ from rules.table import Check, Note, Rolled
 
 Shown = TypeVar("Shown", bound=Event | Prompt)
 
-_HARMLESS_VALUES = ("other", "comrade", "blow", "band")  # of a note: any other text may be from the sheet
+_HARMLESS_VALUES = ("other", "comrade", "blow", "band", "effect")  # of a note: any other text may be from the sheet
 # Once the cases below have been ruled out. Any other kind of event is private until it is given its place here.
 _SAFE_AS_THEY_ARE = (
     *(Asked, Chances, Closed, Consulted, Demanded, DieCast, Noted, Notice, Planned, Refused, Rewound),
@@ -135,6 +135,7 @@ def _card(card: Card, wound_gauges: tuple[str, ...]) -> Card:
     tracks = [_rough(one.gauges[key]) for key in wound_gauges if key in one.gauges]
     gauges = {HEALTH: min(tracks, key=lambda gauge: gauge.left)} if tracks else {}
     fighter = Fighter(one.name, one.is_player, one.side, one.group, gauges=gauges, effects=one.effects, out=one.out)
+    fighter.departure = one.departure
     return replace(card, fighter=fighter, intention=card.intention and _intention(card.intention))
 
 

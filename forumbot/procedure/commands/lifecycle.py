@@ -24,8 +24,10 @@ def open_fight(update: Update, order: Open) -> None:
     if old.is_running:
         raise Refusal("already_open")
     house = update.house.rules.get(order.system, HouseRules())
-    settings = Settings(order.system, weapons=house.weapons, armour=house.armour, **order.settings)
-    rules = update.house.systems[order.system].default_options() | house.options | order.options
+    system = update.house.systems[order.system]
+    chosen = ({"pace": system.default_pace} if system.default_pace else {}) | order.settings
+    settings = Settings(order.system, weapons=house.weapons, armour=house.armour, **chosen)
+    rules = system.default_options() | house.options | order.options
     scene = Scene(options=rules, tables=dict(house.tables))
     update.finished.append(old)
     update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)

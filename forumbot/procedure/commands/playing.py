@@ -1,11 +1,10 @@
 """Commands that people give for their own fighters."""
 
-from forumbot.procedure.resolving import first_aid
 from forumbot.errors import Refusal
 from forumbot.model.events import Noted
 from forumbot.procedure.characters import accounts
 from forumbot.procedure.declaring import intentions, questions
-from forumbot.procedure.resolving import choices
+from forumbot.procedure.resolving import choices, first_aid
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
 from forumbot.reading import orders
@@ -28,8 +27,8 @@ def act(update: Update, order: orders.Act) -> None:
         return
     for name, meant in complete.items():
         intentions.accept(update, name, meant, reads_back=True)
-    update.fight.reopen()
         intentions.note_habit(update, name)
+    update.fight.reopen()  # for first aid
 
 
 def roll(update: Update, order: orders.RollNow | orders.AutoRoll) -> None:

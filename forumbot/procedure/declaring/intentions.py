@@ -313,7 +313,7 @@ def _carried_on(update: Update, name: str) -> Intention | None:
 
 
 def _backs_off_too_late(update: Update, name: str, intention: Intention) -> bool:
-    """Nobody defends, protects or leaves on seeing how the round's dice fall. Being asked what one meant is no change."""
+    """Nobody defends, protects or leaves on seeing how the round's dice fall. Answering a question is no change."""
     fight, earlier = update.fight, update.scene.intentions.get(name)
     is_retreat = intention.action in map(update.system.action_for, (DEFEND, PROTECT, FLEE, YIELD))
     if not is_retreat or fight.takes_turns or fight.is_undone or (earlier and is_same(earlier, intention)):

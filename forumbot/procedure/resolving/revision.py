@@ -234,7 +234,7 @@ class _Redo:
 
     def _plan(self) -> list[Pairing]:
         try:
-            return self._update.system.plan(self.scene)
+            return play.plan(self._update.system, self.scene)
         except MissingTrait:
             return []
 

@@ -50,7 +50,7 @@ def _next(update: Update) -> Wait | None:
         if not fight.is_contested:
             return Wait("roster")
         if tending := first_aid.next_step(update):
-            return _play(update, _take_in_hand(update, tending))
+            return _awaiting_people(update, tending) or _play(update, _take_in_hand(update, tending))
         close(update, tuple(fighter.name for fighter in scene.standing()))
         first_aid.tell_who_needs_it(update)
         return None
@@ -130,7 +130,7 @@ def _show_plan(update: Update, plan: list[Pairing]) -> None:
 def _awaiting_people(update: Update, step: Step) -> Wait | None:
     """A held intention stops the first step that would rest on it. Being asked to roll is a chance to contest it."""
     fight, scene = update.fight, update.scene
-    if fight.takes_turns:
+    if fight.takes_turns and len(play.sides_standing(scene)) > 1:
         return None  # a held intention stops its own turn, and no other
     if ruled := tuple(hold.fighter for hold in fight.round.holds if hold.reason == "ruling"):
         return Wait("ruling", ruled)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from forumbot.model.fight import LaterRoll
-from forumbot.procedure.rolling.supply import is_asked_to_roll
+from forumbot.procedure.rolling.supply import facing_others, is_asked_to_roll
 from forumbot.procedure.update import Update
 from rules import play
 from rules.dice import roll
@@ -51,8 +51,11 @@ def check_in(update: Update, scene: Scene, pairing: Pairing, name: str) -> Check
         play.play(update.system, scene, pairing, Table(supply))
     except NeedsDice as needed:
         check, step = needed.checks[0], update.fight.step
-        asked = step.replacements.get(name) if step and step.pairing == pairing else None
-        return update.system.replace_check(scene, check, asked.trial) if asked else check
+        if step is None or step.pairing != pairing:
+            return check
+        if asked := step.replacements.get(name):
+            check = update.system.replace_check(scene, check, asked.trial)
+        return facing_others(update, scene, step, check)
     return None
 
 

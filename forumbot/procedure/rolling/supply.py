@@ -49,8 +49,8 @@ class Supply:
         self._asked.add(check.fighter)
         asked = self._step.replacements.get(check.fighter)
         if asked and (asked.purpose == check.purpose or (asked.purpose is None and is_first)):
-            return self._update.system.replace_check(self._scene, check, asked.trial)
-        return check
+            check = self._update.system.replace_check(self._scene, check, asked.trial)
+        return facing_others(self._update, self._scene, self._step, check)
 
     def _reuse(self, check: Check) -> Cast | None:
         """The die drawn for this very check; else the fighter's own die for another, such as a misread action."""
@@ -127,6 +127,14 @@ def is_asked_to_roll(update: Update, name: str) -> bool:
     fight = update.fight
     has_agreed = name in fight.round.requests or fight.seats[name].rolls_unasked or fight.is_excused(name, update.now)
     return update.scene.fighters[name].is_player and not fight.is_fast and not has_agreed
+
+
+def facing_others(update: Update, scene: Scene, step: Step, check: Check) -> Check:
+    """A roll that the GM asks of one side may change the other's too."""
+    for name, asked in step.replacements.items():
+        if name != check.fighter:
+            check = update.system.facing_check(scene, check, scene.fighters[name], asked.trial)
+    return check
 
 
 def can_stand_for(roll: Roll, dice: Dice) -> bool:

@@ -16,7 +16,10 @@ def prompt(voice: Voice, asked: Prompt, just_told: Collection[Narration], *, is_
     calls = voice.listed([_call(voice, call) for call in asked.calls])
     fighter = asked.wait.fighters[0] if asked.wait.fighters else ""
     details: list[Node | None] = []
-    if reason == "intentions":
+    if reason == "intentions" and asked.settings.pace == "alternate":
+        details.append(muted(voice.say("prompt.how_to_declare")) if voice.advises("how_to_declare") else None)
+        key = "your_turn"
+    elif reason == "intentions":
         details += narration_lines(voice, asked.narrations, just_told)
         details.append(muted(voice.say("prompt.how_to_declare")) if asked.is_first else None)
         key = (

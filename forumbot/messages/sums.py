@@ -14,7 +14,7 @@ _SIGNS = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ ", ",": ", "}
 
 
 def rolled(voice: Voice, result: Rolled) -> Node:
-    """`1d10 [7] + 3 Force + 1 Bagarre = 11`, then what it had to reach."""
+    """`1d10 [7] + 3 Force + 1 écart de Bagarre = 11`, then what it had to reach."""
     check, roll = result.check, result.roll
     parts = [faces(voice, roll), *(_term(voice, term) for term in check.terms)]
     if _is_pool(roll.dice):

@@ -42,7 +42,7 @@ def test_the_timeline_has_the_sum_and_links_to_both_posts(forum):
     forum.duel()
     page = lxml.html.fromstring(forum.visitor().get("/fr/fight-1-1.html").text)
     (exchange,) = page.xpath("//li[contains(., 'l’emporte')]")
-    assert "1d10 [10] + 3 Force + 1 Bagarre = 14" in " ".join(exchange.text_content().split())
+    assert "1d10 [10] + 3 Force + 1 écart de Bagarre = 14" in " ".join(exchange.text_content().split())
     assert exchange.xpath(".//a/@href") == ["http://localhost/t1-#5", "http://localhost/t1-#6"]
 
 

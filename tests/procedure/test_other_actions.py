@@ -76,3 +76,10 @@ def test_a_score_asked_of_the_one_who_does_not_roll_changes_the_target():
     game.post("MJ", "!demande Bandit : MOU")
     game.post("Marc", "!jet")
     assert game.exchanges[0]["needed"] == {"Marc": 45 + 50 - 60}
+
+
+@pytest.mark.parametrize(("whom", "action"), [("Guillaume", "protect"), ("Voyou 1", "defend"), ("", "defend")])
+def test_to_defend_a_friend_is_to_protect_him(whom, action):
+    game = brawl()
+    game.post("Marc", f"!action défend {whom}")
+    assert game.fight.scene.intention("Marc").action == action

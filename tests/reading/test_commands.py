@@ -248,7 +248,7 @@ def test_other_commands(line, expected):
         ("!comba", "unknown_command", {"nearest": "combat"}),
         ("!combat etificat", "misspelt", {"nearest": "ethificat"}),
         ("!combat donjons", "unknown_option", {}),
-        ("!combat rythme lent", "unknown_value", {"values": "strict, rapide"}),
+        ("!combat rythme lent", "unknown_value", {"values": "strict, rapide, alterné"}),
         ("!combat dés bot, dés forum", "given_twice", {}),
         ("!combat délai 48", "duration_unreadable", {}),
         ("!combat délai 1,5 j", "given_twice", {}),

@@ -37,7 +37,12 @@ def amend(text: str, context: Context) -> orders.Amend:
 
 
 def act(text: str, context: Context) -> orders.Act:
-    fighters, text = _own(context).split(text)
+    try:
+        fighters, text = _own(context).split(text)
+    except Refusal:
+        if not starts_with_action(text, context):
+            raise
+        fighters = ()  # `!action autre : renverse la table`
     return orders.Act(fighters, read_intention(text, fighters, context))
 
 

@@ -1,5 +1,6 @@
 """Reads an exact intention: an action, its targets, its arguments and its goal."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from forumbot.errors import Refusal
@@ -9,7 +10,7 @@ from forumbot.reading.commands.limits import short
 from forumbot.reading.commands.names import Names, Roster, which_one
 from forumbot.reading.commands.text import cuts, pieces, trim, words
 from forumbot.reading.context import Context
-from rules.scene import MANOEUVRE, Intention
+from rules.scene import DEFEND, MANOEUVRE, OTHER, PROTECT, Intention
 from rules.system import Action
 
 
@@ -25,8 +26,26 @@ def read_intention(text: str, actors: Names, context: Context) -> Intention:
         if not words(text):
             raise Refusal("action_needed")
         raise Refusal("unknown_action", text=text.split()[0], nearest=actions.nearest(text.split()[0]) or "")
-    reader = _IntentionReader(context.system.action(found[0]), actors, context)
-    return reader.read(found[1], whole=text)
+    action, rest = found
+    if action == DEFEND and (protection := _defence_of_an_ally(rest, actors, context)):
+        return protection
+    try:
+        return _IntentionReader(context.system.action(action), actors, context).read(rest, whole=text)
+    except Refusal:
+        if action != OTHER:
+            raise
+        return Intention(OTHER, goal=short(trim(rest.lstrip(":"))))  # the GM will make sense of it
+
+
+def _defence_of_an_ally(text: str, actors: Names, context: Context) -> Intention | None:
+    """`défend Bran` protects him if he is a friend; of an enemy, it only says whose blows are parried."""
+    fighters, own = context.scene.fighters, actors or context.own
+    with suppress(Refusal):
+        meant = read_aim(context.system.action_for(PROTECT), text, actors, context)
+        sides = {fighters[name].side for name in (*own, *meant.targets) if name in fighters}
+        if meant.target and meant.target not in own and len(sides) == 1 and set(own) & fighters.keys():
+            return meant
+    return None
 
 
 def read_aim(action: str, text: str, actors: Names, context: Context) -> Intention:

@@ -55,6 +55,7 @@ BY_GM = (
     "!action Voyou : {action} {other}",
     "!action Roche : {action} {other}",
     *("!option rythme rapide", "!option rythme strict, dés bot", "!option absents se défendent, délai 24h"),
+    "!option rythme alterné",
 )
 BOARD = "Le membre '[b]{name}[/b]' a effectué l'action suivante : [b]Lancer de dés[/b][hr]'Dé' : [b]{n}[/b]"
 
@@ -63,9 +64,10 @@ class AnyThread(RuleBasedStateMachine):
     system = patch = None
 
     @initialize(
-        options=st.sets(st.sampled_from(["rythme rapide", "délai 48h", "validation MJ", "dés forum"]), max_size=2)
+        pace=st.sampled_from(["strict", "rapide", "alterné"]),
+        options=st.sets(st.sampled_from(["délai 48h", "validation MJ", "dés forum"]), max_size=2),
     )
-    def open(self, options):
+    def open(self, pace, options):
         sheet, weapon = SHEETS[self.system]
         self.seeds = count()
         self.game = Game(ledger=self._new_ledger())
@@ -73,8 +75,10 @@ class AnyThread(RuleBasedStateMachine):
         self.game.post("MJ", f"!pnj Roche : {sheet}", staff=True)
         roster = [f"!pj {name} : {sheet}" for name in PLAYERS] + [f"!pnj Voyou x2 : {sheet}", "!pnj Roche"]
         weapons = [f"!arme Marc : {weapon}", f"!arme Voyou 2 : {weapon}"]
-        self.game.post("MJ", "\n".join([f"!combat {', '.join([self.system, *sorted(options)])}", *roster, *weapons]))
-        assert self.game.state == (1, *NAMES)
+        self.game.post(
+            "MJ", "\n".join([f"!combat {', '.join([self.system, pace, *sorted(options)])}", *roster, *weapons])
+        )
+        assert self.game.state in ([(1, name) for name in NAMES] if pace == "alterné" else [(1, *NAMES)])
 
     def _new_ledger(self):
         """With the real, sealed dice. Their seeds are numbered, so that a failure can be played again."""
@@ -217,6 +221,9 @@ class AnyThread(RuleBasedStateMachine):
         assert fight.awaited or fight.wait.reason == "roster"
         if fight.wait.reason in ("intentions", "dice"):
             assert not any(self.game[name].out for name in fight.awaited)
+        if fight.takes_turns and fight.wait.reason == "intentions":
+            assert len(fight.awaited) == 1
+            assert fight.awaited[0] not in fight.scene.intentions
 
     @invariant()
     def every_die_is_used_once_or_waiting_or_void(self):

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from adapters.document import Document, parse_document, resolve
-from adapters.forum import NeedsPerson, Unavailable
+from adapters.forum import NeedsPerson, Reason, Unavailable
 from adapters.manners import Manners
 
 _MOST_REDIRECTS = 5
@@ -26,7 +26,8 @@ class Elsewhere(NeedsPerson):
         site = _origin(address) or "an invalid address"
         super().__init__(
             f"The forum points to {site}, which is not its configured address, so nothing was sent there. "
-            "If the forum has moved, change `url` in the configuration."
+            "If the forum has moved, change `url` in the configuration.",
+            Reason.ELSEWHERE,
         )
         self.address = address
 
@@ -37,6 +38,9 @@ class NotSent(Unavailable):
 
 class Throttled(NotSent):
     """The forum asked for a pause."""
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message, retry_after, Reason.THROTTLED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +58,8 @@ class Browser:
         self._origin = _origin(url)
         if not self._origin:
             raise NeedsPerson(
-                "The forum's address must look like https://example.org/, with no name or password in it."
+                "The forum's address must look like https://example.org/, with no name or password in it.",
+                Reason.ADDRESS,
             )
         self.requests_made = 0
         self._manners = manners
@@ -154,7 +159,9 @@ class Browser:
     def _raise_for_trouble(self, response: httpx.Response) -> None:
         status = response.status_code
         if response.headers.get("cf-mitigated") == "challenge":
-            raise NeedsPerson("The forum's host wants a browser check. Ask the administrator to let the bot through.")
+            raise NeedsPerson(
+                "The forum's host wants a browser check. Ask the administrator to let the bot through.", Reason.BLOCKED
+            )
         if status not in (408, 429) and status < 500:
             return
         wait = _retry_after(response.headers)

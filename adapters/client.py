@@ -5,16 +5,30 @@ from dataclasses import replace
 
 from adapters.answers import read_answer, read_notice
 from adapters.browser import NotSent, Throttled
+from adapters.directory import find_member, sections_on
 from adapters.document import Element
 from adapters.forms import field_value, fill
-from adapters.forum import Account, Bookmark, ForumError, Listing, NeedsPerson, Receipt, Sent, TopicView, Unavailable
+from adapters.forum import (
+    Account,
+    Bookmark,
+    ForumError,
+    Listing,
+    NeedsPerson,
+    Reason,
+    Receipt,
+    SectionSummary,
+    Sent,
+    TopicView,
+    Unavailable,
+)
 from adapters.listing import read_listing
 from adapters.manners import Manners
 from adapters.markup import render_in
 from adapters.page import Page
 from adapters.paging import TopicReader
-from adapters.posts import is_locked
+from adapters.posts import find_posts, is_locked
 from adapters.profile import Profile
+from adapters.saved import topic_of
 from adapters.session import Session
 from adapters.tree import Node
 
@@ -43,6 +57,15 @@ class HtmlForum:
     def log_in(self) -> Account:
         return self._session.log_in()
 
+    def list_sections(self, within: int | None = None) -> tuple[SectionSummary, ...]:
+        path = self._profile.urls.section.format(section=within) if within else self._profile.urls.index
+        page = self._session.open(self._session.address(path))
+        above = page.sections_above if within else ()
+        return tuple(section for section in sections_on(page) if section.id not in (within, *above))
+
+    def find_member(self, name: str) -> Account | None:
+        return find_member(self._session, name)
+
     def list_topics(self, section: int, page: int = 0) -> Listing:
         urls = self._profile.urls
         by_offset = "{offset}" in urls.section_page
@@ -54,7 +77,7 @@ class HtmlForum:
         topics = read_listing(shown)
         if not topics and not shown.has(self._profile.section.marker):
             advice = "Check its number, and that the bot's account can read it and post in it."
-            raise self._session.explain(shown, f"Section {section} was not found", advice)
+            raise self._session.explain(shown, f"Section {section} was not found", advice, Reason.SECTION)
         here = offset if by_offset else page + 1
         later = [number for number in shown.linked_pages(self._profile.links.section, section) if number > here]
         if later and page == 0:
@@ -67,6 +90,15 @@ class HtmlForum:
     def read_last_page(self, topic: int) -> TopicView:
         return self._topics.read_last_page(topic)
 
+    def locate(self, post: int) -> int | None:
+        if not (path := self._profile.urls.find_post):
+            return None
+        page = self._session.open(self._session.address(path.format(post=post)))
+        if page.is_maintenance and not page.post_ids:
+            raise self._closed(page)
+        is_there = any(found and found.id == post for found in find_posts(page))
+        return topic_of(page) if is_there else None
+
     def render(self, message: Node) -> str:
         return render_in(message, self._profile.markup)
 
@@ -76,7 +108,6 @@ class HtmlForum:
         return len(sent if reply.length_in_bytes else sent.decode(charset)) <= reply.max_length
 
     def check_reply_form(self, topic: int) -> Receipt | None:
-        """Posts nothing. Gives None if a reply could be sent, or else the refusal that it would meet."""
         opened = self._open_reply_form(topic)
         return opened if isinstance(opened, Receipt) else None
 
@@ -105,19 +136,28 @@ class HtmlForum:
         if form is None:
             return self._why_no_form(topic, page)
         if page.has(self._profile.board.captcha):
-            raise NeedsPerson("The reply form has a captcha. Ask the administrator to exempt the bot's account.")
+            raise NeedsPerson(
+                "The reply form has a captcha. Ask the administrator to exempt the bot's account.", Reason.CAPTCHA
+            )
         self._session.browser.refuse_other_sites(page.document.resolve(form.get("action", "")))
         return page, form
 
     def _why_no_form(self, topic: int, page: Page) -> Receipt:
         if page.is_maintenance:
-            raise Unavailable(f"The forum is under maintenance.{self._session.quote(page)}")
+            raise self._closed(page)
         receipt = None if page.post_ids else read_notice(page, page.notice)
         if receipt and receipt.outcome in (Sent.LOCKED, Sent.TOO_SOON):
             return receipt
         if (page.post_ids and is_locked(page)) or self.read_last_page(topic).is_locked:
             return Receipt(Sent.LOCKED, detail="" if page.post_ids else page.notice)
         return Receipt(Sent.REFUSED, detail=page.notice or "No reply form is offered to the bot's account.")
+
+    def _closed(self, page: Page) -> Unavailable:
+        return Unavailable(
+            f"The forum is under maintenance.{self._session.quote(page)}",
+            reason=Reason.MAINTENANCE,
+            said=self._session.censor(page.notice),
+        )
 
     def _send(self, topic: int, page: Page, form: Element, markup: str) -> Receipt:
         rules = self._profile.reply

@@ -5,17 +5,12 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from adapters.browser import Browser, Elsewhere
-from adapters.document import Document, number_in, resolve, text_of
-from adapters.forum import NeedsPerson, Unreadable
+from adapters.directory import sections_on
+from adapters.document import Document, number_in, resolve
+from adapters.forum import NeedsPerson, Reason, SectionSummary, Unreadable
 from adapters.manners import Manners
 from adapters.page import Page
 from adapters.profile import ENGINES, load_profile
-
-
-@dataclass(frozen=True, slots=True)
-class VisibleSection:
-    id: int
-    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +18,7 @@ class Detection:
     engine: str
     theme: str  # "custom" if it is none of the engine's own
     url: str  # the forum's base address, for the configuration
-    sections: tuple[VisibleSection, ...]  # those that a guest sees on the home page or at the given address
+    sections: tuple[SectionSummary, ...]  # those that a guest sees on the home page or at the given address
     section: int | None = None  # if the given address is a section's
     topic: int | None = None  # if it is a topic's
 
@@ -62,18 +57,7 @@ def _detect(url: str, manners: Manners) -> Detection:
     links = page.profile.links
     topic = number_in(links.topic, url) or number_in(links.topic, document.url)
     section = None if topic else number_in(links.section, url)
-    return Detection(engine, theme_of(page), base, _sections(home, page), section, topic)
-
-
-def _sections(*pages: Page) -> tuple[VisibleSection, ...]:
-    titles: dict[int, str] = {}
-    for page in pages:
-        for link in page.find_all(page.profile.board.section_link):
-            address, links = link.get("href", ""), page.profile.links
-            section = None if number_in(links.topic, address) else number_in(links.section, address)
-            if section and text_of(link):
-                titles.setdefault(section, text_of(link))
-    return tuple(VisibleSection(*entry) for entry in titles.items())
+    return Detection(engine, theme_of(page), base, sections_on(home, page), section, topic)
 
 
 def _site(url: str) -> str:
@@ -85,8 +69,11 @@ def _site(url: str) -> str:
 
 def _unknown(document: Document) -> NeedsPerson | Unreadable:
     if document.status in (401, 403):
-        return NeedsPerson(f"{document.url} blocks the bot (HTTP {document.status}). Ask the forum's administrator.")
+        return NeedsPerson(
+            f"{document.url} blocks the bot (HTTP {document.status}). Ask the forum's administrator.", Reason.BLOCKED
+        )
     return Unreadable(
         f"{document.url} is not a page of a known forum engine ({', '.join(ENGINES)}). "
-        "Give the address of the forum's home page, a section or a topic."
+        "Give the address of the forum's home page, a section or a topic.",
+        Reason.UNKNOWN_ENGINE,
     )

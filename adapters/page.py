@@ -67,6 +67,19 @@ class Page:
         numbers = (number_in(board.account_id, markup_of(element)) for element in self.find_all(board.account))
         return next(filter(None, numbers), None)
 
+    @property
+    def sections_above(self) -> tuple[int, ...]:
+        """From the top of the forum down to the section that holds this page."""
+        for selector in self.profile.board.breadcrumb:
+            found = (number_in(self.profile.links.section, link.get("href", "")) for link in self.find_all([selector]))
+            if sections := tuple(filter(None, found)):
+                return sections
+        return ()
+
+    @property
+    def section(self) -> int | None:
+        return next(reversed(self.sections_above), None)
+
     @cached_property
     def error(self) -> str:
         return without_session_ids(self.text(self.profile.board.error))[:_LONGEST_NOTICE]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from adapters.document import number_in
-from adapters.forum import Bookmark, ForumError, Post, Sighting, TopicView, Unavailable, Unreadable
+from adapters.forum import Bookmark, ForumError, Post, Reason, Sighting, TopicView, Unavailable, Unreadable
 from adapters.page import Page
 from adapters.posts import FoundPost, find_posts, is_locked
 from adapters.session import Session
@@ -27,6 +27,7 @@ class _Leaf:
     sightings: tuple[Sighting, ...]
     title: str
     is_locked: bool
+    section: int | None
 
 
 @dataclass(slots=True)
@@ -94,7 +95,10 @@ class TopicReader:
             if leaf is None and index == 0:
                 raise self._no_posts(topic, page)
             if leaf is None and index in empty:
-                raise Unreadable(f"The last page of topic {topic} is linked but has no post. Check it in a browser.")
+                raise Unreadable(
+                    f"The last page of topic {topic} is linked but has no post. Check it in a browser.",
+                    Reason.INCOMPLETE,
+                )
             if leaf is None:
                 empty.add(index)
                 self._trail(topic).last_index = index = 0  # deletions have removed that page
@@ -102,14 +106,14 @@ class TopicReader:
                 index = max(leaf.linked)
             else:
                 return leaf
-        raise Unavailable(f"Topic {topic} kept changing while it was being read.")
+        raise Unavailable(f"Topic {topic} kept changing while it was being read.", reason=Reason.INCOMPLETE)
 
     def _read_page_before(self, topic: int, later: _Leaf, known: Mapping[int, str]) -> _Leaf:
         index = max(later.index - self._step, *(linked for linked in later.linked if linked < later.index))
         page = self._session.open(self.address(topic, index))
         leaf = self._leaf(topic, index, page, known)
         if leaf is None or (leaf.index < index and not self._by_offset):
-            raise Unavailable(f"Topic {topic} changed while it was being read.")
+            raise Unavailable(f"Topic {topic} changed while it was being read.", reason=Reason.INCOMPLETE)
         return leaf
 
     def _leaf(self, topic: int, asked: int, page: Page, known: Mapping[int, str]) -> _Leaf | None:
@@ -117,7 +121,7 @@ class TopicReader:
         if not places:
             return None
         if not page.document.is_whole:
-            raise Unavailable(f"A page of topic {topic} came cut short.")
+            raise Unavailable(f"A page of topic {topic} came cut short.", reason=Reason.INCOMPLETE)
         numbers = page.linked_pages(self._profile.links.topic, topic)
         linked = frozenset({0, *(number if self._by_offset else max(number - 1, 0) for number in numbers)})
         index = self._actual_index(asked, page, linked)
@@ -130,13 +134,16 @@ class TopicReader:
         elif self._profile.topic.may_repeat_first_post and len(posts) > 1 and posts[0].id == trail.first_post:
             del posts[0]
         if len(posts) > 2 and all(one.id > other.id for one, other in pairwise(posts)):
-            raise Unreadable("The forum shows the newest posts first. Choose oldest first in the bot's own profile.")
+            raise Unreadable(
+                "The forum shows the newest posts first. Choose oldest first in the bot's own profile.",
+                Reason.NEWEST_FIRST,
+            )
         start = index if self._by_offset else index * (self._page_size or 0)
         sightings = tuple(
             Sighting(Bookmark(post.id, start + place), post.fingerprint, self._read(topic, index, post, known))
             for place, post in enumerate(posts)
         )
-        return _Leaf(index, linked, sightings, page.text(self._profile.topic.title), is_locked(page))
+        return _Leaf(index, linked, sightings, page.text(self._profile.topic.title), is_locked(page), page.section)
 
     def _actual_index(self, asked: int, page: Page, linked: frozenset[int]) -> int:
         """Past the end, phpBB serves the last page and MyBB the first."""
@@ -149,7 +156,8 @@ class TopicReader:
             return min(asked, (number - 1) * self._step if number and is_beyond_links else max(linked) + self._step)
         if number is None and len(linked) > 1:
             raise Unreadable(
-                "The page number was not found in this theme. Set `topic.current_page` in [forum.profile]."
+                "The page number was not found in this theme. Set `topic.current_page` in [forum.profile].",
+                Reason.LAYOUT,
             )
         return min(asked, max((number or 1) - 1, 0))
 
@@ -166,13 +174,24 @@ class TopicReader:
                 sightings.setdefault(sighting.bookmark.post, sighting)
         trail, last = self._trail(topic), leaves[-1]
         trail.last_index, trail.last_post = last.index, next(reversed(sightings), None)
+        is_counted = last.sightings and (last.index == 0 or self._by_offset or self._page_size)
         return TopicView(
-            last.title, self.address(topic), tuple(sightings.values()), leaves[0].index == 0, last.is_locked
+            last.title,
+            self.address(topic),
+            tuple(sightings.values()),
+            leaves[0].index == 0,
+            last.is_locked,
+            last.section,
+            pages=None if last.index and self._by_offset and not self._page_size else last.index // self._step + 1,
+            posts=last.sightings[-1].bookmark.position + 1 if is_counted else None,
         )
 
     def _no_posts(self, topic: int, page: Page) -> ForumError:
-        advice = "Check that the bot's account can read it; if so, fit `topic.post` with `forumbot inspect`."
-        return self._session.explain(page, f"No post of topic {topic} was found", advice)
+        missing = f"No post of topic {topic} was found"
+        if page.document.status != 200 or (page.notice and page.form_with(self._profile.reply.message) is None):
+            return self._session.explain(page, missing, "Check that the bot's account can read it.", Reason.TOPIC)
+        advice = "Check that the bot's account can read it; if so, run `forumbot doctor` to fit the theme."
+        return self._session.explain(page, missing, advice, Reason.LAYOUT)
 
 
 def _reaches(leaf: _Leaf, since: Bookmark | None) -> bool:

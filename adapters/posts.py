@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from adapters.body import read_body
+from adapters.dates import read_date
 from adapters.document import Element, is_within, markup_of, number_in, text_of, without_session_ids
-from adapters.forum import Account, Post, Unreadable
+from adapters.forum import Account, Post, Reason, Unreadable
 from adapters.page import Page
 
 
@@ -21,7 +22,9 @@ class FoundPost:
     def read(self, url: str = "") -> Post:
         markup = markup_of(self.page.bodies[self.element])
         body = read_body(markup, self.page.profile.body, self.page.document.url)
-        return Post(self.id, _author(self.page, self.element), body, url, self.is_queued)
+        return Post(
+            self.id, _author(self.page, self.element), body, url, self.is_queued, _date(self.page, self.element)
+        )
 
 
 def find_posts(page: Page) -> list[FoundPost | None]:
@@ -37,7 +40,7 @@ def find_posts(page: Page) -> list[FoundPost | None]:
             found[number] = None
             continue
         if element not in page.bodies:
-            raise Unreadable(_misfit("text", number, "body"))
+            raise _misfit("text", number, "body")
         is_queued = any(True for _ in _own_parts(page, element, topic.queued))
         markup = without_session_ids(markup_of(page.bodies[element]))
         fingerprint = hashlib.blake2b(f"{is_queued}{markup}".encode(), digest_size=12).hexdigest()
@@ -65,7 +68,7 @@ def _author(page: Page, post: Element) -> Account:
     holder = _name_holder(page, post)
     if holder is None:
         if all(_name_holder(page, other) is None for other, number in page.post_ids.items() if number):
-            raise Unreadable(_misfit("author", page.post_ids[post], "author"))
+            raise _misfit("author", page.post_ids[post], "author")
         return Account("")  # the theme fits the others: a guest, who must not stop the topic
     links = (*holder.iter("a"), *holder.iterancestors("a"), *_own_parts(page, post, topic.author_link))
     numbers = (
@@ -75,8 +78,15 @@ def _author(page: Page, post: Element) -> Account:
     return Account(text_of(holder), next(filter(None, numbers), None))
 
 
-def _misfit(part: str, post: int, key: str) -> str:
-    return (
+def _date(page: Page, post: Element) -> float | None:
+    """Only the first that is shown: an edit's date or the day that the member joined may follow."""
+    shown = next(_own_parts(page, post, page.profile.topic.date), None)
+    return None if shown is None else read_date(shown.get("datetime") or f"{shown.get('title', '')} {text_of(shown)}")
+
+
+def _misfit(part: str, post: int, key: str) -> Unreadable:
+    return Unreadable(
         f"The {part} of post {post} was not found in this theme. Save the page, then fit `topic.{key}` "
-        "under [forum.profile] with the help of `forumbot inspect`."
+        "under [forum.profile] with the help of `forumbot inspect`.",
+        Reason.LAYOUT,
     )

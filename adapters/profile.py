@@ -78,6 +78,7 @@ class _Table(BaseModel):
 class Urls(_Table):
     """Addresses, relative to the forum's. Pages are named by `{offset}` (from 0) or by `{page}` (from 1)."""
 
+    index: Annotated[str, _slots()] = "./"  # the list of sections
     login: Annotated[str, _slots()]
     section: Annotated[str, _slots("section")]
     section_page: Annotated[str, _slots("section", "offset", "page")]
@@ -85,6 +86,8 @@ class Urls(_Table):
     topic_page: Annotated[str, _slots("topic", "offset", "page")]
     post: Annotated[str, _slots("topic", "post", "here")]  # {here}: the page that shows it
     reply: Annotated[str, _slots("topic")] = ""  # if empty, `topic.reply_link` is followed
+    find_post: Annotated[str, _slots("post")] = ""  # shows a post, whichever topic holds it
+    member_search: Annotated[str, _slots("name")] = ""
 
 
 class Links(_Table):
@@ -108,6 +111,7 @@ class Board(_Table):
     captcha: Selectors = ()
     home_link: Selectors = ()
     section_link: Selectors
+    breadcrumb: Selectors = ()  # the links to the sections that hold this page, from the top down
     themes: dict[str, Selectors] = {}
 
 
@@ -127,6 +131,7 @@ class Topic(_Table):
     author: Selectors
     author_link: Selectors = ()  # for the id, where the name is not a link
     body: Selectors
+    date: Selectors = ()
     user_written: Selectors = ()  # other parts of a post that could imitate one
     deleted: Selectors = ()
     queued: Selectors = ()

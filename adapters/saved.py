@@ -52,7 +52,7 @@ def read_saved(page: Page, home: str, topic: int) -> SavedPage:
         )
         for place, post in enumerate(filter(None, find_posts(page)))
     )
-    view = TopicView(page.text(page.profile.topic.title), first, sightings, number == 1, is_locked(page))
+    view = TopicView(page.text(page.profile.topic.title), first, sightings, number == 1, is_locked(page), page.section)
     return SavedPage(view, number, is_last, offset or None)
 
 

@@ -3,7 +3,7 @@
 from adapters.browser import Browser
 from adapters.document import resolve
 from adapters.forms import fill
-from adapters.forum import Account, ForumError, NeedsPerson, Unavailable, Unreadable
+from adapters.forum import Account, ForumError, NeedsPerson, Reason, Unavailable, Unreadable
 from adapters.manners import Manners
 from adapters.page import Page
 from adapters.profile import Profile
@@ -22,7 +22,7 @@ class Session:
         self._username = username
         self._password = password
         self._account: Account | None = None
-        self._refusal = ""
+        self._refusal: NeedsPerson | None = None
         self._logins_lost = 0
 
     def address(self, path: str) -> str:
@@ -46,7 +46,7 @@ class Session:
             page = self._get(url)
         if self._has_lapsed(page):
             self.forget_login()
-            raise Unavailable(_FORGOTTEN)
+            raise Unavailable(_FORGOTTEN, reason=Reason.LOGIN_LOST)
         if page.is_logged_in:
             self.charset = page.document.charset
         elif page.document.status in _DENIED:
@@ -55,12 +55,14 @@ class Session:
             raise self._stand_in(page)
         return page
 
-    def explain(self, page: Page, missing: str, advice: str) -> ForumError:
+    def explain(self, page: Page, missing: str, advice: str, reason: Reason) -> ForumError:
         """The error for a page that lacks what it was opened for."""
         if page.is_maintenance:
             return self._stand_in(page)
         status = f" (HTTP {page.document.status})" if page.document.status != 200 else ""
-        return Unreadable(f"{missing} at {page.document.url}{status}.{self.quote(page)} {advice}")
+        return Unreadable(
+            f"{missing} at {page.document.url}{status}.{self.quote(page)} {advice}", reason, self.censor(page.notice)
+        )
 
     def quote(self, page: Page) -> str:
         return f" The forum says: “{self.censor(page.notice)}”" if page.notice else ""
@@ -75,7 +77,7 @@ class Session:
 
     def _log_in(self) -> Account:
         if self._refusal:
-            raise NeedsPerson(self._refusal)
+            raise self._refusal.with_traceback(None)
         page = self._get_unless_blocked(self.address(self.profile.urls.login))
         if not page.is_logged_in:
             page = self._send_password(page)
@@ -86,18 +88,24 @@ class Session:
         form = page.form_with(login.password)
         if form is None:
             if page.document.status == 404:
-                raise NeedsPerson(f"There is no login page at {page.document.url}. Check `url` and `engine`.")
+                raise NeedsPerson(
+                    f"There is no login page at {page.document.url}. Check `url` and `engine`.", Reason.NO_LOGIN_PAGE
+                )
             raise self._stand_in(page)
         if page.has(self.profile.board.captcha):
-            raise self._refuse(page, "asks for a captcha", "Log in once with a browser")
+            raise self._refuse(page, "asks for a captcha", "Log in once with a browser", Reason.CAPTCHA)
         submission = fill(page, form, login, {login.username: self._username, login.password: self._password})
         answer = Page(self.browser.post(submission, login.delay), self.profile)
         if answer.is_logged_in:
             return answer
         if answer.has(self.profile.board.captcha):
-            raise self._refuse(answer, "asks for a captcha", "Check the password, log in once with a browser")
+            raise self._refuse(
+                answer, "asks for a captcha", "Check the password, log in once with a browser", Reason.CAPTCHA
+            )
         if answer.document.status in _DENIED:
-            raise self._refuse(answer, f"denied the login (HTTP {answer.document.status})", "Ask its administrator")
+            raise self._refuse(
+                answer, f"denied the login (HTTP {answer.document.status})", "Ask its administrator", Reason.BLOCKED
+            )
         if answer.is_maintenance:
             raise self._stand_in(answer)
         return self._confirm(answer)
@@ -115,20 +123,24 @@ class Session:
             if answer.document.redirect:  # accepted, it seems, and lost straight after
                 self._logins_lost += 1
                 if self._logins_lost < _MOST_LOGINS_LOST:
-                    raise Unavailable(_FORGOTTEN)
+                    raise Unavailable(_FORGOTTEN, reason=Reason.LOGIN_LOST)
             elif not answer.is_from_board:
                 raise self._stand_in(answer)
-        raise self._refuse(answer, f"refused the login of {self._username}", "Check the name and the password")
+        raise self._refuse(
+            answer, f"refused the login of {self._username}", "Check the name and the password", Reason.PASSWORD
+        )
 
-    def _refuse(self, page: Page, what: str, advice: str) -> NeedsPerson:
+    def _refuse(self, page: Page, what: str, advice: str, reason: Reason) -> NeedsPerson:
         """Remembered, because a few more tries would lock the account."""
-        self._refusal = f"The forum {what}.{self.quote(page)} {advice}."
-        return NeedsPerson(self._refusal)
+        self._refusal = NeedsPerson(f"The forum {what}.{self.quote(page)} {advice}.", reason, self.censor(page.notice))
+        return self._refusal
 
     def _stand_in(self, page: Page) -> Unavailable:
         return Unavailable(
             f"The forum served a maintenance page or an unknown one at {page.document.url}.{self.quote(page)} "
-            "If this lasts, check `url` and `engine`."
+            "If this lasts, check `url` and `engine`.",
+            reason=Reason.MAINTENANCE,
+            said=self.censor(page.notice),
         )
 
     def _get(self, url: str) -> Page:
@@ -139,6 +151,7 @@ class Session:
         if page.document.status in _DENIED and not page.is_from_board:
             raise NeedsPerson(
                 f"The forum blocks the bot (HTTP {page.document.status}). Ask its administrator or its host "
-                "to allow the bot's address and user agent."
+                "to allow the bot's address and user agent.",
+                Reason.BLOCKED,
             )
         return page

@@ -34,6 +34,18 @@ class StandIn:
         response.set_cookie("session", self.board.open_session(member))
         return response
 
+    def memberlist(self):
+        found = [one for one in self.board.members() if request.args["username"].lower() in one.name.lower()]
+        return self.page("".join(f'<a href="{self.profile}{one.id}">{escape(one.name)}</a>' for one in found))
+
+    def asked_topic(self, topic_key, post_key):
+        """With the place of the post that was asked for, if one was."""
+        if post_key not in request.args:
+            return self.board.topic(request.args.get(topic_key, 0, int)), None
+        post = self.board.post(request.args.get(post_key, 0, int))
+        topic = self.board.topic(post.topic_id)
+        return topic, topic.posts.index(post)
+
     def body(self, post):
         return to_html(post.body, board=self.board)
 
@@ -47,10 +59,17 @@ class StandIn:
 
 
 class PhpBB(StandIn):
+    profile = "./memberlist.php?mode=viewprofile&amp;u="
     clock = staticmethod(time.monotonic)
 
     def scripts(self):
-        return {"ucp": self.ucp, "viewforum": self.viewforum, "viewtopic": self.viewtopic, "posting": self.posting}
+        return {
+            "ucp": self.ucp,
+            "viewforum": self.viewforum,
+            "viewtopic": self.viewtopic,
+            "posting": self.posting,
+            "memberlist": self.memberlist,
+        }
 
     def page(self, content, head=""):
         member = self.member
@@ -86,10 +105,10 @@ class PhpBB(StandIn):
             return self.login_form()
         return self.login_form("Invalid form.") if self.is_hasty() else self.log_in(redirect("/?sid=5ec2e7"))
 
-    def cut(self, items, size, address):
+    def cut(self, items, size, address, place=None):
         """Past the end, the last page is served."""
         starts = range(0, max(len(items), 1), size)
-        start = min(request.args.get("start", 0, int), starts[-1])
+        start = min(request.args.get("start", (place or 0) // size * size, int), starts[-1])
         links = "".join(f'<a href="./{address}&amp;start={other}">…</a>' for other in starts)
         return items[start : start + size], f'<ul class="pagination"><li class="active">{start // size + 1}</ul>{links}'
 
@@ -108,8 +127,9 @@ class PhpBB(StandIn):
         return self.page(f'<h2 class="forum-title">{section.title}</h2>{links}<ul>{rows}</ul>')
 
     def viewtopic(self):
-        topic = self.board.topic(request.args.get("t", 0, int))
-        posts, links = self.cut(topic.posts, self.board.page_size, f"viewtopic.php?t={topic.id}")
+        topic, place = self.asked_topic("t", "p")
+        posts, links = self.cut(topic.posts, self.board.page_size, f"viewtopic.php?t={topic.id}", place)
+        path = f'<ul class="breadcrumbs">{self.section_link(self.board.section(topic.section_id))}</ul>'
         icon = "fa-lock" if topic.is_locked else "fa-reply"
         bar = f'<div class="action-bar"><a href="./posting.php?mode=reply"><i class="{icon}"></i></a>{links}</div>'
         shown = "".join(
@@ -118,7 +138,7 @@ class PhpBB(StandIn):
             f'<div class="content">{self.body(post)}</div><div class="signature">Signature</div></div>'
             for post in posts
         )
-        return self.page(f'<h2 class="topic-title">{escape(topic.title)}</h2>{bar}{shown}')
+        return self.page(f'{path}<h2 class="topic-title">{escape(topic.title)}</h2>{bar}{shown}')
 
     def reply_form(self, topic, error=""):
         fields = (
@@ -152,9 +172,12 @@ class PhpBB(StandIn):
 
 
 class MyBB(StandIn):
+    profile = "member.php?action=profile&amp;uid="
+
     def scripts(self):
         return {
             "member": self.member_page,
+            "memberlist": self.memberlist,
             "forumdisplay": self.forumdisplay,
             "showthread": self.showthread,
             "newreply": self.newreply,
@@ -196,10 +219,10 @@ class MyBB(StandIn):
     def member_page(self):
         return self.log_in(self.onward("/")) if request.form else self.login_form()
 
-    def cut(self, items, size, address):
+    def cut(self, items, size, address, place=None):
         """Past the end, the first page is served."""
         pages = range(1, (max(len(items), 1) - 1) // size + 2)
-        page = request.args.get("page", 1, int)
+        page = request.args.get("page", (place or 0) // size + 1, int)
         page = page if page in pages else 1
         links = "".join(f'<a href="{address}&amp;page={other}">…</a>' for other in pages if other != page)
         return items[
@@ -220,8 +243,10 @@ class MyBB(StandIn):
         return self.page(f'<a class="new_thread_button">New</a>{links}<table>{rows}</table>')
 
     def showthread(self):
-        topic = self.board.topic(request.args.get("tid", 0, int))
-        posts, links = self.cut(topic.posts, self.board.page_size, f"showthread.php?tid={topic.id}")
+        topic, place = self.asked_topic("tid", "pid")
+        posts, links = self.cut(topic.posts, self.board.page_size, f"showthread.php?tid={topic.id}", place)
+        links += f'<div class="navigation">{self.section_link(self.board.section(topic.section_id))}</div>'
+        links += f'<a href="showthread.php?tid={topic.id}">Top</a>'
         shown = "".join(
             f'<div class="post" id="post_{post.id}"><div class="author_information"><span class="largetext">'
             f'<a href="member.php?action=profile&amp;uid={post.author.id}">{escape(post.author.name)}</a></span></div>'

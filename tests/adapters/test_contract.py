@@ -2,9 +2,9 @@
 
 import pytest
 
-from adapters.detect import VisibleSection, detect
+from adapters.detect import detect
 from adapters.echo import JOINER, defuse
-from adapters.forum import Account, NeedsPerson, Sent, Unreadable
+from adapters.forum import Account, NeedsPerson, Reason, SectionSummary, Sent, Unreadable
 from adapters.profile import ENGINES
 from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from tests.adapters.sites import BOT, running
@@ -217,4 +217,33 @@ def test_detection_from_a_topics_address(site, forum):
     topic, _ = site.fill(1)
     found = detect(forum.read_last_page(topic).url, site.clock.manners())
     assert (found.engine, found.url, found.topic) == (site.engine, site.url.rstrip("/") + "/", topic)
-    assert found.sections == (VisibleSection(site.section, "Arène"),)
+    assert found.sections == (SectionSummary(site.section, "Arène"),)
+
+
+def test_sections_and_members_are_found_by_name(site, forum):
+    site.fill(2)
+    assert site.section in [section.id for section in forum.list_sections()]
+    assert site.section not in [section.id for section in forum.list_sections(within=site.section)]
+    assert forum.find_member(" mj ") == Account("MJ", site.ids["MJ"])
+    assert forum.find_member("Maë") is None
+
+
+def test_a_view_tells_where_the_topic_is_and_how_long(site, forum):
+    topic, _ = site.fill(site.page_size + 2)
+    view = forum.read_last_page(topic)
+    assert (view.section, view.pages, view.posts) == (site.section, 2, site.page_size + 2)
+
+
+def test_a_missing_topic_is_told_from_a_theme_that_does_not_fit(forum):
+    with pytest.raises(Unreadable) as missing:
+        forum.read_last_page(99999)
+    assert missing.value.reason is Reason.TOPIC
+
+
+def test_a_post_is_located_until_it_is_deleted(site, forum):
+    if site.engine == "machina":
+        pytest.skip("it has no address for a post alone, and never splits a topic")
+    topic, posts = site.fill(site.page_size + 2)
+    assert forum.locate(posts[-1]) == topic
+    site.delete("MJ", topic, posts[-1])
+    assert forum.locate(posts[-1]) is None

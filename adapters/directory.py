@@ -1,11 +1,15 @@
 """Finds sections and members by their names, so that nobody has to look for a number in an address."""
 
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from adapters.document import number_in, text_of
 from adapters.forum import Account, SectionSummary
+from adapters.listing import read_listing
 from adapters.page import Page
 from adapters.session import Session
+
+_MOST_BROWSED = 3
 
 
 def sections_on(*pages: Page) -> tuple[SectionSummary, ...]:
@@ -20,16 +24,26 @@ def sections_on(*pages: Page) -> tuple[SectionSummary, ...]:
 
 
 def find_member(session: Session, name: str) -> Account | None:
-    """By the engine's own search, or else among the members whom the home page links to."""
-    name, search = " ".join(name.split()), session.profile.urls.member_search
-    if not name:
-        return None
-    session.open(session.home)  # tells the charset that the name must be sent in
-    typed = quote(name, safe="", encoding=session.charset, errors="xmlcharrefreplace")
-    for path in filter(None, (search.format(name=typed), "./")):
-        if account := _member_on(session.open(session.address(path)), name):
-            return account
-    return None
+    name = " ".join(name.split())
+    return (
+        next(filter(None, (_member_on(page, name) for page in _where_to_look(session, name))), None) if name else None
+    )
+
+
+def _where_to_look(session: Session, name: str) -> Iterator[Page]:
+    """The engine's own search; or, if the bot is refused it, the pages where members last wrote."""
+    urls = session.profile.urls
+    home = session.open(session.address(urls.index))
+    if urls.member_search:
+        typed = quote(name, safe="", encoding=session.charset, errors="xmlcharrefreplace")
+        yield (results := session.open(session.address(urls.member_search.format(name=typed))))
+        if results.document.status == 200 and not results.notice:
+            return
+    yield home
+    for section in sections_on(home)[:_MOST_BROWSED]:
+        yield (listing := session.open(session.address(urls.section.format(section=section.id))))
+        for topic in read_listing(listing)[:_MOST_BROWSED]:
+            yield session.open(session.address(urls.topic.format(topic=topic.id)))
 
 
 def _member_on(page: Page, name: str) -> Account | None:

@@ -190,7 +190,7 @@ class TopicReader:
         missing = f"No post of topic {topic} was found"
         if page.document.status != 200 or (page.notice and page.form_with(self._profile.reply.message) is None):
             return self._session.explain(page, missing, "Check that the bot's account can read it.", Reason.TOPIC)
-        advice = "Check that the bot's account can read it; if so, run `forumbot doctor` to fit the theme."
+        advice = "Check that the bot's account can read it; if so, fit the theme with `forumbot inspect`."
         return self._session.explain(page, missing, advice, Reason.LAYOUT)
 
 

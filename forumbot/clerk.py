@@ -3,10 +3,11 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from adapters import bbcode
 from adapters.forum import Account, Post
+from forumbot.audit import proofs
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.signing import Signer
 from forumbot.errors import Refusal, UserError
@@ -16,6 +17,7 @@ from forumbot.ledger.posts import HOUR
 from forumbot.messages import references, refusals
 from forumbot.messages.compose import JOURNAL_LENGTH, Told, compose, is_told
 from forumbot.messages.message import Message
+from forumbot.messages.phrasing import Voice
 from forumbot.model.events import Asked, Consulted, DieCast, Event, Notice, Refused, Tested, is_recorded
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem
@@ -247,7 +249,9 @@ class Clerk:
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
             with advice_of(self._ledger.db, fight.key) as advised:
-                return compose(house.language, house.systems, visit.told, fight, rolls, advised)
+                message = compose(house.language, house.systems, visit.told, fight, rolls, advised)
+            voice = Voice(house.language, house.systems.of(fight.settings))
+            return replace(message, sections=(*message.sections, *proofs.asked(self._ledger, voice, fight, visit.told)))
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)

@@ -51,6 +51,7 @@ def test_once_leaves_a_ledger_that_verifies(tmp_path):
     done = subprocess.run([*DEMO, "--once", "--database", ledger], cwd=tmp_path, capture_output=True, timeout=30)
     assert (done.returncode, done.stderr) == (0, b"")
     assert "Passe d’arme" in done.stdout.decode()
+    assert len(re.findall(rb"[0-9a-f]{16,}", done.stdout)) <= 0.7 * done.stdout.count(b"FB-")
     assert CliRunner().invoke(main, ["verify", "--database", ledger]).exit_code == 0
     rolls = json.loads(CliRunner().invoke(main, ["log", "--database", ledger, "--format", "json"]).stdout)["rolls"]
     assert {(roll["source"], roll["proof"]) for roll in rolls} == {("bot", "sealed"), ("declared", "recorded")}

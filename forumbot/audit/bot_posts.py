@@ -3,25 +3,38 @@
 import re
 
 from adapters.tree import Node, text
+from forumbot.languages import LANGUAGES, load
 from forumbot.ledger.chain import Head
 from forumbot.messages import references
 
-HEAD_DIGITS = 32
+SEAL_DIGITS = 32
+HEAD_DIGITS, FEWEST_HEAD_DIGITS = 32, 16
 
-# After the reference or on a line of its own, so that a member's words that the bot repeats cannot pass for one.
-_HEAD = re.compile(
-    rf"(?:^|{references.PREFIX}\w+)\W*\b\w+\s([0-9]+-[0-9]+)/([0-9]{{1,15}})/([0-9a-f]{{{HEAD_DIGITS}}})\s*$",
-    re.MULTILINE,
-)
+_HEAD = re.compile(rf"\s([0-9]+-[0-9]+)/([0-9]{{1,15}})/([0-9a-f]{{{FEWEST_HEAD_DIGITS},{HEAD_DIGITS}}})(?!\S)")
+_OLD_HEAD_LINE = re.compile(rf"\W*\w+{_HEAD.pattern}\s*")  # the first release gave a second head a line of its own
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")  # some forums break long words with them
 
 
-def spelled(head: Head) -> str:
-    return f"{head.fight}/{head.length}/{head.hash[:HEAD_DIGITS]}"
+def spelled(head: Head, digits: int) -> str:
+    return f"{head.fight}/{head.length}/{head.hash[:digits]}"
+
+
+def is_stamped(line: str) -> bool:
+    """The bot defuses any reference in a member's words, so these cannot pass for such a line."""
+    return bool(references.opening(line) or _OLD_HEAD_LINE.fullmatch(line))
 
 
 def heads_in(words: str) -> list[Head]:
-    return [Head(fight, int(length), hash_) for fight, length, hash_ in _HEAD.findall(words)]
+    stamped = "\n".join(filter(is_stamped, words.splitlines()))
+    return [Head(fight, int(length), hash_) for fight, length, hash_ in _HEAD.findall(stamped)]
+
+
+def seals_in(words: str) -> list[str]:
+    """As the foot shortens them."""
+    labels = "|".join(load(language, "audit")["foot"]["seal"] for language in LANGUAGES)
+    return re.findall(
+        rf"\b(?:{labels})\s([0-9a-f]{{{SEAL_DIGITS}}})\b", "\n".join(filter(is_stamped, words.splitlines()))
+    )
 
 
 def whole_text(body: Node) -> str:
@@ -31,12 +44,14 @@ def whole_text(body: Node) -> str:
 
 def replies_in(body: Node) -> dict[str, str]:
     """The text of each reply by its reference. There are several if the forum merged them."""
+    lines = whole_text(body).splitlines()
+    marks = [(at, found[0]) for at, line in enumerate(lines) if (found := references.found_in(text(line)))]
+    # A reference ends its reply; in the first release, it began it.
+    is_on_top = bool(marks) and references.is_old(lines[marks[0][0]])
+    cuts = [at for at, _ in marks[1:]] if is_on_top else [at + 1 for at, _ in marks[:-1]]
     replies: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in whole_text(body).splitlines():
-        for reference in references.found_in(text(line))[:1]:
-            lines = replies.setdefault(reference, [] if replies else lines)
-        lines.append(line)
+    for (_, reference), start, end in zip(marks, [0, *cuts], [*cuts, len(lines)], strict=False):
+        replies.setdefault(reference, []).extend(lines[start:end])
     return {reference: "\n".join(lines) for reference, lines in replies.items()}
 
 

@@ -4,16 +4,17 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile, product
+from itertools import filterfalse
 
 from adapters.forum import Forum, Post, Unreadable
 from adapters.tree import Kind, Node, own_text
 from forumbot.audit import bot_posts, formula
+from forumbot.audit.bot_posts import SEAL_DIGITS
 from forumbot.audit.chain_check import Trace
-from forumbot.languages import LANGUAGES
 from forumbot.ledger import Ledger
 from forumbot.ledger.chain import Fields, Head, topic_of
 from forumbot.ledger.outbox import Reply
+from forumbot.messages import references
 from forumbot.messages.message import Message
 
 
@@ -73,16 +74,20 @@ class _TopicCheck:
                 self.replies.setdefault(post.id, {}).update(pasted)
         texts = [(post.id, bot_posts.whole_text(post.body)) for post in posts.values() if post.id in self.replies]
         self._heads = [(post, head) for post, text in texts for head in bot_posts.heads_in(text)]
+        self._seals = [(post, seal) for post, text in texts for seal in bot_posts.seals_in(text)]
         # By reference alone, since staff may merge two posts, and a forum may merge two replies.
         self._texts = {reference: text for found in self.replies.values() for reference, text in found.items()}
 
     def faults(self) -> list[tuple[int, str]]:
-        return sorted([*self._head_faults(), *self._sighting_faults(), *self._text_faults()], key=lambda one: one[0])
+        found = [*self._head_faults(), *self._seal_faults(), *self._sighting_faults(), *self._text_faults()]
+        return sorted(found, key=lambda one: one[0])
 
     def notes(self) -> Iterator[str]:
         if self._ledger is None:
-            for fight in dict.fromkeys(head.fight for _, head in self._heads if not self._hash_for(head)):
-                yield f"Fight {fight} goes on in the thread past what this export holds."
+            known = {seal[:SEAL_DIGITS] for trace in self._traces.values() for seal in trace.seals.values()}
+            is_ahead = any(seal not in known for _, seal in self._seals)
+            if is_ahead or not all(self._hash_for(head) for _, head in self._heads):
+                yield f"Play in topic {self._topic} goes on in the thread past what this export holds."
         changed = dict.fromkeys(
             str(record["post"])
             for _, record in self._sightings()
@@ -97,10 +102,19 @@ class _TopicCheck:
     def _head_faults(self) -> Iterator[tuple[int, str]]:
         for post, head in self._heads:
             found = self._hash_for(head)
-            if found and found != head.hash:
+            if found and not found.startswith(head.hash):
                 yield post, f"it shows another hash for entry {head.length} of fight {head.fight}: one was rewritten"
             elif not found and self._ledger:
                 yield post, f"it tells of entry {head.length} of fight {head.fight}, which the ledger does not hold"
+
+    def _seal_faults(self) -> Iterator[tuple[int, str]]:
+        query = "SELECT hash FROM seals WHERE topic = ?"
+        known = (
+            {row[0][:SEAL_DIGITS] for row in self._ledger.db.execute(query, [self._topic])} if self._ledger else None
+        )
+        for post, seal in self._seals:
+            if known is not None and seal not in known:
+                yield post, "it shows a seal which the ledger does not hold"
 
     def _hash_for(self, head: Head) -> str:
         trace = self._traces.get(head.fight)
@@ -119,7 +133,8 @@ class _TopicCheck:
                 if text is None or formula.fingerprint(text) != record["fingerprint"]:
                     yield post, self._changed(post)
             elif record["kind"] == "published" and post in self.replies:
-                if not any(trace.seals[record["seal"]] in text for text in self.replies[post].values()):
+                is_shown = any(trace.seals[record["seal"]][:SEAL_DIGITS] in one for one in self.replies[post].values())
+                if not is_shown and not any(at == post and head.fight == trace.fight for at, head in self._heads):
                     yield post, f"it does not show seal {record['seal']} of fight {trace.fight}"
             elif record["kind"] == "published":
                 yield post, self._changed(post)
@@ -150,17 +165,18 @@ class _TopicCheck:
 def _pasted(post: Post, reference: str, fingerprint: str) -> dict[str, str]:
     """A GM who carried a reply may have words of his own before it or after it."""
     lines = bot_posts.replies_in(post.body).get(reference, "").splitlines()
-    lines = list(dropwhile(lambda line: reference not in line, lines))
-    starts = ("\n".join(lines[:length]) for length in range(len(lines), 0, -1))
-    found = next((start for start in starts if formula.fingerprint(start) == fingerprint), None)
+    lines = lines[: next((at for at, line in enumerate(lines, 1) if references.opening(line) == reference), 0)]
+    ends = ("\n".join(lines[start:]) for start in range(len(lines)))
+    found = next((end for end in ends if formula.fingerprint(end) == fingerprint), None)
     return {reference: found} if found else {}
 
 
 def _says(text: str, reply: Reply) -> bool:
     """A prompt that was out of date is not sent. A spoiler's title is part of the text on some forums only."""
-    for message, language in product((reply.message, reply.message.without_prompt()), LANGUAGES):
-        body = message.as_post(reply.reference, language)
-        sent, shown = formula.letters(bot_posts.whole_text(body)), formula.letters(text)
+    unstamped = "".join(filterfalse(bot_posts.is_stamped, text.splitlines()))
+    for message in (reply.message, reply.message.without_prompt()):
+        body = message.body()
+        sent, shown = formula.letters(bot_posts.whole_text(body)), formula.letters(unstamped)
         for title in _titles(body):
             sent, shown = sent.replace(title, ""), shown.replace(title, "")
         if sent == shown:

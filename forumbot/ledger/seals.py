@@ -37,6 +37,17 @@ class Seals:
     def untold(self, topic: int) -> list[Seal]:
         return self._where("topic = ? AND NOT is_told", topic)
 
+    def named_in(self, fight: str, words: str) -> list[Seal]:
+        """Those already told whose seed, or the start of whose hash, is in these words."""
+        condition = "fight = ?1 AND is_told AND (instr(?2, seed) OR instr(?2, substr(hash, 1, 16)))"
+        return self._where(condition, fight, words) if words else []
+
+    def position_of(self, seal: Seal) -> int:
+        """Of its link, in its fight's chain."""
+        query = """SELECT position FROM entries WHERE fight = ? AND kind = 'sealed'
+            AND json_extract(record, '$.seal') = ? ORDER BY position DESC LIMIT 1"""
+        return int(self._db.execute(query, [seal.fight, seal.number]).fetchone()[0])
+
     def hides_a_die(self, seal: Seal) -> bool:
         query = "SELECT 1 FROM rolls INDEXED BY rolls_by_seal WHERE fight = ? AND seal = ? AND state = 'hidden'"
         return self._db.execute(query, [seal.fight, seal.number]).fetchone() is not None
@@ -53,8 +64,8 @@ class Seals:
             [*fixed, seal.state, json.dumps(seal.posts), json.dumps(seal.draws), seal.seen_after, seal.is_told],
         )
 
-    def _where(self, condition: str, topic: int) -> list[Seal]:
-        rows = self._db.execute(f"SELECT {_COLUMNS} FROM seals WHERE {condition} ORDER BY rowid", [topic])
+    def _where(self, condition: str, *values: int | str) -> list[Seal]:
+        rows = self._db.execute(f"SELECT {_COLUMNS} FROM seals WHERE {condition} ORDER BY rowid", values)
         return [
             Seal(fight, topic, scope, seed, hash_, number, state, _by_id(posts), _by_id(draws), seen, bool(is_told))
             for fight, topic, scope, seed, hash_, number, state, posts, draws, seen, is_told in rows

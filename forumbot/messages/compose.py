@@ -97,6 +97,8 @@ def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]], 
         return answers.closed(voice, event, _just_told(one for _, one in told))
     if not isinstance(event, Consulted):
         return _SECTIONS[type(event)](voice, event)
+    if event.what == "proof":
+        return None  # the clerk adds it, from the ledger
     if event.what == "help":
         return answers.help_(voice, for_gm=event.by_gm)
     return answers.journal(voice, [(shown, is_void) for cast, is_void in rolls if (shown := public(cast))])

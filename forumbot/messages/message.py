@@ -1,12 +1,14 @@
 """A reply, before any forum's markup."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from adapters.tree import Kind, Node, text, wrap
+from adapters.tree import Kind, Node, wrap
 from forumbot.languages import Language
 from forumbot.messages import references
-from forumbot.messages.styles import lines, muted
+from forumbot.messages.styles import GREY, coloured, joined, span
+
+BETWEEN_STAMPS = " · "
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,18 +16,24 @@ class Message:
     sections: tuple[Node, ...] = ()  # paragraphs; a reply that is too long is cut between two of them
     prompt: Node | None = None  # who does what next; it comes last
     stamps: tuple[Node, ...] = ()  # small print, which goes beside the reference
+    tells: dict[str, int] = field(default_factory=dict)  # how far along each fight's chain this reply goes
+    foot_colour: str = GREY
 
     def without_prompt(self) -> "Message":
         return replace(self, prompt=None)
 
     def followed_by(self, later: "Message") -> "Message":
-        return Message(self.sections + later.sections, later.prompt, self.stamps + later.stamps)
+        """Later stamps are chosen knowing the earlier ones, and so replace them."""
+        sections, stamps = self.sections + later.sections, later.stamps or self.stamps
+        return replace(later, sections=sections, stamps=stamps, tells=self.tells | later.tells)
+
+    def body(self) -> Node:
+        return joined([*self.sections, *([self.prompt] if self.prompt else [])], "\n\n")
 
     def as_post(self, reference: str, language: Language) -> Node:
-        paragraphs = [*self.sections, *([self.prompt] if self.prompt else [])]
-        spaced = [node for paragraph in paragraphs for node in (text("\n\n"), paragraph)]
-        top = muted(references.line(reference, language), " · " if self.stamps else "", lines(self.stamps))
-        return wrap(Kind.SPAN, top, text("\n"), *spaced[1:])
+        """All that is machine-made is one small line, at the foot."""
+        foot = joined([references.line(reference, language), *self.stamps], BETWEEN_STAMPS)
+        return span(self.body(), "\n", wrap(Kind.SMALL, coloured(self.foot_colour, foot)))
 
     def cut(self, fits: Callable[["Message"], bool]) -> tuple["Message", "Message"] | None:
         """The longest start that fits, and the rest, which keeps the prompt and the stamps. None if no start fits."""
@@ -41,7 +49,8 @@ class Message:
         count, most = 1, len(sections) if prompt else len(sections) - 1
         while count < most and fits(Message(sections[: count + 1])):
             count += 1
-        return Message(sections[:count]), Message(sections[count:], prompt, self.stamps)
+        first = Message(sections[:count], foot_colour=self.foot_colour)
+        return first, replace(self, sections=sections[count:], prompt=prompt)
 
 
 def _halves(node: Node) -> tuple[Node, Node] | None:

@@ -4,12 +4,13 @@ import re
 import secrets
 
 from adapters.tree import Node, own_text, text
-from forumbot.languages import Language, load
+from forumbot.languages import LANGUAGES, Language, load
 
 PREFIX = "FB-"
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LENGTH = 8
 _PATTERN = re.compile(rf"\b{PREFIX}[{_ALPHABET}]{{{_LENGTH}}}\b")
+_FIRST_RELEASE = r"(?:HRP|OOC)\W+"  # what it put before the reference, at the top of the post
 
 
 def new() -> str:
@@ -23,7 +24,18 @@ def spelled(number: int) -> str:
 
 
 def line(reference: str, language: Language) -> Node:
-    return text(f"{load(language, 'messages')['words']['reference']} {reference}")
+    return text(f"{load(language, 'audit')['foot']['reference']} {reference}")
+
+
+def opening(words: str) -> str:
+    """The reference that this line opens with, as a reply's foot does; else empty."""
+    labels = "|".join(re.escape(load(language, "audit")["foot"]["reference"]) for language in LANGUAGES)
+    found = re.match(rf"\s*(?:{_FIRST_RELEASE})?(?:{labels})\s*({_PATTERN.pattern})", words)
+    return found[1] if found else ""
+
+
+def is_old(words: str) -> bool:
+    return re.match(rf"\s*{_FIRST_RELEASE}", words) is not None
 
 
 def found_in(body: Node) -> list[str]:

@@ -266,8 +266,9 @@ class Chances:
 
 @dataclass(frozen=True, slots=True)
 class Consulted:
-    what: Literal["help", "journal"]
+    what: Literal["help", "journal", "proof"]
     by_gm: bool = False
+    roll: int | None = None  # whose proof is asked for
     kind: Literal["consulted"] = "consulted"
 
 

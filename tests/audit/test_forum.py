@@ -65,13 +65,15 @@ def test_an_honest_thread_agrees(arena, verify, export):
 
 
 def test_a_rebuilt_chain_shows_only_against_the_thread(arena, verify, export):
+    arena.say(arena.topic, "MJ", "!fin")
+    arena.poll(times=2)
     db = arena.ledger.db
     forgery.unlock(db)
     db.execute("UPDATE entries SET figures = replace(figures, '\"bot\"', '\"declared\"')")
     db.execute("UPDATE rolls SET source = 'declared'")
     forgery.rebuild(db, arena.key)
     assert verify().exit_code == verify(export()).exit_code == 0
-    fails(verify("--forum"), f"post {arena.bot_posts(arena.topic)[1].id}: it shows another hash for entry")
+    fails(verify("--forum"), f"post {arena.bot_posts(arena.topic)[2].id}: it shows another hash for entry")
     fails(verify(export(), "--forum"), "it shows another hash for entry")
 
 

@@ -5,14 +5,13 @@ from collections import Counter
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from unittest.mock import ANY
 
 import pytest
 
 from adapters import markup
 from adapters.forum import Account
+from adapters.tree import own_text
 from forumbot.audit import bot_posts, formula, sealing
-from forumbot.ledger.chain import Head
 from forumbot.offline.replay import BOT, STAFF_TOPIC, TOPIC, Thread
 from tests.audit.sealed_game import DUEL, GM, LISE, MARC, ROSTER, SealedGame
 
@@ -40,15 +39,61 @@ def test_the_documented_example_holds_in_ten_lines():
 def test_a_stranger_checks_the_rolls_from_the_thread_alone(game):
     opening = game.open(", rythme rapide")
     results = game.fast_round() + "\n" + game.say(MARC, "!jet 4d6")
-    seals = dict(re.findall(r"Sceau n° (\d+),.* : (\w{64})", opening))
+    seals, seeds = re.findall(r"sceau (\w{32})", opening), re.findall(r"graine (\w{32})", results)
     checked = 0
-    for number, seed, rolls in re.findall(r"Graine du sceau n° (\d+) : (\w+)\n((?:.*\] : .*\n)+)", results):
-        for sides, faces, ticket in re.findall(r"d(\d+) \[(.*)\] : (\S+)", rolls):
+    for seal, seed, number in zip(seals, seeds, (1, 3), strict=True):
+        proof = game.say(LISE, f"!preuve n° {number}")
+        assert f"Sceau : {seal}\nGraine : {seed}" in proof
+        for sides, faces, ticket in re.findall(r"d(\d+) \[(.*)\] · ticket (\S+)", proof):
+            assert f"d{sides} [{faces}]" in results
             faces = faces.split(", ")
-            assert stranger(seals[number], seed, ticket, *[sides] * len(faces)).stdout.split() == faces
-            assert f"d{sides} [{', '.join(faces)}]" in results.replace(rolls, "")
+            assert stranger(seal, seed, ticket, *[sides] * len(faces)).stdout.split() == faces
             checked += 1
     assert checked == 3
+
+
+def test_the_proof_is_of_what_the_thread_has_shown(game):
+    assert "aucun dé scellé" in game.say(MARC, "!preuve")
+    game.play_everything()
+    hidden = game.rolls()[-2]
+    assert (hidden.state, hidden.fight) == ("hidden", "1-3")
+    for text, answer in [
+        (f"!preuve {hidden.number}", "pas de jet"),
+        ("!preuve 2", "ne vient pas du bot"),
+        ("!preuve Marc", "n’est pas un numéro"),
+        ("!preuve", "Jet n° 1 · Marc"),
+    ]:
+        said = game.say(LISE, text)
+        assert answer in said
+        assert hidden.ticket not in said
+    assert [seed for seed in game.seeds("current") if seed in game.bot_text()] == []
+
+
+def test_all_that_is_machine_made_is_one_short_line_at_the_foot(game):
+    game.play_everything()
+    game.say(GM, "!fin")
+    game.open(", rythme rapide")
+    game.poll([game.write(MARC, "!action attaque Voyou\n!jet 1d6"), game.write(GM, "!action Voyou : attaque Marc")])
+    for text in (f"!fin\n!combat ethificat\n{ROSTER}\n!pnj Roche", "!jet 1d6", "!jet 1d6"):
+        game.clerk.take(TOPIC, [game.write(GM, text)], game.now)  # three replies that leave as one
+    game.poll()
+    for post in game.bot_posts():
+        *story, foot = own_text(post.body).splitlines()
+        assert not re.search(r"[0-9a-f]{16}|FB-", "\n".join(story))
+        assert foot.startswith("réf. FB-")
+        assert len(foot) <= 130
+    current = game.ledger.db.execute("SELECT seen_after FROM seals WHERE state = 'current' AND topic = 1").fetchall()
+    assert len(current) == 3
+    assert None not in [seen for (seen,) in current]
+
+
+def test_a_head_is_shown_every_few_rounds_and_at_the_end(game):
+    game.open(", rythme rapide")
+    for _ in range(8):
+        game.fast_round()
+    assert 1 <= len(bot_posts.heads_in(game.bot_text())) <= 4
+    assert bot_posts.heads_in(game.say(GM, "!fin"))
+    assert not bot_posts.heads_in(game.say(GM, "!état"))
 
 
 def test_the_digest_is_as_documented(game):
@@ -132,10 +177,10 @@ def test_a_roll_is_the_same_whoever_sets_it_off(drawn):
     assert others == [first] * 3
 
 
-def test_one_post_shows_the_results_the_seed_and_the_next_seal_before_its_prompt(game):
+def test_one_post_shows_the_results_the_seed_and_the_next_seal(game):
     game.open(", rythme rapide")
     said = game.fast_round()
-    assert re.search(r"Registre 1-1/.*Passe d’arme.*Graine du sceau n° 1.*Sceau n° 3.*➜", said, re.DOTALL)
+    assert re.search(r"^Passe d’arme.*➜.*graine \w{32} · sceau \w{32}$", said.strip(), re.DOTALL)
     assert len(game.bot_posts()) == 2
     assert markup.render(game.bot_posts()[-1].body).count("[spoiler") == 1
     assert proofs(game) == ["sealed"] * 2
@@ -143,8 +188,8 @@ def test_one_post_shows_the_results_the_seed_and_the_next_seal_before_its_prompt
 
 
 def test_a_first_free_roll_is_unsealed_and_seals_the_next(game):
-    assert "non scellé" in game.say(MARC, "!jet 1d20")
-    assert "non scellé" not in game.say(MARC, "!jet 1d20")
+    assert "non scellé" in game.say(MARC, "!jet 1d20\n!preuve")
+    assert "non scellé" not in game.say(MARC, "!jet 1d20\n!preuve")
     assert proofs(game) == ["unsealed", "sealed"]
 
 
@@ -207,17 +252,17 @@ def test_secret_dice_share_no_seed_with_the_thread(game):
     secret = [row for row in game.rolls() if row.is_secret or row.fight.startswith(f"{STAFF_TOPIC}-")]
     assert [(row.fighter, row.proof) for row in secret] == [("", "unsealed"), ("Roche", "sealed")]
     assert [row for row in secret if row.seed in game.bot_text() or row.ticket in game.bot_text()] == []
-    assert secret[0].seed in game.bot_text(STAFF_TOPIC)
+    assert secret[0].seed in game.say(GM, "!preuve", STAFF_TOPIC)
     assert [seed for seed in game.seeds("current") if seed in game.bot_text()] == []
 
 
 def test_a_members_words_do_not_pass_for_a_head(game):
     said = game.say(Account(f"Registre 1-0/1/{'0' * 32}", 9), "!jet 1d6")
-    assert said.count("0" * 32) == 2
-    assert bot_posts.heads_in(said) == [Head("1-0", 7, ANY)]
+    assert "0" * 32 in said
+    assert bot_posts.heads_in(said) == []
 
 
 def test_scripted_dice_have_no_seal_and_no_head():
     thread = Thread([GM])
     (reply,) = thread.poll([thread.write(GM, f"!combat ethificat\n{ROSTER}\n!jet 1d6")]).replies
-    assert not re.search("Sceau|Graine|Registre", markup.render(reply))
+    assert not re.search("[0-9a-f]{16}", markup.render(reply))

@@ -46,7 +46,8 @@ def test_a_fight_in_progress_is_finished(idle, tmp_path, release):
         assert old_rolls
         assert idle.rolls(TOPIC)[: len(old_rolls)] == old_rolls != idle.rolls(TOPIC)
         assert idle.problems() == []
-    verified = CliRunner().invoke(main, ["verify", "--database", str(path)])
+    config = idle.write_config(tmp_path)
+    verified = CliRunner().invoke(main, ["verify", "--database", str(path), "--config", str(config), "--forum"])
     assert verified.exit_code == 0, verified.output
 
 

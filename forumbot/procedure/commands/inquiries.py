@@ -24,6 +24,10 @@ def journal(update: Update, _: None) -> None:
     update.emit(Consulted("journal"))
 
 
+def proof(update: Update, roll: int | None) -> None:
+    update.emit(Consulted("proof", roll=roll))
+
+
 def chances(update: Update, order: Odds) -> None:
     fight, scene = update.fight, update.scene
     name = next(iter(order.fighters or update.characters() or fight.awaited), None)

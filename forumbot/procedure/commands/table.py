@@ -9,6 +9,7 @@ from forumbot.procedure.commands import cast_list, inquiries, lifecycle, playing
 from forumbot.procedure.commands.record import ALWAYS, IN_PLAY, OPENED, RUNNING, Command
 from forumbot.reading.commands import canonical, forms, opening, sheets
 from forumbot.reading.commands import rulings as ruling_forms
+from forumbot.reading.commands.proofs import roll_number
 from forumbot.reading.commands.words import text_of, unknown_command
 from forumbot.reading.context import Context
 
@@ -45,6 +46,7 @@ _ALL: tuple[Command[Any], ...] = (
     _inquiry("status", forms.anything, inquiries.state, OPENED),
     _inquiry("odds", forms.odds, inquiries.chances, RUNNING),
     _inquiry("log", forms.anything, inquiries.journal, ALWAYS),
+    _inquiry("proof", roll_number, inquiries.proof, ALWAYS),
     _inquiry("help", forms.anything, inquiries.help_, ALWAYS),
 )
 COMMANDS = {command.key: command for command in _ALL}

@@ -113,7 +113,7 @@ def test_merged_posts_agree(arena, verify):
 
 
 def test_split_replies_agree_and_still_seal(verify, tmp_path):
-    with arena_with(max_bytes=1200) as arena, play(arena, tmp_path):
+    with arena_with(max_bytes=800) as arena, play(arena, tmp_path):
         assert len(arena.bot_posts(arena.topic)) > 3
         result = verify("--forum")
     assert "The forum agrees" in result.stdout, result.output

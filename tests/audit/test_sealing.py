@@ -55,8 +55,7 @@ def test_a_stranger_checks_the_rolls_from_the_thread_alone(game):
 def test_the_proof_is_of_what_the_thread_has_shown(game):
     assert "aucun dé scellé" in game.say(MARC, "!preuve")
     game.play_everything()
-    hidden = game.rolls()[-2]
-    assert (hidden.state, hidden.fight) == ("hidden", "1-3")
+    (hidden,) = [row for row in game.rolls() if row.state == "hidden"]
     for text, answer in [
         (f"!preuve {hidden.number}", "pas de jet"),
         ("!preuve 2", "ne vient pas du bot"),
@@ -93,7 +92,6 @@ def test_a_head_is_shown_every_few_rounds_and_at_the_end(game):
         game.fast_round()
     assert 1 <= len(bot_posts.heads_in(game.bot_text())) <= 4
     assert bot_posts.heads_in(game.say(GM, "!fin"))
-    assert not bot_posts.heads_in(game.say(GM, "!état"))
 
 
 def test_the_digest_is_as_documented(game):

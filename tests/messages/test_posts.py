@@ -42,7 +42,7 @@ def test_the_last_line_says_who_does_what_and_mentions_them():
     )
     for text in (PUNCH, "!état", "!jet"):
         game.post("Marc", text)
-    last_lines = [said.splitlines()[-1] for said in game.said]
+    last_lines = [said.splitlines()[-2] for said in game.said]
     assert all('@"Marc" (Guillaume)' in line for line in last_lines)
     assert [re.search("intention|lancer|raconter", line)[0] for line in last_lines] == [
         *("intention", "lancer", "lancer", "raconter")

@@ -8,7 +8,7 @@ from forumbot.audit.roll_log import Filter, LogRow, RollLog
 from forumbot.ledger import Ledger
 from forumbot.messages.compose import Told
 from forumbot.messages.phrasing import Voice
-from forumbot.messages.styles import heading, lines, muted, span
+from forumbot.messages.styles import heading, lines, muted, recoloured, span
 from forumbot.model.events import Consulted
 from forumbot.model.fight import Fight
 
@@ -19,7 +19,7 @@ def asked(ledger: Ledger, voice: Voice, fight: Fight, told: Sequence[Told]) -> l
         return []
     # The moderators' view, since a staff topic has its proofs too. Only faces are shown, never a secret bonus.
     rows = [row for row in RollLog(ledger, "moderator").each(Filter(fight.key)) if _is_in_thread(row)]
-    return list(dict.fromkeys(_answer(voice, rows, number) for number in numbers))
+    return [recoloured(one, voice.texts.colours) for one in dict.fromkeys(_answer(voice, rows, n) for n in numbers)]
 
 
 def _answer(voice: Voice, rows: list[LogRow], number: int | None) -> Node:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from forumbot import languages
 from forumbot.daemon import Daemon, Pace
 from forumbot.demo.script import APOTHECARY, FENCER
 from forumbot.errors import UserError
@@ -52,6 +53,7 @@ def set_up(language: Language, database: Path | None, port: int) -> Iterator[Sta
             language=language,
             database=database or Path(stack.enter_context(TemporaryDirectory()), "demo.db"),
             gms=(gm.id,),
+            texts=Path(languages.__file__).with_name(language) / "practice-texts.toml",
             dice_account=board.dice_account.id,
             forum=ForumSettings(url=forum_url, engine="forumactif", account=BOT, spacing=0),
             watch=WatchSettings(sections=(section,), public_sections=(section,), poll_interval=POLL_SECONDS),

@@ -7,6 +7,7 @@ from typing import Any
 
 from adapters.tree import Node
 from forumbot.languages import Language
+from forumbot.languages.texts import STANDARD, Texts
 from forumbot.messages import answers, exchanges, fighters, prompts, questions, refusals
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
@@ -55,12 +56,13 @@ def compose(
     fight: Fight,
     rolls: Sequence[tuple[DieCast, bool]],
     advised: set[str] | None = None,
+    texts: Texts = STANDARD,
 ) -> Message:
     """`rolls` are the last ones that `!journal` may show, each with whether it is void.
 
     `advised` is the advice that the fight has had, and this reply's is added to it.
     """
-    voice_for = partial(Voice, language, advised=set() if advised is None else advised)
+    voice_for = partial(Voice, language, advised=set() if advised is None else advised, texts=texts)
     story = Story({name: fighter.side for name, fighter in fight.scene.fighters.items()})
     for settings, event in _tidied(told):
         voice = voice_for(systems.speaking_of(getattr(event, "system", settings.system), settings))
@@ -70,7 +72,8 @@ def compose(
             story.add_line(_LINES[type(event)](voice, event))
         else:
             story.add_section(_section(voice, event, rolls, told))
-    return Message(story.sections(), _prompt(voice_for(systems.of(fight.settings)), [one for _, one in told], fight))
+    prompt = _prompt(voice_for(systems.of(fight.settings)), [one for _, one in told], fight)
+    return Message(story.sections(), prompt).in_colours(texts.colours)
 
 
 def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:

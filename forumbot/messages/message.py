@@ -1,12 +1,12 @@
 """A reply, before any forum's markup."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from adapters.tree import Kind, Node, wrap
 from forumbot.languages import Language
 from forumbot.messages import references
-from forumbot.messages.styles import GREY, coloured, joined, span
+from forumbot.messages.styles import GREY, coloured, joined, recoloured, span
 
 BETWEEN_STAMPS = " · "
 
@@ -26,6 +26,14 @@ class Message:
         """Later stamps are chosen knowing the earlier ones, and so replace them."""
         sections, stamps = self.sections + later.sections, later.stamps or self.stamps
         return replace(later, sections=sections, stamps=stamps, tells=self.tells | later.tells)
+
+    def in_colours(self, colours: Mapping[str, str]) -> "Message":
+        """`colours` are a forum's own, by the colour that each replaces."""
+        if not colours:
+            return self
+        sections = tuple(recoloured(section, colours) for section in self.sections)
+        prompt = self.prompt and recoloured(self.prompt, colours)
+        return replace(self, sections=sections, prompt=prompt, foot_colour=colours.get(GREY, GREY))
 
     def body(self) -> Node:
         return joined([*self.sections, *([self.prompt] if self.prompt else [])], "\n\n")

@@ -14,6 +14,7 @@ from typing import Any
 
 from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from forumbot.languages import Language, SystemWords, load, system_words
+from forumbot.languages.texts import STANDARD, Texts
 from forumbot.messages import references
 from forumbot.messages.grammar import grammar_of
 from forumbot.messages.styles import joined, span
@@ -35,12 +36,14 @@ _UNITS = (("day", 86400, 3 * 86400), ("hour", 3600, 2 * 3600), ("minute", 60, -i
 class Voice:
     """One language, speaking of one game system."""
 
-    def __init__(self, language: Language, system: System, advised: set[str] | None = None) -> None:
+    def __init__(
+        self, language: Language, system: System, advised: set[str] | None = None, texts: Texts = STANDARD
+    ) -> None:
         """`advised` is the advice that the fight has had, and it is added to."""
         self._advised = set() if advised is None else advised
-        self.language, self.system = language, system
+        self.language, self.system, self.texts = language, system, texts
         self.catalogue: Mapping[str, Any] = load(language, "messages")
-        self.words: SystemWords = system_words(language, system)
+        self.words: SystemWords = texts.reworded(system.name, system_words(language, system))
 
     def say(self, key: str, /, **values: Value) -> Node:
         """`key` is `table.name` in messages.toml."""
@@ -54,7 +57,7 @@ class Voice:
 
     def text(self, key: str) -> str:
         table, name = key.split(".", 1)
-        return str(self.catalogue[table][name])
+        return self.texts.sentences.get(table, {}).get(name, str(self.catalogue[table][name]))
 
     def fill(self, sentence: str, values: Mapping[str, Value]) -> Node:
         parts = [self._value(values, piece) if piece.startswith("{") else piece for piece in _pieces(sentence)]

@@ -1,6 +1,6 @@
 """The look of the bot's posts. Colours are mid-tones, which read on light and dark themes alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from adapters.tree import Kind, Node, text, wrap
 
@@ -32,6 +32,11 @@ def bold(*nodes: Node | str) -> Node:
 
 def coloured(colour: str, *nodes: Node | str) -> Node:
     return wrap(Kind.COLOUR, span(*nodes), label=colour)
+
+
+def recoloured(node: Node, colours: Mapping[str, str]) -> Node:
+    label = colours.get(node.label, node.label) if node.kind is Kind.COLOUR else node.label
+    return Node(node.kind, node.text, tuple(recoloured(child, colours) for child in node.children), label)
 
 
 def heading(*nodes: Node | str) -> Node:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from forumbot.languages import Language
+from forumbot.languages.texts import STANDARD, Texts
 from forumbot.model.fight import Played
 from forumbot.model.sheet import SavedSheet
 from forumbot.systems import BUILT_IN, Systems
@@ -63,6 +64,7 @@ class House:
     rules: Mapping[str, HouseRules] = field(default_factory=dict)
     staff_topics: frozenset[int] = frozenset()
     systems: Systems = BUILT_IN
+    texts: Texts = STANDARD
 
 
 @dataclass(frozen=True, slots=True)

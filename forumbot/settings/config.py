@@ -1,9 +1,12 @@
 """The operator's configuration file. It names where the secrets are, and never holds one."""
 
 import os
+from dataclasses import replace
+from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
@@ -14,7 +17,7 @@ from forumbot.errors import UserError
 from forumbot.languages import Language
 from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.ports import House
-from forumbot.settings import bestiary, files, house_rules
+from forumbot.settings import bestiary, files, house_rules, texts
 from forumbot.settings.files import Section
 from forumbot.systems import BUILT_IN, Systems
 
@@ -39,6 +42,14 @@ def _check_path(given: object) -> object:
     if isinstance(given, Path) or (isinstance(given, str) and given.strip() and given.isprintable()):
         return given
     raise ValueError("should be a file's path, between quotes; a path with backslashes goes between single quotes")
+
+
+def _check_timezone(given: str) -> str:
+    known = {name.lower(): name for name in ("UTC", *sorted(available_timezones()))}
+    if given.lower() in known:
+        return known[given.lower()]
+    city = next((name for key, name in known.items() if key.endswith(f"/{given.lower()}")), "Europe/Paris")
+    raise ValueError(f'should be the name of a time zone, such as "{city}"')
 
 
 def _listed(given: object) -> object:
@@ -171,6 +182,8 @@ class Config(Section):
     hrp_markers: Annotated[tuple[Annotated[Words, Field(min_length=1)], ...], BeforeValidator(_listed)] = ()
     house_rules: File | None = None
     bestiary: File | None = None
+    texts: File | None = None
+    timezone: Annotated[Words, AfterValidator(_check_timezone)] = "UTC"
     forum: ForumSettings
     watch: WatchSettings = WatchSettings()
     site: SiteSettings = SiteSettings()
@@ -190,13 +203,19 @@ class Config(Section):
         return self
 
     def house(self) -> House:
-        """Reads the house rules."""
+        """Reads the house rules and the forum's own texts."""
         rules = house_rules.load(self.house_rules, self.language) if self.house_rules else {}
         gms, staff_topics = frozenset(self.gms), frozenset(self.watch.staff_topics)
         systems = self._chosen_first(BUILT_IN)
-        return House(
+        house = House(
             self.language, gms, self.dice_account, self.dice_images, self.hrp_markers, rules, staff_topics, systems
         )
+        return replace(house, texts=texts.read(self.texts, self.language)) if self.texts else house
+
+    @property
+    def zone(self) -> tzinfo:
+        """Where days begin and end, for the site and for `log`."""
+        return UTC if self.timezone == "UTC" else ZoneInfo(self.timezone)
 
     def _chosen_first(self, systems: Systems) -> Systems:
         chosen = systems.find(self.system) if self.system else systems.default

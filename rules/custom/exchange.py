@@ -1,0 +1,181 @@
+"""Plays one action on one target: the rolls, the result that fits, then its consequences."""
+
+from collections import Counter
+from dataclasses import replace
+from math import floor
+
+from rules import effects
+from rules.custom import fighters, turns
+from rules.custom.definition import Consequences, Definition, Giving, Move
+from rules.custom.evaluation import Amount, Evaluator, View
+from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula
+from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene
+from rules.system import Outcome
+from rules.table import Table, Term
+
+CONDITION, CHANGE = "condition", "change"  # the purposes of dice that have no name of their own
+
+
+class Exchange:
+    """`mover` is the fighter whose turn it is; in a riposte or a lost opposed roll, someone else strikes."""
+
+    def __init__(self, definition: Definition, scene: Scene, mover: Fighter, table: Table) -> None:
+        self._definition, self._scene, self._mover, self._table = definition, scene, mover, table
+        self.damage: Counter[str] = Counter()
+
+    def play(self, move: Move, target: Fighter, *, answer: Move | None = None, is_harmless: bool = False) -> Outcome:
+        evaluator = self.evaluator(move, self._mover, target)
+        if move.is_opposed:
+            return self._oppose(evaluator, answer, is_harmless)
+        return self._strike(evaluator, is_harmless)
+
+    def evaluator(self, move: Move, actor: Fighter, target: Fighter) -> Evaluator:
+        acted = turns.acted(self._definition, self._scene, self._mover)
+        return Evaluator(self._definition, actor, target, move, self._table, self._scene.round, acted)
+
+    def _oppose(self, own: Evaluator, answer: Move | None, is_harmless: bool) -> Outcome:
+        """Both roll, and the higher is the attacker from there on."""
+        actor, target, attack = own.actor, own.target, self._definition.moves[ATTACK]
+        assert own.move
+        other = self.evaluator(answer or (attack if attack.is_opposed else own.move), target, actor)
+        other.known, other.rolled = own.known, own.rolled
+        own.roll_together(ROLL, other)
+        lead = own.local(ROLL, actor).value - own.local(ROLL, target).value
+        if lead == 0:
+            return _outcome(own, None)
+        if lead > 0:
+            return self._strike(own, is_harmless)
+        if self._scene.intention(target.name).action == DEFEND:
+            return _outcome(own, target, foiled=True)
+        return self._strike(other)
+
+    def _strike(self, evaluator: Evaluator, is_harmless: bool = False, *, is_riposte: bool = False) -> Outcome:
+        actor, target = evaluator.actor, evaluator.target
+        succeeds, consequences = self._result(evaluator)
+        if not is_harmless:
+            self._apply(evaluator, consequences)
+            if "riposte" in consequences.flags and not (is_riposte or actor.out or target.out or actor is target):
+                self._table.note("riposte", target.name)
+                counter = replace(self._definition.moves[ATTACK], is_opposed=False)
+                self._strike(self.evaluator(counter, target, actor), is_riposte=True)
+        if "defeat" in consequences.flags:
+            return _outcome(evaluator, target)
+        if succeeds:
+            return _outcome(evaluator, actor)
+        has_resisted = any(name == target.name for _, name in evaluator.rolled) and target is not actor
+        return _outcome(evaluator, target, foiled=True) if has_resisted else _outcome(evaluator, None)
+
+    def _result(self, evaluator: Evaluator) -> tuple[bool, Consequences]:
+        move, view = evaluator.move, View(evaluator.actor, CONDITION)
+        assert move
+        read: Amount | None = None
+        for result in move.results:
+            if result.cases:
+                read = read or evaluator.thrown(move.read, view)
+                value = floor(read.value)
+                if not result.cases.hold(min(max(value, move.span[0]), move.span[1]) if move.span else value, read.word):
+                    continue
+            if result.condition is None or evaluator.holds(result.condition, view):
+                self._table.note("result", view.owner.name, band=result.name)
+                own = result.consequences
+                return result.succeeds, own.over(move.consequences) if result.succeeds else own
+        if evaluator.holds(move.success, view):
+            return True, move.consequences
+        self._table.note("failure", view.owner.name)
+        return False, Consequences()
+
+    def _apply(self, evaluator: Evaluator, consequences: Consequences) -> None:
+        actor, target = evaluator.actor, evaluator.target
+        if consequences.text:
+            self._table.note("text", actor.name, band=consequences.text)
+        if consequences.damage:
+            self._wound(target, self._altered(evaluator, self._worked_out(evaluator, consequences.damage, DAMAGE)))
+        else:
+            evaluator.known[DAMAGE, actor.name] = Amount()
+        if consequences.healing:
+            target.adjust(HEALTH, self._worked_out(evaluator, consequences.healing, HEALING))
+        for change in consequences.changes:
+            fighter = actor if change.on_self else target
+            amount = max(evaluator.whole(change.amount, View(actor, CHANGE)), 0)
+            fighter.adjust(change.gauge, amount if change.is_gain else -amount)
+            self.damage[fighter.name] += amount if change.gauge == HEALTH and not change.is_gain else 0
+        for name in consequences.lifts:
+            if name in target.effects:
+                effects.lift(target, name)
+                self._table.note("effect_lifted", target.name, band=name)
+        for giving in consequences.effects:
+            self._give(evaluator, giving)
+        self._turn_the_fight(actor, target, consequences.flags)
+
+    def _worked_out(self, evaluator: Evaluator, formula: Formula, key: str) -> int:
+        view = View(evaluator.actor, key)
+        assert evaluator.move
+        known = evaluator.known.get((key, view.owner.name)) if formula is evaluator.move.values.get(key) else None
+        amount = known or evaluator.amount(formula, view)
+        terms = amount.whole_terms
+        if not amount.groups and (len(terms) > 1 or any(term.text for term in terms)):
+            self._table.note(key, view.owner.name, terms)
+        value = max(floor(evaluator.throw(amount, view).value), 0)
+        evaluator.known[key, view.owner.name] = Amount.of(value)
+        return value
+
+    def _altered(self, evaluator: Evaluator, damage: int) -> int:
+        """By what the striker bears, then by what the victim does."""
+        actor, always = evaluator.actor, self._definition.always
+        stages = [(actor, name, one.dealt) for name, one in (("dealt", always), *evaluator.influences(actor))]
+        victim = evaluator.target
+        stages += [(victim, name, one.taken) for name, one in (("taken", always), *evaluator.influences(victim))]
+        for bearer, name, formula in stages:
+            if formula is None:
+                continue
+            amount = evaluator.thrown(formula, View(bearer, DAMAGE))
+            altered = max(floor(amount.value), 0)
+            if altered != damage:
+                self._table.note("altered", bearer.name, amount.whole_terms or (Term(0, ""),), band=name)
+                if name in self._definition.effects and self._definition.effects[name].is_spent:
+                    effects.lift(bearer, name)
+            damage = altered
+            evaluator.known[DAMAGE, actor.name] = Amount.of(damage)
+        return damage
+
+    def _wound(self, fighter: Fighter, damage: int) -> None:
+        for key, track in self._definition.gauges.items():
+            absorbed = min(damage, fighter.left(key)) if track.absorbs else 0
+            fighter.adjust(key, -absorbed)
+            damage -= absorbed
+        fighter.adjust(HEALTH, -damage)
+        self.damage[fighter.name] += damage
+
+    def _give(self, evaluator: Evaluator, giving: Giving) -> None:
+        view, name = View(evaluator.actor, CONDITION), giving.effect
+        fighter, effect = evaluator.actor if giving.on_self else evaluator.target, self._definition.effects[name]
+        if _is_down(fighter) or (giving.condition and not evaluator.holds(giving.condition, view)):
+            return
+        count = max(evaluator.whole(effect.turns, replace(view, purpose="turns")), 1) if effect.turns else None
+        first = turns.next_turn(self._definition, self._scene, fighter, self._mover)
+        is_running = name in fighters.running_effects(self._definition, fighter, self._scene.round)
+        effects.give(self._scene, fighter, name, count, from_next_round=first > self._scene.round)
+        fighter.memory[fighters.EFFECT_FROM + name] = self._scene.round if is_running and not effect.skips else first
+        self._table.note("effect_holds" if effect.skips else "effect_given", fighter.name, band=name)
+
+    def _turn_the_fight(self, actor: Fighter, target: Fighter, flags: frozenset[str]) -> None:
+        target.out |= "victory" in flags and target is not actor
+        actor.out |= "defeat" in flags
+        for fighter in (actor, target):
+            fighter.out |= _is_down(fighter)
+        if "again" in flags and not actor.out and self._scene.enemies(actor.name):
+            self._table.note("again", actor.name)
+            for other in self._scene.standing():
+                if other is not actor:
+                    other.memory[fighters.SITS_OUT] = turns.next_turn(self._definition, self._scene, other, self._mover)
+
+
+def _is_down(fighter: Fighter) -> bool:
+    return HEALTH in fighter.gauges and fighter.left() == 0
+
+
+def _outcome(evaluator: Evaluator, winner: Fighter | None, *, foiled: bool = False) -> Outcome:
+    totals = {name: floor(amount.value) for (key, name), amount in evaluator.known.items() if key in (ROLL, DEFENCE)}
+    checks = [rolled.check for rolled in evaluator.rolled.values()]
+    needed = {check.fighter: check.needed for check in checks if check.needed is not None}
+    return Outcome(winner.name if winner else None, totals, needed, foiled=foiled)

@@ -1,0 +1,208 @@
+"""What the procedure sees of a system that a file defines."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from rules.common import ESCAPING
+from rules.custom import analysis, fighters, prices, turns, upkeep
+from rules.custom.definition import Definition, Field
+from rules.custom.evaluation import Evaluator, View, alone
+from rules.custom.exchange import Exchange
+from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
+from rules.custom.parsing import plain
+from rules.dice import Dice
+from rules.errors import MissingTrait, RuleError
+from rules.scene import ATTACK, FLED, FLEE, HEAL, HEALTH, PASS, Fighter, Intention, Pairing, Scene, Value, Weapon, as_texts
+from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
+from rules.table import Check, Table, Term, nonzero, total
+
+MAX_ACTIONS = 10  # in one turn, free ones included
+
+
+class CustomSystem(System):
+    def __init__(self, name: str, definition: Definition) -> None:
+        self.name, self.definition = name, definition
+        moves, gauges = definition.moves, definition.gauges
+        self.usual_dice = _usual_dice(definition)
+        self.traits = (
+            *(Trait(name) for name, field in definition.traits.items() if field.kind == "number"),
+            *(Trait(track.name, key) for key, track in gauges.items()),
+        )
+        self.sheet_parameters = tuple(
+            _parameter(name, field) for name, field in definition.traits.items() if field.kind != "number"
+        )
+        if any(one.price.is_learnt for one in moves.values()) or any(
+            one.price.is_learnt for one in definition.options.values()
+        ):
+            self.sheet_parameters += (Parameter(fighters.TECHNIQUES, "texts"),)
+        self.weapon_parameters = tuple(_parameter(name, field) for name, field in definition.weapon.items())
+        self.actions = with_common_actions(
+            *(Action(key, "opponent" if move.aim == "enemy" else "optional") for key, move in moves.items())
+        )
+        self.action_parameters = tuple(
+            Parameter(name, "flag") if one.most == 1 else Parameter(name, "number", minimum=0, maximum=one.most)
+            for name, one in definition.options.items()
+        )
+        self.conditions = tuple(definition.effects)
+        self.wound_gauges = tuple(key for key, track in gauges.items() if key == HEALTH or track.absorbs)
+        self.has_healing, self.has_flight = HEAL in moves, FLEE in moves
+        is_single = definition.actions_per_turn == number(1) and all(move.weight for move in moves.values())
+        self.chains_actions = not is_single
+        self.default_pace = definition.pace
+        self.margin_decides = analysis.margin_decides(definition)
+        self._cuts = {key: analysis.cuts(definition, key) for key in (ROLL, DEFENCE)}
+
+    def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
+        """Effects do not move them."""
+        evaluator, view = Evaluator(self.definition, fighter), View(fighter, is_influenced=False)
+        return {
+            key: max(evaluator.whole(fighters.maximum(self.definition, fighter, key), view), 0)
+            for key in self.definition.gauges
+        }
+
+    def starting_level(self, fighter: Fighter, gauge: str, maximum: int) -> int:
+        start = self.definition.gauges[gauge].start
+        return min(max(alone(self.definition, fighter, start), 0), maximum) if start else maximum
+
+    def turn_order(self, scene: Scene) -> list[str]:
+        return [name for name in turns.order(self.definition, scene) if not scene.fighters[name].out]
+
+    def declarers(self, scene: Scene) -> list[str]:
+        return [one.name for one in scene.standing() if not fighters.sits_out(self.definition, one, scene.round)]
+
+    def begin_round(self, scene: Scene, table: Table) -> None:
+        turns.roll_initiative(self.definition, scene, table)
+
+    def end_round(self, scene: Scene, table: Table) -> None:
+        upkeep.end_round(self.definition, scene, table)
+
+    def plan(self, scene: Scene) -> list[Pairing]:
+        return turns.plan(self.definition, scene)
+
+    def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
+        definition, actor = self.definition, scene.fighters[pairing.fighters[0]]
+        intention = turns.declared(scene, actor.name)[pairing.repeat]
+        move = definition.moves[intention.action]
+        targets = turns.targets_of(scene, actor, move, intention)
+        for name in pairing.fighters:
+            self._commit(scene, scene.fighters[name], table)
+        actor.take_in_hand(intention.weapon)
+        actor.memory[fighters.LAST_ACTION] = plain(move.name)
+        exchange, is_flight = Exchange(definition, scene, actor, table), ESCAPING in intention.arguments
+        if not is_flight and not _pays(exchange.evaluator(move, actor, targets[0]), table):
+            return None
+        answer = turns.answer_of(definition, scene, targets[0], actor) if move.is_opposed else None
+        if answer:
+            turns.mark_answered(scene, targets[0])
+            answer = answer if _pays(exchange.evaluator(answer, targets[0], actor), table) else None
+        outcomes = [exchange.play(move, one, answer=answer, is_harmless=is_flight) for one in targets if not actor.out]
+        outcome = next((one for one in outcomes if one.winner == actor.name), outcomes[0])
+        if intention.action == FLEE and outcome.winner == actor.name:
+            actor.depart(FLED)
+        upkeep.judge(definition, scene, table)
+        return replace(outcome, damage=dict(exchange.damage)) if move.is_hostile else None
+
+    def _commit(self, scene: Scene, fighter: Fighter, table: Table) -> None:
+        """What a fighter declared counts from their first exchange of the round, even as its target."""
+        if intention := scene.intentions.get(fighter.name):
+            move = self.definition.moves.get(intention.action)
+            fighter.memory[fighters.LAST_ACTION] = plain(move.name) if move else ""
+            prices.take_options(self.definition, fighter, intention, scene.round, table)
+
+    def check_intention(self, scene: Scene, fighter: Fighter, intention: Intention) -> None:
+        definition, spender = self.definition, fighter.copy()
+        declared = (intention, *intention.then)
+        if intention.then and any(one.action not in definition.moves for one in declared):
+            raise RuleError("not_in_a_chain")
+        moves = [(definition.moves[one.action], one) for one in declared if one.action in definition.moves]
+        allowed = max(alone(definition, fighter, definition.actions_per_turn, scene.round), 1)
+        if len(moves) > MAX_ACTIONS or sum(move.weight for move, _ in moves) > allowed:
+            raise RuleError("too_many_actions", fighter=fighter.name, limit=allowed)
+        # One who has played is declaring for the next round, and is checked again when it opens.
+        round_ = scene.round + any(pairing.fighters[0] == fighter.name for pairing in scene.played)
+        prices.take_options(definition, spender, intention, round_)
+        for move, one in moves:
+            targets = turns.targets_of(scene, fighter, move, one)
+            if not targets and one.target:
+                raise RuleError("target_has_left", fighter=one.target)
+            if move.is_hostile and fighter in targets:
+                raise RuleError("aims_at_self", fighter=fighter.name)
+            spender.take_in_hand(one.weapon)
+            evaluator = Evaluator(definition, spender, next(iter(targets), None), move, round_=round_)
+            prices.pay(evaluator, move.name, move.price)
+
+    def carry_on(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
+        """The plain attack, as often as a turn allows and the fighter can afford."""
+        chosen = Intention(PASS)
+        with suppress(RuleError):
+            for further in range(MAX_ACTIONS if self.definition.moves[ATTACK].weight else 1):
+                attack = Intention(ATTACK, (target,), then=(Intention(ATTACK),) * further)
+                try:
+                    self.check_intention(scene, fighter, attack)
+                except MissingTrait:  # it is asked for when the attack is played
+                    return attack
+                chosen = attack
+        return chosen
+
+    def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
+        """The attack's dice, read the same way up."""
+        evaluator = Evaluator(self.definition, fighter, round_=scene.round)
+        scores = tuple(
+            Term(evaluator.whole(Name("trait", name), View(fighter)), name)
+            if name in self.definition.traits
+            else Term(fighter.skill(name), name)
+            for name in trial.traits
+        ) + nonzero(Term(trial.bonus, "gm"))
+        threshold = self.definition.moves[ATTACK].thresholds.get(ROLL)
+        if threshold and threshold.is_under:
+            basis = scores + nonzero(Term(-(trial.difficulty or 0), "difficulty"))
+            return Check(fighter.name, "test", self.usual_dice, needed=total(basis), roll_under=True, basis=basis)
+        return Check(fighter.name, "test", self.usual_dice, scores, trial.difficulty)
+
+    def check_weapon(self, weapon: Weapon) -> None:
+        self._check_fields(self.definition.weapon, weapon.properties)
+
+    def check_features(self, features: Mapping[str, Value]) -> None:
+        self._check_fields(self.definition.traits, features)
+        names = [move.name for move in self.definition.moves.values()] + list(self.definition.options)
+        for typed in as_texts(features.get(fighters.TECHNIQUES)):
+            if plain(typed) not in map(plain, names):
+                raise RuleError("unknown_technique", name=typed)
+
+    def _check_fields(self, fields: Mapping[str, Field], given: Mapping[str, Value]) -> None:
+        for name in fields.keys() & given.keys():
+            fighters.typed(self.definition, fields[name], given[name])
+
+    def gist(self, check: Check, natural: int) -> Hashable:
+        cuts = self._cuts.get(check.purpose)
+        if cuts is None:
+            return natural
+        rolled = natural + total(check.terms)
+        places = [find(cuts, value) for value in (natural, rolled) for find in (bisect_left, bisect_right)]
+        return *places, check.needed is not None and (rolled <= check.needed if check.roll_under else rolled >= check.needed)
+
+
+def _pays(evaluator: Evaluator, table: Table) -> bool:
+    """What was affordable when it was declared may no longer be."""
+    move = evaluator.move
+    assert move
+    try:
+        prices.pay(evaluator, move.name, move.price)
+    except RuleError:
+        table.note("cannot_pay", evaluator.actor.name, band=move.name)
+        return False
+    return True
+
+
+def _parameter(name: str, field: Field) -> Parameter:
+    return Parameter(name, "text" if field.kind == "dice" else field.kind, field.choices)
+
+
+def _usual_dice(definition: Definition) -> Dice:
+    attack = definition.moves[ATTACK]
+    for node in analysis.reached(definition, [attack.values.get(ROLL), *attack.formulas()], attack.values):
+        if isinstance(node, Throw) and isinstance(node.sides, Number):
+            return Dice.of(int(node.count.value) if isinstance(node.count, Number) else 1, int(node.sides.value))
+    return Dice.of(1, 6)

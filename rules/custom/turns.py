@@ -1,0 +1,107 @@
+"""Who acts when, and with what."""
+
+from dataclasses import replace
+
+from rules.custom import fighters
+from rules.custom.definition import Definition, Move
+from rules.custom.evaluation import Evaluator, View
+from rules.scene import Fighter, Intention, Pairing, Scene, as_number
+from rules.table import Table
+
+INITIATIVE = "initiative"
+_ROLLED_IN, _ANSWERED_IN = "initiative_round", "answered_in"
+
+
+def roll_initiative(definition: Definition, scene: Scene, table: Table) -> None:
+    for fighter in scene.standing() if definition.initiative else ():
+        rolled_in = fighter.memory.get(_ROLLED_IN)
+        if rolled_in is None or (definition.rerolls_initiative and rolled_in != scene.round):
+            evaluator = Evaluator(definition, fighter, table=table, round_=scene.round)
+            for rank, formula in enumerate(definition.initiative):
+                fighter.memory[f"{INITIATIVE}:{rank}"] = evaluator.whole(formula, View(fighter, INITIATIVE))
+            # A score with no die follows the sheet and the effects from round to round.
+            fighter.memory |= {_ROLLED_IN: scene.round} if evaluator.rolled else {}
+
+
+def order(definition: Definition, scene: Scene) -> list[str]:
+    """Of all the fighters, out or not."""
+
+    def rank(name: str) -> tuple[object, ...]:
+        memory = scene.fighters[name].memory
+        scores = (-as_number(memory.get(f"{INITIATIVE}:{at}")) for at in range(len(definition.initiative)))
+        return *scores, *scene.tie_break(name)
+
+    return sorted(scene.fighters, key=rank)
+
+
+def declared(scene: Scene, name: str) -> tuple[Intention, ...]:
+    """The actions of a fighter's turn. One that names no weapon keeps that of the first."""
+    first = scene.intention(name)
+    return first, *(replace(one, weapon=one.weapon or first.weapon) for one in first.then)
+
+
+def plan(definition: Definition, scene: Scene) -> list[Pairing]:
+    done = {(pairing.fighters[0], pairing.repeat) for pairing in scene.played}
+    done |= {(name, 0) for name, one in scene.fighters.items() if one.memory.get(_ANSWERED_IN) == scene.round}
+    steps = []
+    for name in order(definition, scene):
+        actor = scene.fighters[name]
+        if actor.out or fighters.sits_out(definition, actor, scene.round):
+            continue
+        for at, intention in enumerate(declared(scene, name)):
+            move = definition.moves.get(intention.action)
+            if move and (name, at) not in done and (targets := targets_of(scene, actor, move, intention)):
+                others = [target.name for target in targets if target is not actor]
+                steps.append(Pairing((name, *others), intention.action if others else lone(intention.action), at))
+                if move.is_opposed and answer_of(definition, scene, targets[0], actor):
+                    done.add((targets[0].name, 0))
+    return steps
+
+
+def lone(action: str) -> str:
+    """The kind of a step that concerns nobody else."""
+    return f"{action}:alone"
+
+
+def targets_of(scene: Scene, actor: Fighter, move: Move, intention: Intention) -> list[Fighter]:
+    enemies = scene.enemies(actor.name)
+    named = scene.fighters.get(intention.target or "")
+    match move.aim:
+        case "self":
+            return [actor]
+        case "enemies":
+            return enemies
+        case "allies":
+            return [fighter for fighter in scene.standing() if fighter.side == actor.side]
+        case "enemy" if named is None:  # a further action goes to the same foe
+            usual = (*(one.target for one in declared(scene, actor.name)), actor.opponent)
+            return [enemy for name in usual for enemy in enemies if enemy.name == name][:1] or enemies[:1]
+    return [] if named and named.out else [named or actor]
+
+
+def answer_of(definition: Definition, scene: Scene, target: Fighter, actor: Fighter) -> Move | None:
+    """The opposed action that the target has yet to play against the actor: one exchange then serves for both."""
+    intention = scene.intention(target.name)
+    move = definition.moves.get(intention.action)
+    has_played = target.memory.get(_ANSWERED_IN) == scene.round or any(
+        pairing.fighters[0] == target.name for pairing in scene.played
+    )
+    if has_played or fighters.sits_out(definition, target, scene.round):
+        return None
+    return move if move and move.is_opposed and intention.target == actor.name else None
+
+
+def mark_answered(scene: Scene, fighter: Fighter) -> None:
+    fighter.memory[_ANSWERED_IN] = scene.round
+
+
+def acted(definition: Definition, scene: Scene, actor: Fighter) -> list[str]:
+    """Those whose turn is over, while this fighter plays."""
+    names = order(definition, scene)
+    return names[: names.index(actor.name)]
+
+
+def next_turn(definition: Definition, scene: Scene, fighter: Fighter, actor: Fighter) -> int:
+    """The round of a fighter's next turn."""
+    is_over = fighter is actor or fighter.name in acted(definition, scene, actor)
+    return scene.round + (is_over or fighter.memory.get(_ANSWERED_IN) == scene.round)

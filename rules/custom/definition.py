@@ -185,5 +185,10 @@ class Definition:
     rerolls_initiative: bool
     actions_per_turn: Formula
     pace: str | None
-    words: frozenset[str]
+    words: dict[str, str]  # each `Word`, and its spelling
     typed: Vocabulary  # for the formulas that people put on a sheet or a weapon
+
+    def own_moves(self) -> dict[str, Move]:
+        """Each once, though it may also stand for a common action."""
+        keys: dict[str, str] = {}
+        return {key: move for key, move in self.moves.items() if keys.setdefault(move.name, key) == key}

@@ -18,6 +18,7 @@ from rules.system import modifier_terms
 from rules.table import Check, Rolled, Table, Term, nonzero, total
 
 LIMIT = 100_000
+SIZING = "sizing"  # as a purpose: a maximum that rests on another gauge must not shrink with it
 _TESTS = dict(zip(f.COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True))
 
 
@@ -178,7 +179,7 @@ class Evaluator:
         return amount.named(key)
 
     def _gauge(self, name: f.Name, view: View) -> int:
-        if gauge := view.owner.gauges.get(name.key):
+        if view.purpose != SIZING and (gauge := view.owner.gauges.get(name.key)):
             return gauge.left if name.kind == "gauge" else gauge.maximum
         return self.whole(fighters.maximum(self.definition, view.owner, name.key), view)
 

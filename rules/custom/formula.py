@@ -60,6 +60,7 @@ class Cases:
 
     ranges: tuple[tuple[float, float], ...] = ()
     words: tuple[str, ...] = ()
+    text: str = ""  # as written
 
     def hold(self, value: Fraction | int, word: str | None = None) -> bool:
         if word is not None and self.words:

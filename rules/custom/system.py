@@ -8,7 +8,7 @@ from dataclasses import replace
 from rules.common import ESCAPING
 from rules.custom import analysis, fighters, prices, turns, upkeep
 from rules.custom.definition import Definition, Field
-from rules.custom.evaluation import Evaluator, View, alone
+from rules.custom.evaluation import SIZING, Evaluator, View, alone
 from rules.custom.exchange import Exchange
 from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
 from rules.custom.parsing import plain
@@ -47,7 +47,7 @@ class CustomSystem(System):
         )
         self.conditions = tuple(definition.effects)
         self.wound_gauges = tuple(key for key, track in gauges.items() if key == HEALTH or track.absorbs)
-        self.has_healing, self.has_flight = HEAL in moves, FLEE in moves
+        self.own_actions = tuple(key for key in (HEAL, FLEE) if key in moves)
         is_single = definition.actions_per_turn == number(1) and all(move.weight for move in moves.values())
         self.chains_actions = not is_single
         self.default_pace = definition.pace
@@ -56,7 +56,7 @@ class CustomSystem(System):
 
     def gauge_maximums(self, fighter: Fighter) -> dict[str, int]:
         """Effects do not move them."""
-        evaluator, view = Evaluator(self.definition, fighter), View(fighter, is_influenced=False)
+        evaluator, view = Evaluator(self.definition, fighter), View(fighter, SIZING, is_influenced=False)
         return {
             key: max(evaluator.whole(fighters.maximum(self.definition, fighter, key), view), 0)
             for key in self.definition.gauges

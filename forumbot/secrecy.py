@@ -59,7 +59,7 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
         case DieCast(visibility="die"):
             return replace(item, roll=item.roll.with_modifier(0))
         case Opened() | OptionsChanged():
-            return replace(item, settings=replace(item.settings, weapons={}, armour={}))
+            return replace(item, settings=replace(item.settings, weapons={}, armour={}, definition=""))
         case Roster():
             return replace(
                 item, cards=tuple(_card(card, item.wound_gauges) if card.is_secret else card for card in item.cards)
@@ -127,7 +127,7 @@ def _bare(check: Check) -> Check:
 
 
 def _intention(intention: Intention) -> Intention:
-    return replace(intention, weapon=None, arguments={})
+    return replace(intention, weapon=None, arguments={}, then=tuple(map(_intention, intention.then)))
 
 
 def _card(card: Card, wound_gauges: tuple[str, ...]) -> Card:

@@ -74,8 +74,10 @@ def check_for(system: System, scene: Scene, fighter: Fighter, trial: Trial) -> C
 def fit_gauges(system: System, fighter: Fighter) -> None:
     """Follows a change of sheet: maximums move, and what was lost stays lost."""
     for key, maximum in system.gauge_maximums(fighter).items():
-        old = fighter.gauges.get(key, Gauge(maximum, maximum))
-        if key not in fighter.gauges or old.maximum != maximum:
+        old = fighter.gauges.get(key)
+        if old is None:
+            fighter.gauges[key] = Gauge(system.starting_level(fighter, key, maximum), maximum)
+        elif old.maximum != maximum:
             fighter.gauges[key] = Gauge(max(maximum - (old.maximum - old.left), min(old.left, 1)), maximum)
 
 

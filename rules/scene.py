@@ -78,6 +78,7 @@ class Intention:
     goal: str = ""
     weapon: str | None = None  # the name of one of the fighter's weapons
     arguments: dict[str, Value] = field(default_factory=dict)
+    then: tuple["Intention", ...] = ()  # the further actions of the same turn, where the system allows any
 
     @property
     def target(self) -> str | None:

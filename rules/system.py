@@ -111,6 +111,8 @@ class System(ABC):
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     named_dice: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # that `!jet` can name, with their faces
     default_pace: Literal["strict", "fast", "alternate"] | None = None
+    chains_actions: bool = False  # whether an intention may have a `then`
+    text: str = ""  # of the file that defines it, if one does
     uses_surprise: bool = False
     margin_decides: bool = False  # of two checks rolled together, only the difference sets the winner and the damage
 
@@ -206,6 +208,12 @@ class System(ABC):
 
     def end_round(self, scene: Scene, table: Table) -> None:  # noqa: B027
         """Upkeep, while the round's intentions are still there."""
+
+    def starting_level(self, fighter: Fighter, gauge: str, maximum: int) -> int:
+        return maximum
+
+    def check_features(self, features: Mapping[str, Value]) -> None:  # noqa: B027
+        """Raises `RuleError` for parts of a sheet that make no sense."""
 
     def check_weapon(self, weapon: Weapon) -> None:  # noqa: B027
         """Raises `RuleError` for properties that make no sense."""

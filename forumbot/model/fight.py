@@ -184,6 +184,7 @@ class Settings:
     armour: dict[str, str] = field(default_factory=dict)
     read_back: float = READ_BACK  # how long a likely reading waits to be contested, in seconds
     absent_defend: bool = False
+    definition: str = ""  # the text of the system's file, if it has one, as the fight began
 
 
 @dataclass(slots=True)

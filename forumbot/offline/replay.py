@@ -18,6 +18,7 @@ from forumbot.model.fight import Fight
 from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.commands import lifecycle
 from forumbot.procedure.ports import Draw, House
+from forumbot.systems import BUILT_IN, Systems
 from rules.dice import Dice, Roll, roll
 from rules.house import HouseRules
 from rules.scene import Fighter
@@ -68,6 +69,7 @@ class Thread:
     language: Language = "fr"
     house_rules: Mapping[str, HouseRules] = field(default_factory=dict)
     bestiary: Sequence[SavedSheet] = ()
+    systems: Systems = BUILT_IN
     ledger: Ledger = field(default_factory=Ledger.in_memory)
     now: float = START
     posts: dict[int, tuple[int, Post]] = field(default_factory=dict)
@@ -76,7 +78,14 @@ class Thread:
     def __post_init__(self) -> None:
         gms = frozenset(gm.id for gm in self.gms if gm.id is not None)
         dice_account = self.dice_account.id if self.dice_account else None
-        house = House(self.language, gms, dice_account, rules=self.house_rules, staff_topics=frozenset({STAFF_TOPIC}))
+        house = House(
+            self.language,
+            gms,
+            dice_account,
+            rules=self.house_rules,
+            staff_topics=frozenset({STAFF_TOPIC}),
+            systems=self.systems,
+        )
         dealer = ScriptedDealer(self.faces)
         self.clerk = Clerk(self.ledger, house, dealer, BOT, self.bestiary, self._new_reference)
 

@@ -11,6 +11,7 @@ from forumbot.errors import UserError
 from forumbot.languages import Language
 from forumbot.offline.replay import STAFF_TOPIC, TOPIC, Poll, Thread
 from forumbot.settings import bestiary, files, house_rules
+from forumbot.systems import with_files
 
 MAX_HOURS = 24 * 365 * 100
 FIRST_MADE_UP_ID = 2**40
@@ -42,6 +43,7 @@ class Scenario(files.Section):
     dice_account: str | None = None
     dice: dict[str, list[Annotated[StrictInt, Field(ge=1)]]] = Field(default_factory=dict)
     language: Language = "fr"
+    systems: list[Path] = Field(default_factory=list)
     house_rules: Path | None = None
     bestiary: Path | None = None
     post: list[Entry] = Field(min_length=1)
@@ -68,11 +70,12 @@ class Scenario(files.Section):
 def stage(path: Path) -> tuple[Scenario, Thread]:
     scenario = files.load(path, Scenario)
     language = scenario.language
-    rules = house_rules.load(path.parent / scenario.house_rules, language) if scenario.house_rules else {}
-    secret = bestiary.load(path.parent / scenario.bestiary, language, rules) if scenario.bestiary else ()
+    systems = with_files(path.parent / one for one in scenario.systems)
+    rules = house_rules.load(path.parent / scenario.house_rules, language, systems) if scenario.house_rules else {}
+    secret = bestiary.load(path.parent / scenario.bestiary, language, rules, systems) if scenario.bestiary else ()
     dice_account = scenario.account(scenario.dice_account) if scenario.dice_account else None
     gms = [scenario.account(name) for name in scenario.gm]
-    return scenario, Thread(gms, scenario.dice, dice_account, language, rules, secret)
+    return scenario, Thread(gms, scenario.dice, dice_account, language, rules, secret, systems)
 
 
 def play(path: Path, scenario: Scenario, thread: Thread) -> Iterator[tuple[Entry, Poll]]:

@@ -51,7 +51,7 @@ def read_field(entry: Entry, formulas: Formulas, own: Name) -> Field:
 def read_armoury(entry: Entry, fields: Mapping[str, Field], formulas: Formulas) -> dict[str, Formula]:
     """One listed weapon."""
     names = {plain(name): name for name in fields}
-    found = {}
+    found: dict[str, Formula] = {}
     for child in entry.children():
         name = names.get(plain(child.key)) or child.unknown("unknown_property", child.key, fields)
         if fields[name].kind == "choice":
@@ -82,6 +82,7 @@ def read_track(entry: Entry, formulas: Formulas) -> Track:
     keys = _track_keys(entry)
     if "maximum" not in keys and "start" not in keys:
         entry.fail("gauge_needs_size")
+    maximum: Formula | None
     if "maximum" not in keys:
         maximum = number(UNBOUNDED)
     elif keys["maximum"].value == _ASKED and "start" not in keys:
@@ -105,7 +106,10 @@ def read_die(entry: Entry) -> Throw:
             faces += [_face(child, child.key)] * child.whole(0, MAX_FACES)
     else:
         faces = [_face(entry, text) for text in entry.texts()]
-    names, values = (tuple(one for one in faces if isinstance(one, str)), tuple(one for one in faces if isinstance(one, int)))
+    names, values = (
+        tuple(one for one in faces if isinstance(one, str)),
+        tuple(one for one in faces if isinstance(one, int)),
+    )
     if not 2 <= len(faces) <= MAX_FACES or (names and values):
         entry.fail("faces_needed", limit=MAX_FACES)
     return Throw(number(1), number(len(faces)), faces=names or values)
@@ -144,7 +148,9 @@ def _influence(entry: Entry, roles: Sequence[str], traits: Sequence[str], formul
 
 def read_option(entry: Entry, traits: Sequence[str], formulas: Formulas) -> tuple[Option, Keys]:
     influence, keys = _influence(entry, (*PRICE, *_INFLUENCE, "maximum", "words"), traits, formulas)
-    return Option(read_price(keys, formulas), influence, keys["maximum"].whole(1, 1000) if "maximum" in keys else 1), keys
+    return Option(
+        read_price(keys, formulas), influence, keys["maximum"].whole(1, 1000) if "maximum" in keys else 1
+    ), keys
 
 
 def read_effect(entry: Entry, traits: Sequence[str], formulas: Formulas) -> Effect:
@@ -172,6 +178,8 @@ def read_ending(entry: Entry, formulas: Formulas) -> Ending:
         keys["score"].fail("score_needs_rounds")
     if "rounds" in keys and "score" not in keys and HEALTH not in formulas.gauges.values():
         keys["rounds"].fail("rounds_need_score")
-    victory, defeat = (formulas.condition(keys[role], "pair") if role in keys else None for role in ("victory", "defeat"))
+    victory, defeat = (
+        formulas.condition(keys[role], "pair") if role in keys else None for role in ("victory", "defeat")
+    )
     rounds = keys["rounds"].whole(1, 1000) if "rounds" in keys else None
     return Ending(victory, defeat, rounds, formulas.figure(keys["score"], "sheet") if "score" in keys else None)

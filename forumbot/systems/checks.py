@@ -9,7 +9,7 @@ from forumbot.systems.formulas import Use
 from forumbot.systems.moves import ROLES, Drafts, Keys
 from rules.custom import analysis
 from rules.custom import formula as f
-from rules.custom.definition import Consequences, Definition, Move
+from rules.custom.definition import Definition, Move
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, Name, number
 from rules.custom.parsing import plain
 from rules.scene import ATTACK, HEAL, MANOEUVRE, SHOOT
@@ -26,7 +26,9 @@ def checked(definition: Definition, uses: Sequence[Use], drafts: Drafts, root: E
     file = root.file
     for use in uses:
         with file.noting():
-            for values in [_values(definition, use)] if use.move else (move.values for move in definition.moves.values()):
+            for values in (
+                [_values(definition, use)] if use.move else (move.values for move in definition.moves.values())
+            ):
                 _Measure(definition, values, use.entry).steps(use.formula, ())
     file.stop_if_wrong()
     moves = {key: analysis.with_thresholds(definition, move) for key, move in definition.moves.items()}
@@ -42,17 +44,13 @@ def checked(definition: Definition, uses: Sequence[Use], drafts: Drafts, root: E
             moves[key] = _checked_results(definition, moves[key], drafts.keys(key)[1], entry)
     file.stop_if_wrong()
     # A shot or a manoeuvre that the file says nothing of is its attack, and `soigne` is its first cure.
-    cures = [move for move in moves.values() if move.aim == "ally" and any(one.healing for one in _outcomes(move))]
+    cures = [move for move in moves.values() if move.aim == "ally" and any(one.healing for one in move.outcomes)]
     stand_ins = {SHOOT: moves[ATTACK], MANOEUVRE: moves[ATTACK]} | ({HEAL: cures[0]} if cures else {})
     return replace(definition, moves=moves | {key: move for key, move in stand_ins.items() if key not in moves})
 
 
 def _values(definition: Definition, use: Use) -> Values:
     return definition.moves[use.move].values if use.move else {}
-
-
-def _outcomes(move: Move) -> list[Consequences]:
-    return [move.consequences, *(result.consequences for result in move.results)]
 
 
 class _Measure:
@@ -99,12 +97,14 @@ def _check_scope(definition: Definition, use: Use) -> None:
         if use.scope in ("sheet", "alone") and node.whose != "own":
             use.entry.fail("no_target_here")
         if move and not _is_given(move, node):
-            use.entry.fail("no_margin" if node.key in (f.MARGIN, f.GAP) else "not_in_action", name=name, action=move.name)
+            use.entry.fail(
+                "no_margin" if node.key in (f.MARGIN, f.GAP) else "not_in_action", name=name, action=move.name
+            )
 
 
 def _is_given(move: Move, name: Name) -> bool:
     if name.kind == "local":
-        return name.key in move.values or any(getattr(one, name.key, None) for one in _outcomes(move))
+        return name.key in move.values or any(getattr(one, name.key, None) for one in move.outcomes)
     if name.kind != "fact" or name.key not in _OF_AN_EXCHANGE:
         return True
     if name.key in (f.MARGIN, f.GAP):
@@ -171,7 +171,7 @@ def _check_values(definition: Definition, move: Move, own: Keys, mentioned: set[
     for role in (DAMAGE, HEALING):
         restated = (getattr(result.consequences, role) for result in move.results if result.succeeds)
         is_reached = move.success != number(0) or not all(restated)
-        in_results = analysis.reached(definition, [getattr(one, role) for one in _outcomes(move)[1:]], move.values)
+        in_results = analysis.reached(definition, [getattr(one, role) for one in move.outcomes[1:]], move.values)
         if role in own and not is_reached and Name("local", role) not in in_results:
             own[role].fail("idle_damage", name=own[role].key)
 

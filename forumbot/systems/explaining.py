@@ -96,7 +96,9 @@ class Explainer:
         parts += [*self._price(move.price), *([self._say("like_attack")] if is_alike else [])]
         for role, formula in move.values.items():
             if role in (ROLL, DEFENCE) and not is_alike:
-                parts.append(self._say("opposed" if role == ROLL and move.is_opposed else role, value=self._formula(formula)))
+                parts.append(
+                    self._say("opposed" if role == ROLL and move.is_opposed else role, value=self._formula(formula))
+                )
             elif role.startswith("="):
                 parts.append(f"{self._shown(role[1:])} = {self._formula(formula)}")
         usual = [*self._consequences(move.consequences), *([self._say("flees")] if key == FLEE else [])]
@@ -119,7 +121,9 @@ class Explainer:
             if isinstance(move.success, f.Number):
                 yield self._line(self._said["otherwise"], [self._say("success" if move.success.value else "failure")])
             else:
-                yield self._line(self._said["otherwise"], [self._say("succeeds_if", condition=self._formula(move.success))])
+                yield self._line(
+                    self._said["otherwise"], [self._say("succeeds_if", condition=self._formula(move.success))]
+                )
 
     def _consequences(self, one: Consequences) -> Iterator[str]:
         for key, formula in ((DAMAGE, one.damage), (HEALING, one.healing)):
@@ -166,8 +170,8 @@ class Explainer:
                 yield self._say(key, condition=self._formula(condition))
         if ending.rounds:
             yield self._say("rounds", count=ending.rounds, score=self._formula(ending.score or f.Name("gauge", HEALTH)))
-        results = (one for move in definition.moves.values() for one in (move, *move.results))
-        is_decided = any(one.consequences.flags & {"victory", "defeat"} for one in results)
+        results = (one for move in definition.moves.values() for one in move.outcomes)
+        is_decided = any(one.flags & {"victory", "defeat"} for one in results)
         if not (HEALTH in definition.gauges or ending.victory or ending.defeat or ending.rounds or is_decided):
             yield self._say("no_end")
 
@@ -191,7 +195,9 @@ class Explainer:
             case f.Name():
                 return self._name(formula)
             case f.Throw() if formula.faces:
-                counted = (f"{self._shown(str(face))} ×{formula.faces.count(face)}" for face in dict.fromkeys(formula.faces))
+                counted = (
+                    f"{self._shown(str(face))} ×{formula.faces.count(face)}" for face in dict.fromkeys(formula.faces)
+                )
                 return self._say("faces", count=len(formula.faces), faces=", ".join(counted))
             case f.Throw():
                 count, sides = (
@@ -220,7 +226,9 @@ class Explainer:
         parts = [self._formula(first, _RANKS[sign] + (sign not in "*/"))]
         parts += [self._formula(one, _RANKS[sign] + 1) for one in others]
         if sign == "if":
-            return self._say("when" if others[1] == number(0) else "when_else", condition=parts[0], then=parts[1], other=parts[2])
+            return self._say(
+                "when" if others[1] == number(0) else "when_else", condition=parts[0], then=parts[1], other=parts[2]
+            )
         return f"{signs[sign]}{parts[0]}" if not others else f" {signs[sign]} ".join(parts)
 
     def _number(self, value: Fraction) -> str:

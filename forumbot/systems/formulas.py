@@ -64,7 +64,11 @@ class Formulas:
         for item in entry.items():
             for piece in _pieces(item.value) if isinstance(item.value, str) else [item.value]:
                 gauge, amount = self._split_amount(piece) if isinstance(piece, str) else (None, piece)
-                if gauge is None and isinstance(piece, str) and (named := re.fullmatch(r"\d+ +([^\W\d]{2,}[\w ]*)", piece)):
+                if (
+                    gauge is None
+                    and isinstance(piece, str)
+                    and (named := re.fullmatch(r"\d+ +([^\W\d]{2,}[\w ]*)", piece))
+                ):
                     self._gauge(item, named[1])
                 if not (gauge := gauge or usual):
                     item.fail("which_gauge", example=next(reversed(list(self.gauges)), "Mana"))
@@ -102,7 +106,7 @@ class Formulas:
                     entry.fail("by_needed")
                 keys = [self._read(item, defining) for item in known["by"].items()]
                 return self._lookup(entry, keys or known["by"].fail("formula_needed"), number(0), defining)
-        entry.fail("formula_needed")
+        return entry.fail("formula_needed")
 
     def _lookup(self, entry: Entry, keys: Sequence[Formula], otherwise: Formula, defining: Name | None) -> Formula:
         known, lines = entry.sorted_out(("by", "otherwise"))

@@ -4,21 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast, get_args
 
 from forumbot.languages import LANGUAGES
 from forumbot.settings.files import read_text
 from forumbot.systems import blocks, checks, keywords, source
 from forumbot.systems.entries import MAX_NAME, Entry, File
-from forumbot.systems.file_system import FileSystem
-from forumbot.systems.wording import Wording
+from forumbot.systems.file_system import FileSystem, slug
 from forumbot.systems.formulas import Formulas, is_lookup, table_words
 from forumbot.systems.mistakes import Mistake, Mistakes, worded
 from forumbot.systems.moves import Drafts, MoveReader
-from rules.custom.definition import Definition, Ending, Move, Option
+from forumbot.systems.wording import Wording
+from rules.custom.definition import Definition, Ending, Move, Option, Pace
 from rules.custom.formula import Formula, Kind, Name, Word, number
 from rules.custom.parsing import Meaning, Vocabulary, plain
-
+from rules.registry import SYSTEMS
 
 T = TypeVar("T")
 
@@ -75,6 +75,8 @@ class _Loader:
         words = [Meaning(spelling, Word(folded)) for folded, spelling in self._words.items()]
         formulas = Formulas(Vocabulary(keywords.spellings("formula"), [*self._meanings, *words]), self._gauges)
         definition = self._definition(formulas)
+        if any(slug(definition.title) in (one.name, *one.aliases) for one in SYSTEMS.values()):
+            self._keys["name"].fail("built_in_name", name=definition.title)
         self._file.stop_if_wrong()
         definition = checks.checked(definition, formulas.uses, self._drafts, self._root)
         return definition, self._wording(definition)
@@ -82,7 +84,9 @@ class _Loader:
     def _sort_out(self) -> None:
         for child in self._root.children():
             with self._file.noting():
-                role = keywords.role_of(child.key, "keys", (*_SINGLE, *_BLOCKS)) or child.refuse_key((*_SINGLE, *_BLOCKS))
+                role = keywords.role_of(child.key, "keys", (*_SINGLE, *_BLOCKS)) or child.refuse_key(
+                    (*_SINGLE, *_BLOCKS)
+                )
                 if role in _BLOCKS:
                     self._blocks[role] += child.children()
                 elif self._keys.setdefault(role, child) is not child:
@@ -152,7 +156,7 @@ class _Loader:
             tuple(formulas.figure(one, "alone") for one in keys["initiative"].items()) if "initiative" in keys else (),
             "rerolls" in keys and keys["rerolls"].flag(),
             formulas.figure(keys["actions_per_turn"], "sheet") if "actions_per_turn" in keys else number(1),
-            keys["pace"].choice("alternate", "fast", "strict") if "pace" in keys else "alternate",
+            cast(Pace, keys["pace"].choice(*get_args(Pace))) if "pace" in keys else "alternate",
             self._words,
             Vocabulary(keywords.spellings("formula"), typed),
         )

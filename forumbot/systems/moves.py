@@ -17,7 +17,12 @@ from rules.system import COMMON_ACTIONS
 
 PRICE = ("cost", "uses", "cooldown", "requires", "learnt")
 _FLAGS = ("again", "riposte", "victory", "defeat")
-_CHANGES = {"gains": (True, True), "loses": (False, True), "target_gains": (True, False), "target_loses": (False, False)}
+_CHANGES = {
+    "gains": (True, True),
+    "loses": (False, True),
+    "target_gains": (True, False),
+    "target_loses": (False, False),
+}
 _CONSEQUENCES = (DAMAGE, "suffers", HEALING, *_CHANGES, "effect", "own_effect", "lifts", *_FLAGS, "text")
 _ON_TARGET = (DAMAGE, "target_loses", "effect", "victory")
 ROLES = (ROLL, DEFENCE, "opposed", "success", "results", *_CONSEQUENCES, *PRICE, "aim", "weight", "like", "words")
@@ -199,10 +204,14 @@ class MoveReader:
             if role in keys and HEALTH not in formulas.gauges.values():
                 keys[role].fail("no_health")
         damage, healing = (
-            formulas.figure(keys[role], "exchange", Name("local", role) if is_action else None) if role in keys else None
+            formulas.figure(keys[role], "exchange", Name("local", role) if is_action else None)
+            if role in keys
+            else None
             for role in (DAMAGE, HEALING)
         )
-        changes = [Change(HEALTH, formulas.figure(keys["suffers"], "exchange"), False, True)] if "suffers" in keys else []
+        changes = (
+            [Change(HEALTH, formulas.figure(keys["suffers"], "exchange"), False, True)] if "suffers" in keys else []
+        )
         for role, (is_gain, on_self) in _CHANGES.items():
             amounts = formulas.amounts(keys[role], "exchange", only_pool(formulas)) if role in keys else {}
             changes += [Change(gauge, amount, is_gain, on_self) for gauge, amount in amounts.items()]

@@ -28,9 +28,13 @@ class _Builder:
 
     def build(self) -> SystemWords:
         definition, said = self._definition, self._said
-        values = {key: self._shown(key[1:]) for move in definition.moves.values() for key in move.values if key[0] == "="}
+        values = {
+            key: self._shown(key[1:]) for move in definition.moves.values() for key in move.values if key[0] == "="
+        }
         names = [*definition.traits, *definition.weapon, *definition.shared, *definition.options]
-        names += [one.name for move in definition.moves.values() for one in (move, *move.results)]
+        names += [
+            name for move in definition.moves.values() for name in (move.name, *(one.name for one in move.results))
+        ]
         sheet = {name: self._parameter(name, one) for name, one in definition.traits.items() if one.kind != "number"}
         return SystemWords(
             title=self._shown(definition.title),
@@ -92,7 +96,9 @@ class _Builder:
                 continue
             forms = self._forms(move.name) if owners[move.name] == key else ()
             typed = (*forms, *(f"{verb} {form}" for verb in self._said["uses"] for form in forms))
-            shown = self._said["shown"]["aimed" if move.aim == "enemy" else "plain"].replace("NAME", self._shown(move.name))
+            shown = self._said["shown"]["aimed" if move.aim == "enemy" else "plain"].replace(
+                "NAME", self._shown(move.name)
+            )
             yield key, ActionWords(words=(*typed, *usual.get(key, {}).get("words", ())), shown=shown, prose=forms)
 
     def _pairings(self) -> Iterator[tuple[str, str]]:

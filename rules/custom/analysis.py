@@ -70,7 +70,9 @@ def with_thresholds(definition: Definition, move: Move) -> Move:
     return replace(move, thresholds=thresholds)
 
 
-def _thresholds(definition: Definition, move: Move, key: str, condition: Formula, succeeds: bool) -> Iterator[Threshold]:
+def _thresholds(
+    definition: Definition, move: Move, key: str, condition: Formula, succeeds: bool
+) -> Iterator[Threshold]:
     if not isinstance(condition, f.Operation):
         return
     if condition.sign in ("and", "or"):

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.custom.formula import Cases, Formula, Name
+from rules.custom.formula import ROLL, Cases, Formula, Name
 from rules.custom.parsing import Vocabulary
 
 Aim = Literal["enemy", "enemies", "ally", "allies", "self"]
+Pace = Literal["strict", "fast", "alternate"]
+THE_ROLL = Name("local", ROLL)
 Amounts = dict[str, Formula]  # by gauge
 
 
@@ -141,7 +143,7 @@ class Move:
     success: Formula  # when none fits
     consequences: Consequences  # of a success
     price: Price
-    read: Formula = Name("local", "roll")  # what the results' `cases` are about
+    read: Formula = THE_ROLL  # what the results' `cases` are about
     is_opposed: bool = False
     weight: int = 1  # in actions of a turn
     thresholds: dict[str, Threshold] = field(default_factory=dict)
@@ -150,6 +152,11 @@ class Move:
     @property
     def is_hostile(self) -> bool:
         return self.aim in ("enemy", "enemies")
+
+    @property
+    def outcomes(self) -> list[Consequences]:
+        """Its own, then those of its results."""
+        return [self.consequences, *(result.consequences for result in self.results)]
 
     def formulas(self) -> Iterator[Formula]:
         """All that playing it may work out, its `values` aside."""
@@ -184,7 +191,7 @@ class Definition:
     initiative: tuple[Formula, ...]  # each settles the ties of the one before
     rerolls_initiative: bool
     actions_per_turn: Formula
-    pace: str | None
+    pace: Pace
     words: dict[str, str]  # each `Word`, and its spelling
     typed: Vocabulary  # for the formulas that people put on a sheet or a weapon
 

@@ -19,7 +19,9 @@ from rules.table import Check, Rolled, Table, Term, nonzero, total
 
 LIMIT = 100_000
 SIZING = "sizing"  # as a purpose: a maximum that rests on another gauge must not shrink with it
-_TESTS = dict(zip(f.COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True))
+_TESTS = dict(
+    zip(f.COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +115,9 @@ class Evaluator:
 
     def check(self, amount: Amount, view: View) -> Check:
         is_asked = view.purpose in (ROLL, DEFENCE)
-        return Check(view.owner.name, view.purpose, _gathered(amount.groups), amount.whole_terms, automatic=not is_asked)
+        return Check(
+            view.owner.name, view.purpose, _gathered(amount.groups), amount.whole_terms, automatic=not is_asked
+        )
 
     def keep(self, rolled: Rolled) -> Amount:
         self.rolled.setdefault((rolled.check.purpose, rolled.check.fighter), rolled)
@@ -187,7 +191,12 @@ class Evaluator:
         """A result's `dégâts + 5` takes the action's dice unthrown, so that it is one roll, or can double them."""
         if key in (DAMAGE, HEALING):
             view = replace(view, owner=self.actor)
-            if key == view.purpose and self.move and key in self.move.values and (key, self.actor.name) not in self.known:
+            if (
+                key == view.purpose
+                and self.move
+                and key in self.move.values
+                and (key, self.actor.name) not in self.known
+            ):
                 return self.amount(self.move.values[key], view)
         return self.local(key, view.owner)
 

@@ -73,7 +73,9 @@ class Exchange:
             if result.cases:
                 read = read or evaluator.thrown(move.read, view)
                 value = floor(read.value)
-                if not result.cases.hold(min(max(value, move.span[0]), move.span[1]) if move.span else value, read.word):
+                if not result.cases.hold(
+                    min(max(value, move.span[0]), move.span[1]) if move.span else value, read.word
+                ):
                     continue
             if result.condition is None or evaluator.holds(result.condition, view):
                 self._table.note("result", view.owner.name, band=result.name)

@@ -235,7 +235,9 @@ class _Parser:
     def _runs_on(self) -> bool:
         """Whether a known name is only the start of an unknown one: `Force magique`."""
         at = self._start()
-        goes_on = _UNKNOWN.match(self._text, at) and not (_TIMES.match(self._text, at) or _STARTS_DIE.match(self._text, at))
+        goes_on = _UNKNOWN.match(self._text, at) and not (
+            _TIMES.match(self._text, at) or _STARTS_DIE.match(self._text, at)
+        )
         is_keyword = any(map(self._keyword, ("and", "or", "if", "else", "is", "is_not")))
         self._at = at
         return bool(goes_on) and not is_keyword
@@ -270,7 +272,9 @@ class _Parser:
 
     def _is_next(self, phrase: str) -> bool:
         end = self._at + len(phrase)
-        return self._text.startswith(phrase, self._at) and not (phrase[-1].isalnum() and self._text[end : end + 1].isalnum())
+        return self._text.startswith(phrase, self._at) and not (
+            phrase[-1].isalnum() and self._text[end : end + 1].isalnum()
+        )
 
     def _take(self, pattern: str | re.Pattern[str]) -> str:
         found = re.compile(re.escape(pattern) if isinstance(pattern, str) else pattern).match(self._text, self._start())

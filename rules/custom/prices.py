@@ -27,7 +27,9 @@ def pay(evaluator: Evaluator, name: str, price: Price, times: int = 1) -> None:
     costs = {gauge: max(evaluator.whole(cost, view), 0) * times for gauge, cost in price.cost.items()}
     for gauge, cost in costs.items():
         if cost > fighter.left(gauge):
-            raise RuleError("too_dear", fighter=fighter.name, name=name, cost=cost, gauge=gauge, left=fighter.left(gauge))
+            raise RuleError(
+                "too_dear", fighter=fighter.name, name=name, cost=cost, gauge=gauge, left=fighter.left(gauge)
+            )
     for gauge, cost in costs.items():
         fighter.adjust(gauge, -cost)
     if price.uses:

@@ -14,7 +14,21 @@ from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
 from rules.custom.parsing import plain
 from rules.dice import Dice
 from rules.errors import MissingTrait, RuleError
-from rules.scene import ATTACK, FLED, FLEE, HEAL, HEALTH, PASS, Fighter, Intention, Pairing, Scene, Value, Weapon, as_texts
+from rules.scene import (
+    ATTACK,
+    FLED,
+    FLEE,
+    HEAL,
+    HEALTH,
+    PASS,
+    Fighter,
+    Intention,
+    Pairing,
+    Scene,
+    Value,
+    Weapon,
+    as_texts,
+)
 from rules.system import Action, Outcome, Parameter, System, Trait, Trial, with_common_actions
 from rules.table import Check, Table, Term, nonzero, total
 
@@ -45,6 +59,11 @@ class CustomSystem(System):
             Parameter(name, "flag") if one.most == 1 else Parameter(name, "number", minimum=0, maximum=one.most)
             for name, one in definition.options.items()
         )
+        self.named_dice = {
+            name: tuple(map(str, die.faces))
+            for name, die in definition.shared.items()
+            if isinstance(die, Throw) and die.faces
+        }
         self.conditions = tuple(definition.effects)
         self.wound_gauges = tuple(key for key, track in gauges.items() if key == HEALTH or track.absorbs)
         self.own_actions = tuple(key for key in (HEAL, FLEE) if key in moves)
@@ -68,6 +87,11 @@ class CustomSystem(System):
 
     def turn_order(self, scene: Scene) -> list[str]:
         return [name for name in turns.order(self.definition, scene) if not scene.fighters[name].out]
+
+    def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
+        """An opposed roll serves for the turns of both fighters."""
+        move = self.definition.moves.get(pairing.kind)
+        return pairing.fighters if move and move.is_opposed else ()
 
     def declarers(self, scene: Scene) -> list[str]:
         return [one.name for one in scene.standing() if not fighters.sits_out(self.definition, one, scene.round)]
@@ -181,7 +205,9 @@ class CustomSystem(System):
             return natural
         rolled = natural + total(check.terms)
         places = [find(cuts, value) for value in (natural, rolled) for find in (bisect_left, bisect_right)]
-        return *places, check.needed is not None and (rolled <= check.needed if check.roll_under else rolled >= check.needed)
+        return *places, check.needed is not None and (
+            rolled <= check.needed if check.roll_under else rolled >= check.needed
+        )
 
 
 def _pays(evaluator: Evaluator, table: Table) -> bool:

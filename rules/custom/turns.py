@@ -46,7 +46,7 @@ def plan(definition: Definition, scene: Scene) -> list[Pairing]:
     steps = []
     for name in order(definition, scene):
         actor = scene.fighters[name]
-        if actor.out or fighters.sits_out(definition, actor, scene.round):
+        if actor.out or name not in scene.intentions or fighters.sits_out(definition, actor, scene.round):
             continue
         for at, intention in enumerate(declared(scene, name)):
             move = definition.moves.get(intention.action)

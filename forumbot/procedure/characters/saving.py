@@ -53,7 +53,9 @@ def propose(update: Update, proposal: SavedSheet) -> None:
 
 
 def sheet_card(update: Update, saved: SavedSheet) -> Card:
-    fighter = sheets.fighter_from(update.house.systems[saved.system], saved, saved.name)
+    fighter = sheets.fighter_from(
+        update.house.systems.speaking_of(saved.system, update.fight.settings), saved, saved.name
+    )
     account = accounts.typed(update, saved.sheet.account).name if saved.sheet.account else None
     return Card(fighter, account, saved.is_secret)
 

@@ -1,5 +1,7 @@
 """Opening, hurrying, pausing, resuming and ending a fight."""
 
+from typing import Any
+
 from forumbot.errors import Refusal
 from forumbot.model.events import Opened
 from forumbot.model.fight import Fight, Settings
@@ -24,9 +26,9 @@ def open_fight(update: Update, order: Open) -> None:
     if old.is_running:
         raise Refusal("already_open")
     house = update.house.rules.get(order.system, HouseRules())
-    system = update.house.systems[order.system]
-    chosen = ({"pace": system.default_pace} if system.default_pace else {}) | order.settings
-    settings = Settings(order.system, weapons=house.weapons, armour=house.armour, **chosen)
+    system = update.house.systems.find(order.system) or update.system  # the last fight's file may be gone
+    chosen: dict[str, Any] = ({"pace": system.default_pace} if system.default_pace else {}) | order.settings
+    settings = Settings(order.system, weapons=house.weapons, armour=house.armour, definition=system.text, **chosen)
     rules = system.default_options() | house.options | order.options
     scene = Scene(options=rules, tables=dict(house.tables))
     update.finished.append(old)

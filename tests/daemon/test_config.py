@@ -21,8 +21,10 @@ def test_every_key_of_the_example_works_and_is_documented(tmp_path):
     path = written(tmp_path, "\n".join(lines))
     for name in ("house-rules", "bestiary"):
         path.with_name(f"{name}.toml").write_bytes((ROOT / f"{name}.example.toml").read_bytes())
+    path.with_name("texts.toml").write_text('[colours]\ntitle = "#123456"')
     settings = config.load(path)
     house = settings.house()
+    assert (len(house.texts.colours), str(settings.zone)) == (1, "Europe/Paris")
     assert (house.gms, house.dice_account, house.markers, house.staff_topics) == ({2}, 3, ("NDJ",), {13})
     assert house.rules
     assert settings.npcs(house)

@@ -1,0 +1,130 @@
+"""A challenge opens a duel once every member that it names has accepted."""
+
+from dataclasses import replace
+
+from forumbot.errors import Refusal
+from forumbot.model.duel import Challenge, Contender
+from forumbot.procedure.commands import lifecycle
+from forumbot.procedure.duels import contenders
+from forumbot.procedure.update import Update
+from forumbot.reading.commands.challenges import Dare
+from forumbot.reading.orders import Open
+
+HOUR = 3600
+DEADLINE = 72 * HOUR
+LIFETIME = 7 * 24 * HOUR
+MAX_PENDING = 20  # in one topic
+MAX_TEAM = 10
+
+
+def issue(update: Update, dare: Dare) -> None:
+    """It replaces the author's earlier one."""
+    if not update.allows_duels:
+        raise Refusal("duels_not_allowed")
+    if update.fight.is_running:
+        raise Refusal("topic_is_busy")
+    if update.author.id is None:
+        raise Refusal("members_only")
+    _check_terms(dare.terms)
+    monstrous = (contenders.system_of_monster(update, name, dare.terms.system) for name in dare.foes)
+    system = dare.terms.system if dare.names_system else next(filter(None, monstrous), dare.terms.system)
+    foes, allies = ([contenders.named(update, system, name) for name in names] for names in (dare.foes, dare.allies))
+    character = next((one.sheet for one in allies if contenders.is_author(update, one)), "")
+    allies = [one for one in allies if not contenders.is_author(update, one)]
+    _check_teams(update, system, foes, allies)
+    teams = (contenders.of_author(update, system, character), *allies), tuple(foes)
+    options = dare.terms.options if system == dare.terms.system else {}
+    challenge = Challenge(teams, system, update.now + LIFETIME, dare.terms.settings, options)
+    others = [one for one in _pending(update) if not contenders.is_author(update, one.teams[0][0])]
+    if not _open_if_agreed(update, challenge):
+        update.fight.challenges = [*others, challenge][-MAX_PENDING:]
+        _announce(update, challenge)
+
+
+def put_to_author(update: Update) -> Challenge | None:
+    """The latest that awaits the author's answer."""
+    return next((one for one in reversed(_pending(update)) if _place_of_author(update, one)), None)
+
+
+def is_any_pending(update: Update) -> bool:
+    return bool(_pending(update))
+
+
+def accept(update: Update, challenge: Challenge, character: str) -> None:
+    place = _place_of_author(update, challenge)
+    own = contenders.of_author(update, challenge.system, character or (place.sheet if place else ""))
+    agreed = replace(challenge, teams=tuple(tuple(own if one is place else one for one in team) for team in challenge.teams))
+    if not _open_if_agreed(update, agreed):
+        update.fight.challenges = [agreed if one is challenge else one for one in update.fight.challenges]
+        update.notice("challenge_half_accepted", *_unanswered(agreed), account=update.author.name)
+
+
+def decline(update: Update, challenge: Challenge) -> None:
+    update.fight.challenges.remove(challenge)
+    challenger = challenge.teams[0][0].account
+    update.notice("challenge_declined", account=update.author.name, challenger=challenger.name if challenger else "")
+
+
+def _check_terms(terms: Open) -> None:
+    settings = terms.settings
+    if settings.get("dice") == "free":
+        raise Refusal("duel_needs_real_dice")
+    if settings.get("pace", "alternate") != "alternate" or settings.get("gm_validates"):
+        raise Refusal("duel_takes_turns")
+
+
+def _check_teams(update: Update, system: str, foes: list[Contender], allies: list[Contender]) -> None:
+    if any(contenders.is_author(update, one) for one in foes):
+        raise Refusal("challenges_self")
+    if any(one.account is None for one in allies):
+        raise Refusal("monster_is_no_ally")
+    if max(sum(one.copies for one in foes), len(allies) + 1) > MAX_TEAM:
+        raise Refusal("team_too_large", limit=MAX_TEAM)
+    members = [one.account.name.casefold() for one in (*foes, *allies) if one.account]
+    if len(set(members)) < len(members):
+        raise Refusal("named_twice")
+    for monster in (one for one in foes if one.account is None):
+        contenders.check_fit(update, system, monster)
+
+
+def _announce(update: Update, challenge: Challenge) -> None:
+    allies, foes = (", ".join(_shown(one) for one in team) for team in challenge.teams)
+    deadline = challenge.settings.get("deadline", DEADLINE)
+    seconds = round(deadline) if isinstance(deadline, int | float) else 0
+    key = "challenged" if seconds else "challenged_without_deadline"
+    update.notice(key, allies=allies, foes=foes, system=challenge.system, seconds=seconds)
+    for account in _unanswered(challenge):
+        update.notice("challenge_awaits", account=account)
+
+
+def _open_if_agreed(update: Update, challenge: Challenge) -> bool:
+    if _unanswered(challenge):
+        return False
+    contenders.check_names(update, challenge)
+    settings = {"pace": "alternate", "dice": "forum", "deadline": DEADLINE, **challenge.settings, "is_duel": True}
+    lifecycle.open_fight(update, Open(challenge.system, settings, challenge.options))
+    update.fight.gm = None
+    contenders.seat(update, challenge)
+    return True
+
+
+def _pending(update: Update) -> list[Challenge]:
+    is_possible = update.allows_duels and not update.fight.is_running
+    return [
+        challenge
+        for challenge in update.fight.challenges
+        if is_possible and challenge.expires > update.now and challenge.system in update.house.systems.names
+    ]
+
+
+def _place_of_author(update: Update, challenge: Challenge) -> Contender | None:
+    return next((one for one in challenge.contenders if not one.has_accepted and contenders.is_author(update, one)), None)
+
+
+def _unanswered(challenge: Challenge) -> list[str]:
+    return [one.account.name for one in challenge.contenders if one.account and not one.has_accepted]
+
+
+def _shown(contender: Contender) -> str:
+    name = contender.sheet or (contender.account.name if contender.account else "")
+    return f"{name} ×{contender.copies}" if contender.copies > 1 else name

@@ -1,0 +1,76 @@
+"""Reads `!défi Bran et Cora, avec Dan : d20, délai 48h`."""
+
+import re
+from dataclasses import dataclass, replace
+
+from forumbot.errors import Refusal
+from forumbot.reading.commands import opening
+from forumbot.reading.commands.lexicon import after, keyword, without
+from forumbot.reading.commands.text import cuts, label, pieces, words
+from forumbot.reading.context import Context
+from forumbot.reading.orders import Open
+from rules.system import System
+
+_CHUNK = re.compile(r'"[^"]*"|«[^»]*»|“[^”]*”|[,;&]|[^\s,;&]+')
+
+
+@dataclass(frozen=True, slots=True)
+class Dare:
+    foes: tuple[str, ...]  # as typed: the names of members, of their characters or of monsters
+    allies: tuple[str, ...]
+    terms: Open
+    names_system: bool
+
+
+def challenge(text: str, context: Context) -> Dare:
+    context = replace(context, system=_usual_system(context))
+    names, colon, terms = text.partition(":")
+    if not colon:
+        names, terms = _without_colon(text, context)
+    options = [piece for piece in pieces(terms) if after(piece, "with") is None]
+    foes, allies = _teams(", ".join([names, *(piece for piece in pieces(terms) if piece not in options)]))
+    if not foes:
+        raise Refusal("foe_needed")
+    terms = ", ".join(options)
+    return Dare(foes, allies, opening.open_fight(terms, context), opening.names_system(terms, context))
+
+
+def character(text: str, context: Context) -> str:
+    """`!accepte avec Maëlle`. Anything else after the command is only talk."""
+    named = after(text, "with")
+    return label(named) if named else ""
+
+
+def _usual_system(context: Context) -> System:
+    """The forum's own, if its default system is one; else the first that is played turn by turn."""
+    systems = context.systems
+    if systems.default.default_pace:
+        return systems.default
+    return next((system for system in systems if system.default_pace == "alternate"), systems.default)
+
+
+def _without_colon(text: str, context: Context) -> tuple[str, str]:
+    """`Bran en duel`, `Bran, d20, délai 24h`."""
+    for head, rest in reversed(list(cuts(text, most=40))):
+        is_led_in = text[len(head) :].lstrip().startswith(",") or after(rest, "of", "at") is not None
+        terms = without(rest, "of", "at")
+        if is_led_in and opening.starts_with_option(terms, context):
+            return head, terms
+    return text, ""
+
+
+def _teams(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A name that holds a comma, `et` or `avec` goes between quotes."""
+    teams: tuple[list[list[str]], list[list[str]]] = ([[]], [[]])
+    team = teams[0]
+    for chunk in _CHUNK.findall(text):
+        is_bare = chunk.isalpha()
+        if is_bare and chunk in keyword("with"):
+            team = teams[1]
+            team.append([])
+        elif chunk in (",", ";", "&") or (is_bare and chunk in keyword("and")):
+            team.append([])
+        elif words(chunk):
+            team[-1].append(chunk)
+    foes, allies = (tuple(label(" ".join(name).removeprefix("@")) for name in team if name) for team in teams)
+    return foes, allies

@@ -59,6 +59,7 @@ def _terms(voice: Voice, settings: Settings) -> list[Node]:
     if settings.read_back != READ_BACK:
         key = "opening.read_back" if settings.read_back else "opening.no_read_back"
         terms.append(voice.say(key, seconds=round(settings.read_back)))
+    terms += [voice.say("opening.duel")] if settings.is_duel else []
     terms += [voice.say("opening.absent_defend")] if settings.absent_defend else []
     return terms + ([voice.say("opening.validation")] if settings.gm_validates else [])
 

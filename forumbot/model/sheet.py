@@ -24,3 +24,4 @@ class SavedSheet:
     sheet: Sheet
     weapons: tuple[Weapon, ...] = ()
     is_secret: bool = False
+    takes_challenges: bool = False  # a monster of the bestiary that members may fight with no GM

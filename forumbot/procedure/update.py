@@ -36,6 +36,7 @@ class Update:
     author: Account = NOBODY
     by_gm: bool = False
     is_staff_topic: bool = False
+    allows_duels: bool = False
     is_throttled: bool = False  # the author has had all their answers for the hour
     memo: Memo = field(default_factory=Memo)
     events: list[tuple[str, Event]] = field(default_factory=list)  # each with its fight's key

@@ -43,6 +43,10 @@ def recognise(update: Update) -> None:
             update.notice("account_differs", name, expected=seat.account.name, account=author.name)
 
 
+def is_author(update: Update, account: Account) -> bool:
+    return update.author.id is not None and _is(account, update.author)
+
+
 def _is(account: Account, author: Account) -> bool:
     return _same(account.name, author.name) if account.id is None else account.id == author.id
 

@@ -27,6 +27,7 @@ class Command(Generic[Order]):
     stage: Literal["first", "after_prose", "inquiry"] = "first"
     # When a GM's use of it is an override: always, once dice have been rolled, or when it is for someone's character.
     logged: Literal["", "override", "in_play", "for_player", "pacing"] = ""
+    by_agreement: bool = False  # a duellist may give it, and it takes effect once the other side agrees
     sets_scene: bool = False  # it counts in a roster file
     uses_saved_sheets: bool = False  # between fights, its names stand for saved sheets
     examples: Literal["", "sheets", "weapons", "actions", "tests", "choices"] = ""  # the system's own, for `!aide`

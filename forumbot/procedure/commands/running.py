@@ -10,6 +10,7 @@ from forumbot.model.memo import CommandText
 from forumbot.procedure.characters import between_fights
 from forumbot.procedure.commands import table
 from forumbot.procedure.commands.record import Command
+from forumbot.procedure.duels import agreements
 from forumbot.procedure.update import Update
 from forumbot.reading.commands.words import text_of, unknown_command
 from rules.errors import RuleError
@@ -62,7 +63,7 @@ def _run(update: Update, given: Given) -> bool:
         if command is None:
             raise unknown_command(typed.word, update.house.language)
         _check_allowed(update, command)
-        order = _carry_out(update, command, text_of(typed))
+        order = _carry_out(update, command, typed)
     except (Refusal, RuleError) as error:
         update.refuse(error, given.key or None)
         return False
@@ -74,14 +75,18 @@ def _run(update: Update, given: Given) -> bool:
 
 
 def _check_allowed(update: Update, command: Command[Any]) -> None:
-    if command.who == "gm" and not update.by_gm:
+    if command.who == "gm" and not update.by_gm and not agreements.is_needed(update, command):
         raise Refusal("gm_only")
     if update.fight.status not in command.when:
         raise Refusal("fight_is_paused" if update.fight.status == "paused" else "no_fight")
 
 
-def _carry_out(update: Update, command: Command[Any], text: str) -> object:
+def _carry_out(update: Update, command: Command[Any], typed: CommandText) -> object:
     """Gives the order, if it was about the fight's own fighters."""
+    if agreements.is_needed(update, command):
+        agreements.ask(update, command, typed)
+        return None
+    text = text_of(typed)
     if update.fight.is_running or not command.uses_saved_sheets:
         readings = [(update, command.read(text, update.context()))]
     else:

@@ -7,7 +7,9 @@ from forumbot.languages import Language
 from forumbot.model.memo import CommandText
 from forumbot.procedure.commands import cast_list, inquiries, lifecycle, playing, rulings
 from forumbot.procedure.commands.record import ALWAYS, IN_PLAY, OPENED, RUNNING, Command
+from forumbot.procedure.duels import agreements, challenges
 from forumbot.reading.commands import canonical, forms, opening, sheets
+from forumbot.reading.commands import challenges as challenge_forms
 from forumbot.reading.commands import rulings as ruling_forms
 from forumbot.reading.commands.proofs import roll_number
 from forumbot.reading.commands.words import text_of, unknown_command
@@ -30,19 +32,28 @@ _ALL: tuple[Command[Any], ...] = (
     _ruling("modifier", forms.modify, rulings.modify),
     _ruling("effect", forms.affect, rulings.affect),
     _ruling("surprise", forms.names, rulings.surprise),
-    Command("correct", ruling_forms.read_correction, rulings.correct, OPENED, logged="override"),
-    Command("undo", forms.undo, rulings.undo, OPENED, logged="override"),
+    Command("correct", ruling_forms.read_correction, rulings.correct, OPENED, logged="override", by_agreement=True),
+    Command("undo", forms.undo, rulings.undo, OPENED, logged="override", by_agreement=True),
     _for_own("choice", forms.choose, playing.choose, OPENED, stage="after_prose", logged="in_play", examples="choices"),
     Command("next", forms.nothing, lifecycle.move_on, IN_PLAY, stage="after_prose", logged="pacing"),
     _ruling("out", forms.names, cast_list.remove),
     Command("option", opening.change_options, lifecycle.change_options, RUNNING, logged="pacing"),
     Command("pause", forms.nothing, lifecycle.pause, RUNNING, logged="pacing"),
     Command("resume", forms.nothing, lifecycle.resume, OPENED, logged="pacing"),
-    Command("end", forms.nothing, lifecycle.end, RUNNING, logged="pacing"),
+    Command("end", forms.nothing, lifecycle.end, RUNNING, logged="pacing", by_agreement=True),
     Command("alias", forms.alias, cast_list.alias, RUNNING, sets_scene=True),
     _for_own("order", forms.standing_order, playing.set_order, RUNNING, sets_scene=True),
     _for_own("delegate", forms.delegate, playing.delegate, RUNNING),
-    Command("away", forms.leave, playing.leave, RUNNING, "player"),
+    Command("away", forms.leave, playing.leave, RUNNING, "player", by_agreement=True),
+    Command("challenge", challenge_forms.challenge, challenges.issue, ALWAYS, "player"),
+    Command(
+        "accept",
+        challenge_forms.character,
+        lambda update, name: agreements.accept(update, name, find),
+        ALWAYS,
+        "player",
+    ),
+    Command("decline", forms.anything, agreements.decline, ALWAYS, "player"),
     _inquiry("status", forms.anything, inquiries.state, OPENED),
     _inquiry("odds", forms.odds, inquiries.chances, RUNNING),
     _inquiry("log", forms.anything, inquiries.journal, ALWAYS),

@@ -10,6 +10,7 @@ from forumbot.model.fight import Fight, Hold, Round
 from forumbot.model.heard import HeardIntention
 from forumbot.model.question import Certainty, Doubt
 from forumbot.procedure.declaring import holds, questions, turns
+from forumbot.procedure.duels import refereeing
 from forumbot.procedure.update import Update, missing_trait_refused
 from rules import play
 from rules.errors import MissingTrait, RuleError
@@ -133,6 +134,7 @@ def feasible(update: Update, name: str, readings: Iterable[Intention]) -> tuple[
 def accept(update: Update, name: str, intention: Intention, *, reads_back: bool, is_likely: bool = False) -> Round:
     """Gives the round that it is for."""
     fight, earlier = update.fight, pending(update, name)
+    intention, fight.seats[name].missed_turns = refereeing.within_bounds(update, name, intention), 0
     _flag_change_after_die(update, name, intention, earlier)
     round_ = store(update, name, intention)
     if round_ is fight.next_round and not is_done(update, name):
@@ -232,10 +234,12 @@ def fill_in(update: Update) -> None:
 
 
 def plays_unasked(update: Update, name: str) -> bool:
-    """Turn by turn: takes the turn of someone who is away. With everyone away, the turns would never end."""
+    """Turn by turn: takes the turn of a monster, or of someone who is away. With nobody there, it would never end."""
     fight = update.fight
-    is_anyone_there = not all(fight.is_excused(one, update.now) for one in _declarers(update))
-    if is_anyone_there and fight.is_excused(name, update.now):
+    people = [one for one in _declarers(update) if not refereeing.plays_itself(update, one)]
+    if refereeing.plays_itself(update, name):
+        _impose(update, name, refereeing.move_of_monster(update, name))
+    elif fight.is_excused(name, update.now) and not all(fight.is_excused(one, update.now) for one in people):
         play_for(update, name)
     return name in update.scene.intentions
 
@@ -252,7 +256,7 @@ def follow_order(update: Update, name: str) -> bool:
     order = update.fight.seats[name].standing_order
     for attempt in (order, replace(order, targets=())) if order else ():
         try:
-            _impose(update, name, complete(update, name, attempt))
+            _impose(update, name, refereeing.within_bounds(update, name, complete(update, name, attempt)))
         except (Unclear, Refusal, RuleError):
             continue
         return True
@@ -303,6 +307,8 @@ def _declarers(update: Update) -> list[str]:
 
 def _carried_on(update: Update, name: str) -> Intention | None:
     fighter = update.scene.fighters[name]
+    if refereeing.plays_itself(update, name):
+        return refereeing.move_of_monster(update, name)
     if fighter.is_player or not update.fight.round.gm_has_declared or fighter.opponent is None:
         return None
     if questions.on_intention(update.fight, name):

@@ -6,6 +6,7 @@ from forumbot.model.events import Noted
 from forumbot.model.fight import Hold
 from forumbot.model.question import Doubt
 from forumbot.procedure.declaring import holds, intentions, questions
+from forumbot.procedure.duels import refereeing
 from forumbot.procedure.update import Update
 from forumbot.reading.moves import Adjustment, Declaration
 from rules.scene import Intention
@@ -90,6 +91,7 @@ def adjust(update: Update, move: Adjustment) -> None:
     adjusted = intentions.complete_or_refuse(
         update, name, replace(earlier, arguments=earlier.arguments | move.arguments)
     )
+    adjusted = refereeing.within_bounds(update, name, adjusted)
     intentions.store(update, name, adjusted)
     update.emit(Noted(name, adjusted, "taken", fight.seats[name].is_secret))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from adapters.forum import Account
 from forumbot.errors import Refusal
+from forumbot.languages import Language
 from forumbot.model.duel import Request
 from forumbot.model.events import Overridden
 from forumbot.model.memo import CommandText
@@ -15,7 +16,7 @@ from forumbot.procedure.update import Update
 from forumbot.reading.commands.words import text_of
 from forumbot.reading.orders import Leave
 
-Finder = Callable[[CommandText], Command[Any] | None]
+Finder = Callable[[CommandText, Language], Command[Any] | None]
 
 
 def is_needed(update: Update, command: Command[Any]) -> bool:
@@ -41,7 +42,7 @@ def ask(update: Update, command: Command[Any], typed: CommandText) -> None:
 def accept(update: Update, character: str, find: Finder) -> None:
     if challenge := challenges.put_to_author(update):
         challenges.accept(update, challenge, character)
-    elif (request := _put_to_author(update)) and (command := find(request.command)):
+    elif (request := _put_to_author(update)) and (command := find(request.command, update.house.language)):
         if update.fight.status not in command.when:
             raise Refusal("no_fight")
         granted_by = update.author
@@ -65,7 +66,9 @@ def decline(update: Update, _: object) -> None:
 
 def _put_to_author(update: Update) -> Request | None:
     request = update.fight.request
-    if request is None or not (update.by_gm or update.author.id in {one.id for one in _opponents(update, request.account)}):
+    if request is None or not (
+        update.by_gm or update.author.id in {one.id for one in _opponents(update, request.account)}
+    ):
         return None
     if request.steps not in (None, update.fight.steps):
         raise Refusal("request_lapsed")

@@ -15,7 +15,6 @@ def within_bounds(update: Update, name: str, intention: Intention) -> Intention:
     system = update.system
     if not update.fight.settings.is_duel or (update.by_gm and name not in update.characters()):
         return intention
-    update.fight.seats[name].missed_turns = 0
     if system.needs_ruling(intention):
         update.notice("nobody_to_rule", name)
         return Intention(PASS, goal=intention.goal)

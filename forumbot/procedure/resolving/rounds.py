@@ -66,7 +66,22 @@ def _next(update: Update) -> Wait | None:
             return step
         return _awaiting_people(update, step) or _held_back(update, step) or _play(update, step)
     except MissingTrait as lack:
-        return Wait("trait", (lack.fighter,), trait=lack.trait)
+        if not fight.settings.is_duel:
+            return Wait("trait", (lack.fighter,), trait=lack.trait)
+        _do_without(update, lack)
+        return None
+
+
+def _do_without(update: Update, lack: MissingTrait) -> None:
+    """No GM is there to fill it in."""
+    step = update.fight.step
+    if step and step.pairing:
+        update.notice("trait_is_lacking", lack.fighter, trait=lack.trait)
+        update.scene.played += (step.pairing,)
+        supply.release_step(update)
+    else:
+        update.notice("duel_cannot_go_on", lack.fighter, trait=lack.trait)
+        close(update, tuple(fighter.name for fighter in update.scene.standing()))
 
 
 def _current_step(update: Update) -> Step | Wait:

@@ -41,6 +41,16 @@ def open_fight(text: str, context: Context) -> Open:
     return _read_options(typed, system, context)
 
 
+def names_system(text: str, context: Context) -> bool:
+    return any(_systems(context).leading(without(piece, "system")) for piece in pieces(text))
+
+
+def starts_with_option(text: str, context: Context) -> bool:
+    first = next(iter(pieces(text)), "")
+    is_option = first in keyword(*_TURNED_OFF) or bool(_options(context.language, context.system).run(first))
+    return is_option or without(first, "system") in _systems(context)
+
+
 def change_options(text: str, context: Context) -> Open:
     order = _read_options(pieces(text), context.system, context)
     if order.options or not order.settings:

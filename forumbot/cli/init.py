@@ -34,6 +34,7 @@ account = {account}
 [watch]
 sections = [{sections}]
 topics = {topics}
+duels = true  # members may challenge each other with no GM; or false, or the numbers of some sections
 poll_interval = 60  # seconds
 """
 

@@ -56,7 +56,9 @@ def set_up(language: Language, database: Path | None, port: int) -> Iterator[Sta
             texts=Path(languages.__file__).with_name(language) / "practice-texts.toml",
             dice_account=board.dice_account.id,
             forum=ForumSettings(url=forum_url, engine="forumactif", account=BOT, spacing=0),
-            watch=WatchSettings(sections=(section,), public_sections=(section,), poll_interval=POLL_SECONDS),
+            watch=WatchSettings(
+                sections=(section,), public_sections=(section,), duels=True, poll_interval=POLL_SECONDS
+            ),
             site=SiteSettings(port=port and port + 1),
         )
         site_url = stack.enter_context(serve_site(config, token))

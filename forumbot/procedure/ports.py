@@ -1,6 +1,6 @@
 """What the procedure needs from outside: dice, past steps, saved sheets and the forum's settings. It only reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -65,6 +65,7 @@ class House:
     staff_topics: frozenset[int] = frozenset()
     systems: Systems = BUILT_IN
     texts: Texts = STANDARD
+    duels: bool | frozenset[int] = False  # everywhere, nowhere, or in these sections
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +75,9 @@ class Services:
     bestiary: Sequence[SavedSheet] = ()
     steps: StoredSteps | None = None  # None for a scene with no ledger
     sheets: StoredSheets | None = None
+    section_of: Callable[[int], int | None] = lambda _: None
+
+    def allows_duels(self, topic: int) -> bool:
+        duels = self.house.duels
+        is_allowed = duels if isinstance(duels, bool) else self.section_of(topic) in duels
+        return is_allowed and topic not in self.house.staff_topics

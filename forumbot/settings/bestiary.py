@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, StrictBool
 
 from forumbot.errors import Refusal, UserError
 from forumbot.languages import Language
@@ -28,6 +28,7 @@ class _Entry(Section):
     name: str
     system: str | None = None
     sheet: str
+    duel: StrictBool = False  # members may challenge it
     weapons: Annotated[
         tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
     ] = ()
@@ -92,4 +93,4 @@ def _saved(entry: _Entry, context: Context) -> SavedSheet:
         context.system.gauge_maximums(Fighter(name, False, traits=sheet.traits, features=sheet.features))
     except MissingTrait as missing:
         raise Refusal("missing_trait", name=name, trait=missing.trait) from missing
-    return SavedSheet(context.system.name, name, False, sheet, weapons, is_secret=True)
+    return SavedSheet(context.system.name, name, False, sheet, weapons, is_secret=True, takes_challenges=entry.duel)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator, model_validator
 
 from adapters.client import HtmlForum
 from adapters.manners import Manners
@@ -60,6 +60,13 @@ Id = Annotated[int, BeforeValidator(_check_id)]
 Ids = Annotated[tuple[Id, ...], BeforeValidator(_listed), AfterValidator(lambda ids: tuple(dict.fromkeys(ids)))]
 File = Annotated[Path, BeforeValidator(_check_path)]
 Words = Annotated[str, BeforeValidator(lambda given: " ".join(given.split()) if isinstance(given, str) else given)]
+
+
+def _switch_or_ids(given: object) -> object:
+    listed = given if isinstance(given, list | tuple) else [given]
+    if not isinstance(given, bool) and not all(type(one) is int for one in listed):
+        raise ValueError("should be true, false, or the numbers of some sections, as in [3, 7]")
+    return given if isinstance(given, bool) else tuple(listed)
 
 
 class ForumSettings(Section):
@@ -138,13 +145,15 @@ class WatchSettings(Section):
     topics: Ids = ()
     staff_topics: Ids = ()
     public_sections: Ids = ()
+    duels: Annotated[StrictBool | tuple[int, ...], BeforeValidator(_switch_or_ids)] = False
     poll_interval: float = Field(default=60, gt=0, le=24 * 3600, strict=True)
 
     @model_validator(mode="after")
     def _check_places(self) -> Self:
-        for section in self.public_sections:
-            if section not in self.sections:
-                raise ValueError(f"section {section} is in `public_sections`; add it to `sections` too")
+        for key, listed in (("public_sections", self.public_sections), ("duels", self.duels)):
+            for section in () if isinstance(listed, bool) else listed:
+                if section not in self.sections:
+                    raise ValueError(f"section {section} is in `{key}`; add it to `sections` too")
         return self
 
     @property
@@ -210,6 +219,8 @@ class Config(Section):
         house = House(
             self.language, gms, self.dice_account, self.dice_images, self.hrp_markers, rules, staff_topics, systems
         )
+        duels = self.watch.duels
+        house = replace(house, duels=duels if isinstance(duels, bool) else frozenset(duels))
         return replace(house, texts=texts.read(self.texts, self.language)) if self.texts else house
 
     @property

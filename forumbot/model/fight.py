@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from adapters.forum import Account
+from forumbot.model.duel import Challenge, Request
 from forumbot.model.question import Doubt
 from forumbot.model.sheet import SavedSheet
 from rules.dice import Roll
@@ -38,6 +39,7 @@ class Seat:
     away_until: float = 0
     demand: Trial | None = None  # a test that the GM asked for, outside any exchange
     lookalike_told: bool = False
+    missed_turns: int = 0  # in a row, in a duel
     descriptions: tuple[str, ...] = ()  # what the thread calls them: `colosse`
     knows_action_line: bool = False
 
@@ -185,6 +187,7 @@ class Settings:
     read_back: float = READ_BACK  # how long a likely reading waits to be contested, in seconds
     absent_defend: bool = False
     definition: str = ""  # the text of the system's file, if it has one, as the fight began
+    is_duel: bool = False  # no GM runs it
 
 
 @dataclass(slots=True)
@@ -217,6 +220,8 @@ class Fight:
     rolls: int = 0
     steps: int = 0
     exchanges: int = 0
+    challenges: list[Challenge] = field(default_factory=list)  # for the topic's next fight
+    request: Request | None = None
 
     @property
     def key(self) -> str:

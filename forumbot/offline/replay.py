@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from adapters import bbcode, markup
@@ -73,6 +73,7 @@ class Thread:
     ledger: Ledger = field(default_factory=Ledger.in_memory)
     now: float = START
     posts: dict[int, tuple[int, Post]] = field(default_factory=dict)
+    duels: bool | frozenset[int] = True
     clerk: Clerk = field(init=False)
 
     def __post_init__(self) -> None:
@@ -86,6 +87,7 @@ class Thread:
             staff_topics=frozenset({STAFF_TOPIC}),
             systems=self.systems,
         )
+        house = replace(house, duels=self.duels)
         dealer = ScriptedDealer(self.faces)
         self.clerk = Clerk(self.ledger, house, dealer, BOT, self.bestiary, self._new_reference)
 

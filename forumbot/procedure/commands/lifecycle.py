@@ -37,6 +37,7 @@ def open_fight(update: Update, order: Open) -> None:
 
 
 def change_options(update: Update, order: Open) -> None:
+    update.fight.gm = update.fight.gm or update.author  # in a duel, somebody must be there to validate
     options.change(update, order.settings)
 
 
@@ -67,5 +68,8 @@ def resume(update: Update, _: None) -> None:
 
 def end(update: Update, _: None) -> None:
     """No correction or late choice reopens a fight that the GM ended."""
-    close(update, None)
+    is_agreed = update.fight.settings.is_duel and update.author.id not in update.house.gms and update.post is not None
+    if is_agreed:
+        update.notice("duel_drawn")
+    close(update, tuple(fighter.name for fighter in update.scene.standing()) if is_agreed else None)
     update.fight.is_contested, update.fight.offers = False, []

@@ -21,7 +21,7 @@ from forumbot.reading.commands import canonical
 from tests.thread import Game
 
 DOCS = Path(__file__).parent.parent / "docs"
-PLAYER, GM, REPLAY = "guide-joueur.md", "guide-mj.md", "replay.md"
+PLAYER, GM, DUEL, REPLAY = "guide-joueur.md", "guide-mj.md", "guide-duel.md", "replay.md"
 
 BLOCK = re.compile(r"<!-- nouveau fil(?: : (?P<dice>.*?))?(?P<unseen>\n(?s:.*?))? ?-->|```fil(?P<seen>\n(?s:.*?))```")
 HEADING = re.compile(r"^── (.+) ──\n", re.MULTILINE)
@@ -66,7 +66,7 @@ def send(game, post):
     return game.post(author, post.text, staff=place == "staff")
 
 
-@pytest.mark.parametrize(("dice", "posts"), [*threads(PLAYER), *threads(GM)])
+@pytest.mark.parametrize(("dice", "posts"), [*threads(PLAYER), *threads(GM), *threads(DUEL)])
 def test_an_example_plays_as_the_guide_says(dice, posts):
     game = Game(dice=dice)
     for post in posts:
@@ -85,7 +85,7 @@ def test_an_example_plays_as_the_guide_says(dice, posts):
     assert game.flags == []
 
 
-@pytest.mark.parametrize("name", [PLAYER, GM])
+@pytest.mark.parametrize("name", [PLAYER, GM, DUEL])
 def test_no_example_is_left_unplayed(name):
     posts = [post for thread in threads(name) for post in thread.values[1]]
     assert len(posts) + sum(bool(post.answer) for post in posts) == page(name).count("\n── ") > 0
@@ -102,7 +102,11 @@ CAST = """!combat ethificat
 ROLLED = [("Éloïse", "!jet")]
 NARRATED = [*ROLLED, ("Éloïse", "Le voyou recule en jurant.")]
 # What must have happened for a command to make sense; by default Éloïse is to roll.
+CHALLENGED = [("MJ", "!fin"), ("Éloïse", "!défi MJ")]
 BEFORE = {
+    "!défi": [("MJ", "!fin")],
+    "!accepte": CHALLENGED,
+    "!refuse": CHALLENGED,
     "!combat": [("MJ", "!fin")],
     "!reprise": [("MJ", "!pause")],
     "!choix": ROLLED,

@@ -53,7 +53,8 @@ def is_any_pending(update: Update) -> bool:
 def accept(update: Update, challenge: Challenge, character: str) -> None:
     place = _place_of_author(update, challenge)
     own = contenders.of_author(update, challenge.system, character or (place.sheet if place else ""))
-    agreed = replace(challenge, teams=tuple(tuple(own if one is place else one for one in team) for team in challenge.teams))
+    teams = tuple(tuple(own if one is place else one for one in team) for team in challenge.teams)
+    agreed = replace(challenge, teams=teams)
     if not _open_if_agreed(update, agreed):
         update.fight.challenges = [agreed if one is challenge else one for one in update.fight.challenges]
         update.notice("challenge_half_accepted", *_unanswered(agreed), account=update.author.name)
@@ -118,7 +119,8 @@ def _pending(update: Update) -> list[Challenge]:
 
 
 def _place_of_author(update: Update, challenge: Challenge) -> Contender | None:
-    return next((one for one in challenge.contenders if not one.has_accepted and contenders.is_author(update, one)), None)
+    awaited = (one for one in challenge.contenders if not one.has_accepted)
+    return next((one for one in awaited if contenders.is_author(update, one)), None)
 
 
 def _unanswered(challenge: Challenge) -> list[str]:

@@ -109,7 +109,9 @@ def _sheet(update: Update, system: str, contender: Contender) -> SavedSheet:
 
 
 def _names(saved: SavedSheet, contender: Contender) -> list[str]:
-    return [f"{saved.name} {number + 1}" for number in range(contender.copies)] if contender.copies > 1 else [saved.name]
+    if contender.copies == 1:
+        return [saved.name]
+    return [f"{saved.name} {number + 1}" for number in range(contender.copies)]
 
 
 def _owner(update: Update, saved: SavedSheet) -> Account:

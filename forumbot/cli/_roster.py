@@ -22,7 +22,7 @@ from forumbot.reading.orders import Open
 from forumbot.reading.split import split
 from forumbot.settings import bestiary, house_rules
 from forumbot.settings.files import read_text, read_toml
-from forumbot.systems import BUILT_IN
+from forumbot.systems import Systems, with_files
 from rules.errors import MissingTrait, RuleError
 from rules.play import sides_standing
 from rules.scene import Scene
@@ -37,6 +37,7 @@ def roster_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--language", type=click.Choice(LANGUAGES), default="fr", help="The forum's language (fr)."),
         click.option("--bestiary", "bestiary_path", type=_FILE, help="A bestiary, for the NPCs that have no traits."),
         click.option("--house-rules", "rules_path", type=_FILE, help="The forum's house rules."),
+        click.option("--systems", "system_paths", type=_FILE, multiple=True, help="A forum's own system, or a folder."),
         click.argument("path", metavar="ROSTER", type=_FILE),
     ):
         command = option(command)
@@ -62,13 +63,16 @@ class Roster:
             raise UserError(f"{self.path}: {plain(error, self.language, self.system)}") from error
 
 
-def load_roster(path: Path, language: Language, rules_path: Path | None, bestiary_path: Path | None) -> Roster:
-    rules = house_rules.load(rules_path, language) if rules_path else {}
-    saved = bestiary.load(bestiary_path, language, rules) if bestiary_path else ()
-    text = _opening_post(path) if path.suffix.lower() == ".toml" else read_text(path)
+def load_roster(
+    path: Path, language: Language, rules_path: Path | None, bestiary_path: Path | None, system_paths: Sequence[Path]
+) -> Roster:
+    text, named = _opening_post(path) if path.suffix.lower() == ".toml" else (read_text(path), [])
+    systems = with_files(system_paths or named)
+    rules = house_rules.load(rules_path, language, systems) if rules_path else {}
+    saved = bestiary.load(bestiary_path, language, rules, systems) if bestiary_path else ()
     # A thread's `!combat` may come anywhere in its post, and counts first.
     commands = sorted(split(bbcode.parse(text), language).commands, key=lambda one: not _opens(one, language))
-    house = House(language, rules=rules)
+    house = House(language, rules=rules, systems=systems)
     try:
         system, scene = scene_from(commands, house, saved)
     except (Refusal, RuleError):
@@ -77,7 +81,7 @@ def load_roster(path: Path, language: Language, rules_path: Path | None, bestiar
                 scene_from(commands[:count], house, saved)
             except (Refusal, RuleError) as error:
                 typed = shorten(f"!{command.word} {command.rest}", 60, placeholder="…")
-                problem = plain(error, language, _system(commands[: count - 1], language))
+                problem = plain(error, language, _system(commands[: count - 1], language, systems))
                 raise UserError(f"{path}: `{typed}`: {problem}") from error
         raise
     if len(sides_standing(scene)) < 2:
@@ -89,19 +93,22 @@ def _opens(command: CommandText, language: Language) -> bool:
     return canonical(command.word, language) == "fight"
 
 
-def _system(accepted: Sequence[CommandText], language: Language) -> System:
+def _system(accepted: Sequence[CommandText], language: Language, systems: Systems) -> System:
     if not accepted or not _opens(accepted[0], language):
-        return BUILT_IN.default
-    order = read(accepted[0], Context(language, BUILT_IN.default, ""))
-    return BUILT_IN[order.system] if isinstance(order, Open) else BUILT_IN.default
+        return systems.default
+    order = read(accepted[0], Context(language, systems.default, "", systems=systems))
+    return systems[order.system] if isinstance(order, Open) else systems.default
 
 
-def _opening_post(path: Path) -> str:
+def _opening_post(path: Path) -> tuple[str, list[Path]]:
+    """With the system files that the scenario names."""
     scenario = read_toml(path)
     gms, posts = scenario.get("gm"), scenario.get("post")
     gms = gms if isinstance(gms, list) else [gms]
+    named = scenario.get("systems", [])
+    systems = [path.parent / str(one) for one in (named if isinstance(named, list) else [named])]
     for post in posts if isinstance(posts, list) else ():
         is_written = isinstance(post, dict) and isinstance(post.get("text"), str)
         if is_written and any(post[key] in gms for key in ("author", "author_id") if key in post):
-            return str(post["text"])
+            return str(post["text"]), systems
     raise UserError(f"{path}: no [[post]] has a `text` and an `author` listed in `gm`. Give a replay file, or a .txt.")

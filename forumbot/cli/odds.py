@@ -17,13 +17,20 @@ from forumbot.offline.matchups import Matchup, matchups
 
 @click.command()
 @roster_options
-def command(path: Path, rules_path: Path | None, bestiary_path: Path | None, language: Language, as_json: bool) -> None:
+def command(
+    path: Path,
+    rules_path: Path | None,
+    bestiary_path: Path | None,
+    system_paths: tuple[Path, ...],
+    language: Language,
+    as_json: bool,
+) -> None:
     """Give the exact odds of a roster's exchanges.
 
     ROSTER is a text file of a GM's commands (!combat, !pj, !pnj, !arme, !action), or a replay file. A fighter with no
     !action is weighed against each enemy in turn.
     """
-    roster = load_roster(path, language, rules_path, bestiary_path)
+    roster = load_roster(path, language, rules_path, bestiary_path, system_paths)
     with roster.playing():
         rows = list(matchups(roster.system, roster.scene))
     if not rows:

@@ -29,6 +29,7 @@ def command(
     path: Path,
     rules_path: Path | None,
     bestiary_path: Path | None,
+    system_paths: tuple[Path, ...],
     language: Language,
     as_json: bool,
     runs: int,
@@ -40,7 +41,7 @@ def command(
     ROSTER is a text file of a GM's commands (!combat, !pj, !pnj, !arme, !ordre), or a replay file. Each fighter
     repeats their !ordre or !action, or else attacks the current opponent.
     """
-    roster = load_roster(path, language, rules_path, bestiary_path)
+    roster = load_roster(path, language, rules_path, bestiary_path, system_paths)
     seed = Random().randrange(1_000_000) if seed is None else seed
     dice, console = Random(seed), Console(stderr=True)
     progress = track(range(runs), "Fighting", console=console, transient=True, disable=not console.is_terminal)

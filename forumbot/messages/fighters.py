@@ -86,7 +86,10 @@ def intention(voice: Voice, name: str, meant: Intention) -> Node:
     details += [echoed(meant.weapon)] if meant.weapon else []
     details += arguments(voice, meant.arguments, voice.words.action_parameters)
     told = span(action, bracketed(details))
-    return voice.say("words.with_goal", action=told, goal=meant.goal) if meant.goal else told
+    told = voice.say("words.with_goal", action=told, goal=meant.goal) if meant.goal else told
+    for further in meant.then:
+        told = voice.say("words.then", first=told, next=intention(voice, name, further))
+    return told
 
 
 def arguments(voice: Voice, values: Mapping[str, Value], words: Mapping[str, ParameterWords]) -> list[Node]:

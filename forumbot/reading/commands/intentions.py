@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import Argument, arguments_of
+from forumbot.reading.commands.chains import links
 from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, split_goal, without
 from forumbot.reading.commands.limits import short
 from forumbot.reading.commands.names import Names, Roster, which_one
@@ -15,10 +16,23 @@ from rules.system import Action
 
 
 def starts_with_action(text: str, context: Context) -> bool:
-    return action_words(context.language, context.system).leading(without(text, "subject")) is not None
+    text = without(text, "subject")
+    first = links(text, context)[0] if context.system.chains_actions else text
+    return action_words(context.language, context.system).leading(first) is not None
 
 
 def read_intention(text: str, actors: Names, context: Context) -> Intention:
+    if not context.system.chains_actions:
+        return _read_action(text, actors, context)
+    first, *others = (_read_action(link, actors, context) for link in links(without(text, "subject"), context))
+    # In `poing, puis pied sur Bran`, both are for Bran.
+    aimed = [one for one in (first, *others) if context.system.action(one.action).target == "opponent"]
+    if aimed and aimed[0] is first and not first.targets:
+        first = replace(first, targets=next((one.targets for one in aimed if one.targets), ()))
+    return replace(first, then=tuple(others))
+
+
+def _read_action(text: str, actors: Names, context: Context) -> Intention:
     text = without(text, "subject")
     actions = action_words(context.language, context.system)
     found = actions.leading(text)

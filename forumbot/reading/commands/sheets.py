@@ -86,6 +86,7 @@ class _SheetReader:
             while piece:
                 piece = self._take(piece)
         sheet = replace(self._sheet, features=self._parameters.gather(self._features))
+        self._context.system.check_features(sheet.features)
         for arguments in reversed(self._worn):
             worn = read_sheet(arguments, replace(self._context, armour={}))
             sheet = replace(

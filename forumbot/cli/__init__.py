@@ -36,5 +36,6 @@ class _Subcommands(click.Group):
 def main() -> None:
     """Run tabletop combat in play-by-post forum threads."""
     # Redirected output otherwise takes a legacy code page on Windows, and fails on the first typographic sign.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

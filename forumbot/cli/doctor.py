@@ -1,36 +1,46 @@
 """`forumbot doctor`: checks a configuration against its forum."""
 
 import time
-from contextlib import closing
-from itertools import chain
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 
 import click
 
-from forumbot.cli._options import config_option
-from forumbot.daemon.diagnosis import Checkup, check_files
+from adapters.tree import own_text
+from forumbot.cli._options import config_option, speaking
+from forumbot.daemon.diagnosis import diagnose
 from forumbot.daemon.problems import printable
+from forumbot.messages.operator import plain
 from forumbot.settings import config
+from forumbot.settings.config import Config
+from forumbot.settings.naming import Directory
 
+EXCERPT = 100
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 
 @click.command()
 @config_option
-@click.option(
-    "--post",
-    "topic",
-    type=click.IntRange(min=1),
-    metavar="TOPIC",
-    help="Also send one test post there and read it back.",
-)
-def command(config_path: Path, topic: int | None) -> None:
+@click.option("--post", "topic", metavar="TOPIC", help="Also send one test post there (title, address or number).")
+def command(config_path: Path, topic: str | None) -> None:
     """Check the login, the sections, the reading of a topic and the reply form."""
     settings = config.load(config_path)
-    has_failed = False
-    with closing(settings.forum.connect()) as forum:
-        for finding in chain(check_files(settings), Checkup(settings, forum, time.sleep).run(topic)):
-            verdict = click.style(f"{finding.verdict:<7}", fg=_COLOURS[finding.verdict])
-            click.echo(f"{verdict} {finding.subject}: {printable(finding.detail)}")
+    language, has_failed = settings.language, False
+    with speaking(language):
+        for finding in diagnose(settings, _number_of(topic, settings) if topic else None, time.sleep):
+            verdict = click.style(f"{plain(language, f'verdicts.{finding.verdict}'):<9}", fg=_COLOURS[finding.verdict])
+            subject, detail = finding.subject.plain(language), finding.detail.plain(language)
+            click.echo(f"{verdict} {subject}{plain(language, 'verdicts.colon')} {printable(detail)}")
+            for post in finding.posts:
+                excerpt = " ".join(own_text(post.body).split())
+                shown = excerpt if len(excerpt) <= EXCERPT else f"{excerpt[:EXCERPT]}…"
+                click.secho(printable(f"{'':<12}{post.author.name} › {shown}"), dim=True)
             has_failed |= finding.verdict == "failed"
     raise click.exceptions.Exit(1 if has_failed else 0)
+
+
+def _number_of(topic: str, settings: Config) -> int:
+    with ExitStack() as stack:
+        forum = cache(lambda: stack.enter_context(closing(settings.forum.connect())))
+        return Directory(settings.forum.layout, forum).topic(topic, settings.watch.sections)[0]

@@ -1,9 +1,7 @@
 """`forumbot run`: the daemon."""
 
 import logging
-import signal
 import sys
-import time
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 import click
 
 from forumbot.cli._options import config_option
+from forumbot.cli._process import Stop, log_to
 from forumbot.daemon import Daemon, rehearsal
 from forumbot.ledger import Ledger, database
 from forumbot.settings import config
@@ -28,10 +27,11 @@ def command(config_path: Path, once: bool, dry_run: bool, quiet: bool) -> None:
     """Watch the forum and run its fights."""
     settings = config.load(config_path)
     with ExitStack() as stack:
-        _log_to_stderr(stack, logging.ERROR if quiet else logging.INFO)
+        log_to(stack, logging.StreamHandler(sys.stderr), logging.ERROR if quiet else logging.INFO)
         ledger, daemon = _rehearse(settings, stack) if dry_run else _start(settings, stack)
         stack.enter_context(closing(daemon))
-        signals = _catch_signals(stack, daemon)
+        stop = Stop()
+        stop.on_signals(stack, daemon.stop)
         for problem in ledger.health.problems():
             log.warning("Still waiting for a person: %s", problem.message)
         if once:
@@ -43,8 +43,7 @@ def command(config_path: Path, once: bool, dry_run: bool, quiet: bool) -> None:
             log.info("The site is at %s", stack.enter_context(serve_site(settings)))
         log.info("Watching %s as %s.", settings.forum.url, settings.forum.account)
         with daemon.running():
-            while not signals:
-                time.sleep(0.1)
+            stop.wait()
         log.info("Stopped.")
 
 
@@ -65,27 +64,3 @@ def _rehearse(settings: Config, stack: ExitStack) -> tuple[Ledger, Daemon]:
 def _show(topic: int, markup: str) -> None:
     click.secho(f"Would post in topic {topic}, with throwaway dice:", bold=True)
     click.echo(f"{markup}\n")
-
-
-def _catch_signals(stack: ExitStack, daemon: Daemon) -> list[int]:
-    """The list fills when the bot is told to stop."""
-    received: list[int] = []
-
-    def stop(number: int, _: object) -> None:
-        received.append(number)
-        daemon.stop()
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        stack.callback(signal.signal, number, signal.signal(number, stop))
-    return received
-
-
-def _log_to_stderr(stack: ExitStack, level: int) -> None:
-    """The bot's own lines only: httpx would log addresses, which can hold a session id."""
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    logger = logging.getLogger("forumbot")
-    stack.callback(logger.setLevel, logger.level)
-    stack.callback(logger.removeHandler, handler)
-    logger.setLevel(level)
-    logger.addHandler(handler)

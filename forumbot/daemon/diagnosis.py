@@ -2,113 +2,96 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from adapters.client import HtmlForum
-from adapters.forum import Account, Bookmark, ForumError, NeedsPerson, Receipt, Sent, TopicSummary
+from adapters.forum import Account, Bookmark, Forum, ForumError, NeedsPerson, Post, Receipt, Sent, TopicSummary
 from adapters.tree import own_text, text
 from forumbot.errors import UserError
 from forumbot.languages import load
 from forumbot.ledger import Ledger
+from forumbot.messages import operator
+from forumbot.messages.operator import Explained, Mistake, Sentence
+from forumbot.messages.phrasing import Value
 from forumbot.messages.styles import bold, lines
 from forumbot.settings.config import Config
 
 LOOKS = 3
 SECONDS_BETWEEN_LOOKS = 2
 LONGEST_FLOOD_WAIT = 90
+POSTS_SHOWN = 3
 
-_QUEUE = (
-    "The post waits for a moderator, as each of the bot's would. Ask the administrator to exempt its account "
-    "(on phpBB, to take it out of the Newly Registered group)."
-)
-_ADVICE = {
-    Sent.QUEUED: _QUEUE,
-    Sent.LOCKED: "The topic is locked. Unlock it, or try another.",
-    Sent.TOO_SOON: "Flood control refused it. Try again in a minute.",
-    Sent.OVERTAKEN: "Someone posted at the same moment. Try again.",
-    Sent.LOGGED_OUT: "The forum dropped the login. Check that `url` is the address that its own links use.",
-    Sent.TOO_LONG: "The forum finds even this too long. Ask the administrator to raise the limit.",
-}
-_RIGHTS = "Ask the administrator to let the bot's account reply there; else fit [forum.profile.reply]."
+Verdict = Literal["ok", "warning", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    verdict: Literal["ok", "warning", "failed"]
-    subject: str
-    detail: str
+    verdict: Verdict
+    subject: Sentence
+    detail: Explained
+    posts: tuple[Post, ...] = ()  # a topic's last, as the bot reads them
+    topics: tuple[TopicSummary, ...] = ()  # a section's that are open
 
 
 class Checkup:
-    def __init__(self, config: Config, forum: HtmlForum, sleep: Callable[[float], None]) -> None:
+    def __init__(self, config: Config, forum: Forum, sleep: Callable[[float], None]) -> None:
         self._config, self._forum, self._sleep = config, forum, sleep
         self._bot = Account("")
-        self._listed: list[TopicSummary] = []
 
     def run(self, post_in: int | None) -> Iterator[Finding]:
         """It ends at the first thing that needs a person, since trying again could lock the account."""
         try:
-            yield (login := _tried("Login", self._log_in))
+            yield (login := _tried("login", self._log_in))
             if login.verdict == "failed":
                 return
-            watch = self._config.watch
+            watch, unlocked = self._config.watch, list[TopicSummary]()
             for section in watch.sections:
-                yield _tried(f"Section {section}", partial(self._list, section))
-            unlocked = [one.id for one in sorted(self._listed, key=lambda one: one.is_pinned) if not one.is_locked]
-            topics = dict.fromkeys([*([post_in] if post_in else unlocked[:1]), *watch.named_topics])
+                yield (listed := _tried("section", partial(self._list, section), number=section))
+                unlocked += listed.topics
+            first = [one.id for one in sorted(unlocked, key=lambda one: one.is_pinned)][:1]
+            topics = dict.fromkeys([*([post_in] if post_in else first), *watch.named_topics])
             if not topics:
-                yield Finding("warning", "Topics", "There is no open topic to try. Open one, and run this again.")
+                yield _found("topics", "no_topic", "warning")
             for topic in topics:
                 yield from self._try_topic(topic, posts=topic == post_in)
         except NeedsPerson as error:
-            yield Finding("failed", "Access", str(error).replace("start the bot again", "run this again"))
+            yield Finding("failed", Sentence("checks.access"), operator.explained(error))
 
     def _try_topic(self, topic: int, *, posts: bool) -> Iterator[Finding]:
-        steps = [(f"Topic {topic}", self._read), (f"Reply form of topic {topic}", self._open_form)]
-        for subject, step in [*steps, (f"Test post in topic {topic}", self._post)] if posts else steps:
-            yield (finding := _tried(subject, partial(step, topic)))
+        steps = [("topic", self._read), ("form", self._open_form)]
+        for subject, step in [*steps, ("post", self._post)] if posts else steps:
+            yield (finding := _tried(subject, partial(step, topic), number=topic))
             if finding.verdict == "failed":
                 return
 
-    def _log_in(self) -> str:
+    def _log_in(self) -> Finding:
         self._bot = bot = self._forum.log_in()
         if bot.id is None:
-            raise UserError("The account's number was not found. Fit `account` under [forum.profile.board].")
+            raise Mistake("findings.no_account_number")
         if bot.id in (*self._config.gms, self._config.dice_account):
-            raise UserError(
-                f"Account {bot.id} is also in `gms` or `dice_account`, but the bot never answers itself. "
-                "Give it an account of its own."
-            )
-        return f"{bot.name}, account {bot.id}"
+            raise Mistake("findings.shared_account", name=bot.name)
+        return _ok("logged_in", name=bot.name, number=bot.id)
 
-    def _list(self, section: int) -> str:
+    def _list(self, section: int) -> Finding:
         topics = self._forum.list_topics(section).topics
-        self._listed += topics
-        return f"{len(topics)} topic(s) on its first page"
+        return replace(_ok("listed", count=len(topics)), topics=tuple(one for one in topics if not one.is_locked))
 
-    def _read(self, topic: int) -> str:
+    def _read(self, topic: int) -> Finding:
         view = self._forum.read_last_page(topic)
-        authors = dict.fromkeys(one.post.author for one in view.sightings if one.post)
+        posts = [one.post for one in view.sightings if one.post]
+        authors = dict.fromkeys(post.author for post in posts)
         if all(author.id is None for author in authors):
-            raise UserError(
-                "No post shows its author's number, so no GM would be known. If they are members, save the page "
-                "and fit `topic.author_link` under [forum.profile] with the help of `forumbot inspect`."
-            )
-        names = ", ".join(
-            f"{author.name} ({author.id or 'guest'}{', GM' if author.id in self._config.gms else ''})"
-            for author in authors
-        )
-        return f"“{view.title}”, {len(view.sightings)} post(s) on its last page, by {names}"
+            raise Mistake("findings.no_authors")
+        names = ", ".join(f"{author.name} ({author.id})" if author.id else author.name for author in authors)
+        return replace(_ok("read", title=view.title, count=len(posts), names=names), posts=tuple(posts[-POSTS_SHOWN:]))
 
-    def _open_form(self, topic: int) -> str:
+    def _open_form(self, topic: int) -> Finding:
         refusal = self._forum.check_reply_form(topic)
-        if refusal and refusal.outcome is not Sent.TOO_SOON:
-            raise _refused(refusal)
-        return "the bot may reply"
+        return _refused(refusal) if refusal and refusal.outcome is not Sent.TOO_SOON else _ok("may_reply")
 
-    def _post(self, topic: int) -> str:
+    def _post(self, topic: int) -> Finding:
         """It carries no reference, which the daemon would take for the sign of a restored backup."""
         words, code = load(self._config.language, "daemon")["doctor"], secrets.token_hex(4)
         markup = self._forum.render(lines([text(words["test_post"].format(code=code)), bold(words["sample"])]))
@@ -118,10 +101,10 @@ class Checkup:
             self._sleep((receipt.retry_after or SECONDS_BETWEEN_LOOKS) + 1)
             receipt = self._forum.reply(topic, markup)
         if receipt.outcome not in (Sent.POSTED, Sent.MERGED, Sent.UNKNOWN):
-            raise _refused(receipt)
+            return _refused(receipt)
         return self._read_back(topic, since, code, words["sample"])
 
-    def _read_back(self, topic: int, since: Bookmark, code: str, sample: str) -> str:
+    def _read_back(self, topic: int, since: Bookmark, code: str, sample: str) -> Finding:
         for look in range(LOOKS):
             self._sleep(SECONDS_BETWEEN_LOOKS if look else 0)
             posts = [one.post for one in self._forum.read_topic(topic, since, {}).sightings if one.post]
@@ -129,52 +112,74 @@ class Checkup:
             if post is None:
                 continue
             if post.is_queued:
-                raise UserError(_QUEUE)
+                raise Mistake("sending.queued")
             if post.author.id != self._bot.id:
-                raise UserError("It is there, but not seen as the bot's. Fit `topic.author_link` in [forum.profile].")
+                raise Mistake("findings.not_own")
             if sample not in own_text(post.body) or "[b]" in own_text(post.body):
-                raise UserError(f"It came out garbled: see {post.url}, and check that the section allows BBCode.")
-            return f"sent and read back, at {post.url}"
-        raise UserError(
-            "It was sent, but does not show. Look in the topic before trying again: if it is there, fit `topic.post` "
-            "with `forumbot inspect`; if not, look in the approval queue."
-        )
+                raise Mistake("findings.garbled", url=post.url)
+            return _ok("read_back", url=post.url)
+        raise Mistake("findings.not_shown")
 
 
-def check_files(config: Config) -> Iterator[Finding]:
-    yield _tried("House rules and bestiary", partial(_check_rules, config))
-    yield _tried("Ledger", partial(_check_ledger, config))
+def diagnose(config: Config, post_in: int | None, sleep: Callable[[float], None]) -> Iterator[Finding]:
+    yield from _check_files(config)
+    if config.forum.relay:
+        yield _found("access", "relay")
+        return
+    try:
+        forum = config.forum.connect()
+    except UserError as error:
+        yield Finding("failed", Sentence("checks.login"), operator.explained(error))
+        return
+    with closing(forum):
+        yield from Checkup(config, forum, sleep).run(post_in)
+
+
+def _check_files(config: Config) -> Iterator[Finding]:
+    yield _tried("rules", partial(_check_rules, config))
+    yield _tried("ledger", partial(_check_ledger, config))
     if config.site.enabled:
-        yield _tried("Site", lambda: "with a moderator's token" if config.site.token() else "public pages only")
-    if config.forum.url.startswith("http:") and not config.forum.is_local:
-        yield Finding("warning", "Address", "The password would travel in the clear. Use https if the forum has it.")
+        yield _tried("site", lambda: _ok("site_with_token" if config.site.token() else "site_public"))
+    if config.forum.url.startswith("http:") and not (config.forum.is_local or config.forum.relay):
+        yield _found("address", "in_the_clear", "warning")
 
 
-def _check_rules(config: Config) -> str:
+def _check_rules(config: Config) -> Finding:
     house = config.house()
-    npcs = {npc.name for npc in config.npcs(house)}
-    return f"rules for {len(house.rules)} system(s), {len(npcs)} NPC(s)"
+    return _ok("rules", systems=len(house.systems.names), npcs=len({npc.name for npc in config.npcs(house)}))
 
 
-def _check_ledger(config: Config) -> str:
+def _check_ledger(config: Config) -> Finding:
+    path = str(config.database)
     if not config.database.parent.is_dir():
-        raise UserError(f"{config.database}: there is no such folder. Create it, or change `database`.")
+        raise Mistake("findings.no_folder", path=path)
     if not config.database.exists():
-        return f"{config.database} will be created"
+        return _ok("new_ledger", path=path)
     with Ledger.read(config.database) as ledger:
         count = len(ledger.health.problems())
-    return f"{config.database}; {count} thing(s) to see in `forumbot status`" if count else str(config.database)
+    return _ok("ledger_with_problems" if count else "ledger", path=path, count=count)
 
 
-def _tried(subject: str, check: Callable[[], str]) -> Finding:
+def _tried(subject: str, check: Callable[[], Finding], **values: Value) -> Finding:
+    name = Sentence(f"checks.{subject}", values)
     try:
-        return Finding("ok", subject, check())
+        return replace(check(), subject=name)
     except NeedsPerson:
         raise
     except (ForumError, UserError) as error:
-        return Finding("failed", subject, str(error))
+        return Finding("failed", name, operator.explained(error))
 
 
-def _refused(receipt: Receipt) -> UserError:
-    said = f" The forum says: “{receipt.detail}”" if receipt.detail else ""
-    return UserError(_ADVICE.get(receipt.outcome, _RIGHTS) + said)
+def _found(subject: str, key: str, verdict: Verdict = "ok", /, **values: Value) -> Finding:
+    return Finding(verdict, Sentence(f"checks.{subject}"), Explained(Sentence(f"findings.{key}", values)))
+
+
+def _ok(key: str, /, **values: Value) -> Finding:
+    """`_tried` gives it its subject."""
+    return _found("access", key, "ok", **values)
+
+
+def _refused(receipt: Receipt) -> Finding:
+    key = f"sending.{receipt.outcome}"
+    advice = Explained(Sentence(key if operator.has(key) else "sending.refused"), receipt.detail)
+    return Finding("failed", Sentence("checks.access"), advice)

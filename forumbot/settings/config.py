@@ -11,10 +11,12 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator, model_validator
 
 from adapters.client import HtmlForum
+from adapters.forum import Forum
 from adapters.manners import Manners
-from adapters.profile import ENGINES, load_profile
+from adapters.profile import ENGINES, Profile, load_profile
 from forumbot.errors import UserError
 from forumbot.languages import Language
+from forumbot.messages.operator import Mistake
 from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.ports import House
 from forumbot.settings import bestiary, files, house_rules, texts
@@ -123,21 +125,23 @@ class ForumSettings(Section):
     def is_local(self) -> bool:
         return urlsplit(self.url).hostname in _LOOPBACK
 
+    @property
+    def layout(self) -> Profile:
+        """How the forum's pages and addresses are made."""
+        return load_profile(self.engine, self.profile)
+
     def password(self) -> str:
         password = _secret(PASSWORD_VARIABLE, self.password_file)
         if password is None:
-            raise UserError(
-                f"The bot has no password. Set {PASSWORD_VARIABLE}, or `password_file` under [forum] "
-                "to a file that holds it."
-            )
+            raise Mistake("errors.no_password")
         return password
 
-    def connect(self, password: str | None = None) -> HtmlForum:
+    def connect(self, password: str | None = None) -> Forum:
         """It sends no request yet."""
         if self.relay:
             raise UserError("`relay` is on under [forum], so the bot makes no request. Use `forumbot relay PAGE`.")
-        profile, manners = load_profile(self.engine, self.profile), Manners(self.user_agent, self.spacing)
-        return HtmlForum(self.url, profile, self.account, password or self.password(), manners)
+        manners = Manners(self.user_agent, self.spacing)
+        return HtmlForum(self.url, self.layout, self.account, password or self.password(), manners)
 
 
 class WatchSettings(Section):

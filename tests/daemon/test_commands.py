@@ -141,7 +141,7 @@ def test_a_ledger_from_a_newer_release_is_left_alone(here, words):
         (["release"], "has not refused"),
         (["status", "--database", "secret"], "cannot be used as a ledger"),
         (["run", "--config", "other.toml"], "forumbot init"),
-        (["init", "http://127.0.0.1:1/"], "already exists"),
+        (["init", "http://127.0.0.1:1/"], "existe déjà"),
     ],
 )
 def test_a_mistake_gets_one_message(here, words, complaint):
@@ -152,7 +152,7 @@ def test_a_mistake_gets_one_message(here, words, complaint):
 
 def test_init_asks_for_what_it_lacks(here, monkeypatch):
     monkeypatch.setattr(init, "Manners", partial(Manners, spacing=0))
-    assert "give --account" in forumbot("init", f"{here.url}/f1-", "--config", "new.toml", answers="").output
+    assert "donnez --account" in forumbot("init", f"{here.url}/f1-", "--config", "new.toml", answers="").output
     assert not Path("new.toml").exists()
     result = forumbot("init", here.url, "--config", "new.toml", answers='1\nLe "Conteur"\nMJ\n3, 4\n')
     settings = config.load(Path("new.toml"))
@@ -164,7 +164,7 @@ def test_init_asks_for_what_it_lacks(here, monkeypatch):
 def test_doctor_posts_only_when_asked_and_the_daemon_ignores_its_post(here):
     topic = fight_by_cron(here)
     assert (forumbot("doctor").exit_code, len(here.bot_posts(topic))) == (0, 1)
-    assert "sent and read back" in forumbot("doctor", "--post", topic).output
+    assert "Envoyé et relu" in forumbot("doctor", "--post", topic).output
     assert (forumbot("run", "--once").exit_code, len(here.bot_posts(topic))) == (0, 2)
 
 
@@ -180,6 +180,7 @@ def test_doctor_posts_only_when_asked_and_the_daemon_ignores_its_post(here):
     ],
 )
 def test_doctor_says_how_to_mend_each_failure(here, spoil, advice):
+    change("gms =", 'language = "en"\ngms =')
     topic = here.open("Essais")
     spoil(here)
     result = forumbot("doctor", "--post", topic)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands import opening
-from forumbot.reading.commands.lexicon import after, keyword, without
+from forumbot.reading.commands.lexicon import after, keyword
 from forumbot.reading.commands.text import cuts, label, pieces, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Open
 from rules.system import System
 
+SHEETLESS = "duel"
 _CHUNK = re.compile(r'"[^"]*"|«[^»]*»|“[^”]*”|[,;&]|[^\s,;&]+')
 
 
@@ -42,20 +43,17 @@ def character(text: str, context: Context) -> str:
 
 
 def _usual_system(context: Context) -> System:
-    """The forum's own, if its default system is one; else the first that is played turn by turn."""
-    systems = context.systems
-    if systems.default.default_pace:
-        return systems.default
-    return next((system for system in systems if system.default_pace == "alternate"), systems.default)
+    """The forum's default if that is a file, as its own system would be; else the one that needs no sheet."""
+    default = context.systems.default
+    return default if default.text else context.systems.find(SHEETLESS) or default
 
 
 def _without_colon(text: str, context: Context) -> tuple[str, str]:
     """`Bran en duel`, `Bran, d20, délai 24h`."""
     for head, rest in reversed(list(cuts(text, most=40))):
-        is_led_in = text[len(head) :].lstrip().startswith(",") or after(rest, "of", "at") is not None
-        terms = without(rest, "of", "at")
-        if is_led_in and opening.starts_with_option(terms, context):
-            return head, terms
+        for terms in filter(None, (rest, after(rest, "of", "at"))):
+            if opening.starts_with_option(terms, context):
+                return head, terms
     return text, ""
 
 

@@ -153,3 +153,20 @@ def test_the_pace_changes_between_two_rounds():
     game.post("Marc", "!action attaque Orque")
     game.post("MJ", "!option rythme alterné")
     assert (met(game), game.state) == ([], (1, "Guillaume"))
+
+
+def test_a_turn_that_was_misread_as_a_pass_is_corrected_at_once():
+    game = skirmish()
+    game.post("Guillaume", "!action passe")
+    game.post("MJ", "!corrige Guillaume : attaque Orque")
+    assert (met(game), game.state) == ([("Guillaume", "Orque")], (1, "Marc"))
+
+
+@pytest.mark.parametrize(("was", "meant", "blows"), [("passe", "attaque Orque", 1), ("attaque Orque", "passe", 0)])
+def test_a_correction_is_about_the_fighters_own_last_turn(was, meant, blows):
+    game = skirmish()
+    for author, text in (("Guillaume", was), ("Marc", "passe"), ("MJ", "Orque : attaque Guillaume")):
+        game.post(author, f"!action {text}")
+    game.post("MJ", f"!corrige Guillaume : {meant}")
+    assert (met(game).count(("Guillaume", "Orque")), met(game).count(("Orque", "Guillaume"))) == (blows, 1)
+    assert (game.fight.scene.round, game.state) == (2, (1, "Guillaume"))

@@ -2,7 +2,7 @@
 
 from forumbot.errors import Refusal
 from forumbot.procedure.characters import roster
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import intentions, turns
 from forumbot.procedure.resolving import narrations, revision
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
@@ -61,8 +61,11 @@ def correct(update: Update, order: orders.Correct) -> None:
         return
     is_pending = name in update.scene.intentions and not fight.has_played(name)
     is_for_now = is_pending and (fight.round.has_begun or not fight.exchanges) and order.exchange is None
-    if isinstance(change, Intention) and is_for_now:
-        intentions.accept(update, name, intentions.complete_or_refuse(update, name, change), reads_back=False)
+    if isinstance(change, Intention) and is_for_now and not (fight.takes_turns and turns.has_answered(update, name)):
+        meant = intentions.complete_or_refuse(update, name, change)
+        if fight.takes_turns:
+            del update.scene.intentions[name]  # or the turn would count as taken
+        intentions.accept(update, name, meant, reads_back=False)
         update.notice("reading_corrected", name)
     else:
         revision.correct(update, name, change, order.exchange)

@@ -61,6 +61,12 @@ def is_over(update: Update, name: str) -> bool:
     return False
 
 
+def has_answered(update: Update, name: str) -> bool:
+    """Whether somebody else's exchange has been played on this fighter's intention."""
+    scene = update.scene
+    return any(name in step.fighters and name in update.system.rests_on(scene, step) for step in scene.played)
+
+
 def acknowledge(update: Update, given: dict[str, Noted]) -> None:
     """An intention that no result shows is read back: a defence, or one that is given ahead of its turn."""
     shown: set[str | None] = set()

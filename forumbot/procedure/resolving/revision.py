@@ -20,6 +20,8 @@ from rules.errors import MissingTrait, RuleError
 from rules.scene import Fighter, Intention, Modifier, Pairing, Scene
 from rules.table import NeedsDice
 
+STEPS_PER_FIGHTER = 10  # enough to reach back to anyone's last turn
+
 
 def undo(update: Update, exchange: int | None) -> None:
     fight = update.fight
@@ -87,10 +89,21 @@ def _corrected_index(update: Update, name: str, change: Modifier | Intention, ex
     """A fighter who was misread as doing nothing has no exchange in the last round: that round's end stands in."""
     archive, fight = update.archive, update.fight
     if isinstance(change, Intention) and exchange is None:
+        if fight.takes_turns and (turn := _last_turn(update, name)):
+            return turn.index
         for last in archive.since(fight.key, fight.steps - 1):
             if last.step.kind == "end" and not any(name in pairing.fighters for pairing in last.before.played):
                 return last.index
     return _index_of(update, exchange, name)
+
+
+def _last_turn(update: Update, name: str) -> Played | None:
+    """Turn by turn, the fighter's last exchange may be somebody else's attack, which their intention had no part in."""
+    recent = _steps_from(update, max(update.fight.steps - STEPS_PER_FIGHTER * len(update.scene.fighters), 0))
+    declared = [played for played in recent if name in played.before.intentions]
+    steps = [played for played in declared if played.before.round == declared[-1].before.round]
+    own = [played for played in steps if played.step.pairing and played.step.pairing.fighters[0] == name]
+    return next(iter(own or steps), None)
 
 
 def _steps_from(update: Update, index: int) -> list[Played]:

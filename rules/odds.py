@@ -65,6 +65,7 @@ def _declare(system: System, scene: Scene, name: str, intention: Intention) -> S
     """An opponent who has declared nothing fights back."""
     scene = scene.copy()
     scene.intentions[name] = intention
+    scene.takes_turns &= not system.awaits_answers
     enemies = [enemy.name for enemy in scene.enemies(name)]
     usual = [enemy for enemy in enemies if len(enemies) == 1 or enemy == scene.fighters[name].opponent]
     for other in _foes(intention) or usual:

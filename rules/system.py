@@ -111,6 +111,8 @@ class System(ABC):
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     named_dice: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # that `!jet` can name, with their faces
     default_pace: Literal["strict", "fast", "alternate"] | None = None
+    has_defaults: bool = False  # whether a fighter can do without a sheet
+    awaits_answers: bool = False  # turn by turn, a blow is settled only at its target's turn
     chains_actions: bool = False  # whether an intention may have a `then`
     text: str = ""  # of the file that defines it, if one does
     uses_surprise: bool = False
@@ -208,6 +210,10 @@ class System(ABC):
 
     def end_round(self, scene: Scene, table: Table) -> None:  # noqa: B027
         """Upkeep, while the round's intentions are still there."""
+
+    def score(self, scene: Scene, fighter: Fighter, trait: str) -> int:
+        """What a trait is worth in a formula that someone types."""
+        return fighter.skill(trait)
 
     def starting_level(self, fighter: Fighter, gauge: str, maximum: int) -> int:
         return maximum

@@ -147,10 +147,9 @@ def _influence(entry: Entry, roles: Sequence[str], traits: Sequence[str], formul
 
 
 def read_option(entry: Entry, traits: Sequence[str], formulas: Formulas) -> tuple[Option, Keys]:
-    influence, keys = _influence(entry, (*PRICE, *_INFLUENCE, "maximum", "words"), traits, formulas)
-    return Option(
-        read_price(keys, formulas), influence, keys["maximum"].whole(1, 1000) if "maximum" in keys else 1
-    ), keys
+    influence, keys = _influence(entry, (*PRICE, *_INFLUENCE, "maximum", "answer", "words"), traits, formulas)
+    most = keys["maximum"].whole(1, 1000) if "maximum" in keys else 1
+    return Option(read_price(keys, formulas), influence, most, is_set(keys, "answer")), keys
 
 
 def read_effect(entry: Entry, traits: Sequence[str], formulas: Formulas) -> Effect:

@@ -68,6 +68,8 @@ class Explainer:
             yield self._say("initiative_each_round" if definition.rerolls_initiative else "initiative", scores=scores)
         else:
             yield self._say("no_initiative")
+        if definition.awaits_answers:
+            yield self._say("awaits_answers")
         if definition.actions_per_turn != number(1):
             yield self._say("actions_per_turn", count=self._formula(definition.actions_per_turn))
 
@@ -92,6 +94,7 @@ class Explainer:
         attack = self._definition.moves[ATTACK]
         is_alike = key != ATTACK and move.is_hostile and _mechanism(move) == _mechanism(attack) and ROLL in move.values
         parts = [self._said["aims"][move.aim]] if move.aim != "enemy" else []
+        parts += [self._say("answer")] if move.is_answer else []
         parts += [self._say("weight", count=move.weight)] if move.weight != 1 else []
         parts += [*self._price(move.price), *([self._say("like_attack")] if is_alike else [])]
         for role, formula in move.values.items():

@@ -25,7 +25,20 @@ _CHANGES = {
 }
 _CONSEQUENCES = (DAMAGE, "suffers", HEALING, *_CHANGES, "effect", "own_effect", "lifts", *_FLAGS, "text")
 _ON_TARGET = (DAMAGE, "target_loses", "effect", "victory")
-ROLES = (ROLL, DEFENCE, "opposed", "success", "results", *_CONSEQUENCES, *PRICE, "aim", "weight", "like", "words")
+ROLES = (
+    ROLL,
+    DEFENCE,
+    "opposed",
+    "success",
+    "results",
+    *_CONSEQUENCES,
+    *PRICE,
+    "aim",
+    "answer",
+    "weight",
+    "like",
+    "words",
+)
 _RESULT = ("on", "if", "success", *_CONSEQUENCES, "name")
 _OWN_VALUE = "="  # starts the key of a value that an action names itself
 
@@ -97,7 +110,7 @@ def _forms(role: str) -> Iterator[str]:
 def _usual_aim(key: str, own: Keys) -> Aim:
     rows = [row for row in _rows(own["results"]) if row.is_table] if "results" in own else []
     roles = {*own, *(role for row in rows for role in row.sorted_out(_RESULT)[0])}
-    if key in (DEFEND, FLEE):
+    if key in (DEFEND, FLEE) or is_set(own, "answer"):
         return "self"
     if key in (ATTACK, SHOOT, MANOEUVRE) or (DAMAGE in roles and key != HEAL):
         return "enemy"
@@ -154,6 +167,7 @@ class MoveReader:
             consequences,
             read_price(keys, self._formulas),
             is_opposed=is_opposed,
+            is_answer=is_set(keys, "answer"),
             weight=keys["weight"].whole(0, 10) if "weight" in keys else 1,
         )
         by = keys["results"].sorted_out(("by",))[0].get("by") if results and keys["results"].is_table else None

@@ -106,6 +106,10 @@ class _Builder:
         for key, move in self._definition.moves.items():
             shape = shapes["attack" if self._is_attack(move) else "hostile" if move.is_hostile else "friendly"]
             yield key, shape.replace("NAME", self._shown(move.name))
+            yield (
+                turns.received(key),
+                shapes["attacked" if self._is_attack(move) else "received"].replace("NAME", self._shown(move.name)),
+            )
             yield turns.lone(key), shapes["alone"].replace("NAME", self._shown(move.name))
 
     def _help(self) -> HelpWords:

@@ -67,7 +67,10 @@ def with_thresholds(definition: Definition, move: Move) -> Move:
             found = [one for one in found if not isinstance(one.against, f.Number)]
         if len(found) == 1:
             thresholds[key] = found[0]
-    return replace(move, thresholds=thresholds)
+    read = reached(definition, [*move.formulas(), *altering(definition)], move.values)
+    return replace(
+        move, thresholds=thresholds, rolls_to_hit=ROLL in move.values and any(_is_roll(one, ROLL) for one in read)
+    )
 
 
 def _thresholds(

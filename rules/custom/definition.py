@@ -59,6 +59,7 @@ class Option:
     price: Price
     influence: Influence
     most: int = 1  # above 1, it is declared with a figure, and paid for that many times
+    is_answer: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +146,8 @@ class Move:
     price: Price
     read: Formula = THE_ROLL  # what the results' `cases` are about
     is_opposed: bool = False
+    is_answer: bool = False  # it is played before the blows aimed at its fighter
+    rolls_to_hit: bool = False  # whether anything reads its `ROLL`
     weight: int = 1  # in actions of a turn
     thresholds: dict[str, Threshold] = field(default_factory=dict)
     span: tuple[int, int] | None = None  # of a complete table, whose ends take what a modifier pushes off it
@@ -194,6 +197,12 @@ class Definition:
     pace: Pace
     words: dict[str, str]  # each `Word`, and its spelling
     typed: Vocabulary  # for the formulas that people put on a sheet or a weapon
+
+    @property
+    def awaits_answers(self) -> bool:
+        return any(move.is_answer for move in self.moves.values()) or any(
+            one.is_answer for one in self.options.values()
+        )
 
     def own_moves(self) -> dict[str, Move]:
         """Each once, though it may also stand for a common action."""

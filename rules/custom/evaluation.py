@@ -81,6 +81,8 @@ class Evaluator:
         self.table, self.round, self.acted = table, round_, acted
         self.known: dict[tuple[str, str], Amount] = {}  # by value and fighter
         self.rolled: dict[tuple[str, str], Rolled] = {}
+        self.naturals: dict[tuple[str, str], int] = {}
+        self.borne: dict[str, list[str]] = {}  # by fighter: the effects and options that count, if not those of now
 
     def whole(self, formula: Formula, view: View) -> int:
         return floor(self.thrown(formula, view).value)
@@ -121,6 +123,7 @@ class Evaluator:
 
     def keep(self, rolled: Rolled) -> Amount:
         self.rolled.setdefault((rolled.check.purpose, rolled.check.fighter), rolled)
+        self.naturals.setdefault((rolled.check.purpose, rolled.check.fighter), rolled.natural)
         return replace(Amount.of(rolled.total), word=_face(rolled))
 
     def roll_together(self, key: str, *rivals: "Evaluator", owner: Fighter | None = None) -> None:
@@ -153,7 +156,11 @@ class Evaluator:
         return self.known[key, owner.name]
 
     def influences(self, fighter: Fighter) -> list[tuple[str, Influence]]:
-        return fighters.influences(self.definition, fighter, self.round, fighter.name in self.acted)
+        options, effects = self.definition.options, self.definition.effects
+        names = self.borne.get(fighter.name)
+        if names is None:
+            names = fighters.borne(self.definition, fighter, self.round, fighter.name in self.acted)
+        return [(name, options[name].influence if name in options else effects[name].influence) for name in names]
 
     def _owner(self, whose: f.Whose, own: Fighter) -> Fighter:
         other = self.target if own is self.actor else self.actor
@@ -212,8 +219,8 @@ class Evaluator:
                 return Amount.of(self._margin() if key == f.MARGIN else abs(self._margin()))
         purpose, owner = (ROLL, view.owner) if key == f.DIE else (DEFENCE, self.target)
         amount = self.local(purpose, owner)
-        rolled = self.rolled.get((purpose, owner.name))
-        return replace(Amount.of(rolled.natural), word=amount.word) if rolled else amount
+        natural = self.naturals.get((purpose, owner.name))
+        return amount if natural is None else replace(Amount.of(natural), word=amount.word)
 
     def _margin(self) -> Fraction:
         own = self.local(ROLL, self.actor).value

@@ -9,11 +9,12 @@ from rules.custom import fighters, turns
 from rules.custom.definition import Consequences, Definition, Giving, Move
 from rules.custom.evaluation import Amount, Evaluator, View
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula
-from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene
+from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene, as_number
 from rules.system import Outcome
 from rules.table import Table, Term
 
 CONDITION, CHANGE = "condition", "change"  # the purposes of dice that have no name of their own
+_CHARGES = "charges:"
 
 
 class Exchange:
@@ -22,34 +23,35 @@ class Exchange:
     def __init__(self, definition: Definition, scene: Scene, mover: Fighter, table: Table) -> None:
         self._definition, self._scene, self._mover, self._table = definition, scene, mover, table
         self.damage: Counter[str] = Counter()
+        self._stopped: list[Evaluator] = []  # the blows that their victim's guard brought to nothing
 
-    def play(self, move: Move, target: Fighter, *, answer: Move | None = None, is_harmless: bool = False) -> Outcome:
+    def play(self, move: Move, target: Fighter, counter: Move | None, *, is_harmless: bool = False) -> Outcome:
         evaluator = self.evaluator(move, self._mover, target)
         if move.is_opposed:
-            return self._oppose(evaluator, answer, is_harmless)
-        return self._strike(evaluator, is_harmless)
+            return self._oppose(evaluator, counter, is_harmless)
+        return self.strike(evaluator, is_harmless)
 
     def evaluator(self, move: Move, actor: Fighter, target: Fighter) -> Evaluator:
-        acted = turns.acted(self._definition, self._scene, self._mover)
+        acted = turns.acted(self._definition, self._scene, self._mover) if self._scene.takes_turns else []
         return Evaluator(self._definition, actor, target, move, self._table, self._scene.round, acted)
 
-    def _oppose(self, own: Evaluator, answer: Move | None, is_harmless: bool) -> Outcome:
+    def _oppose(self, own: Evaluator, counter: Move | None, is_harmless: bool) -> Outcome:
         """Both roll, and the higher is the attacker from there on."""
         actor, target, attack = own.actor, own.target, self._definition.moves[ATTACK]
         assert own.move
-        other = self.evaluator(answer or (attack if attack.is_opposed else own.move), target, actor)
-        other.known, other.rolled = own.known, own.rolled
+        other = self.evaluator(counter or (attack if attack.is_opposed else own.move), target, actor)
+        other.known, other.rolled, other.naturals = own.known, own.rolled, own.naturals
         own.roll_together(ROLL, other)
         lead = own.local(ROLL, actor).value - own.local(ROLL, target).value
         if lead == 0:
             return _outcome(own, None)
         if lead > 0:
-            return self._strike(own, is_harmless)
+            return self.strike(own, is_harmless)
         if self._scene.intention(target.name).action == DEFEND:
             return _outcome(own, target, foiled=True)
-        return self._strike(other)
+        return self.strike(other)
 
-    def _strike(self, evaluator: Evaluator, is_harmless: bool = False, *, is_riposte: bool = False) -> Outcome:
+    def strike(self, evaluator: Evaluator, is_harmless: bool = False, *, is_riposte: bool = False) -> Outcome:
         actor, target = evaluator.actor, evaluator.target
         succeeds, consequences = self._result(evaluator)
         if not is_harmless:
@@ -57,9 +59,11 @@ class Exchange:
             if "riposte" in consequences.flags and not (is_riposte or actor.out or target.out or actor is target):
                 self._table.note("riposte", target.name)
                 counter = replace(self._definition.moves[ATTACK], is_opposed=False)
-                self._strike(self.evaluator(counter, target, actor), is_riposte=True)
+                self.strike(self.evaluator(counter, target, actor), is_riposte=True)
         if "defeat" in consequences.flags:
             return _outcome(evaluator, target)
+        if evaluator in self._stopped:
+            return _outcome(evaluator, target, foiled=True)
         if succeeds:
             return _outcome(evaluator, actor)
         has_resisted = any(name == target.name for _, name in evaluator.rolled) and target is not actor
@@ -134,11 +138,19 @@ class Exchange:
             altered = max(floor(amount.value), 0)
             if altered != damage:
                 self._table.note("altered", bearer.name, amount.whole_terms or (Term(0, ""),), band=name)
-                if name in self._definition.effects and self._definition.effects[name].is_spent:
-                    effects.lift(bearer, name)
+                self._spend(bearer, name)
+                if not altered and bearer is victim and name != "taken":
+                    self._table.note("stopped", victim.name, band=name)
+                    self._stopped.append(evaluator)
             damage = altered
             evaluator.known[DAMAGE, actor.name] = Amount.of(damage)
         return damage
+
+    def _spend(self, bearer: Fighter, name: str) -> None:
+        if name in self._definition.effects and self._definition.effects[name].is_spent:
+            left = bearer.memory[_CHARGES + name] = as_number(bearer.memory.get(_CHARGES + name)) - 1
+            if left <= 0:
+                effects.lift(bearer, name)
 
     def _wound(self, fighter: Fighter, damage: int) -> None:
         for key, track in self._definition.gauges.items():
@@ -155,7 +167,12 @@ class Exchange:
             return
         count = max(evaluator.whole(effect.turns, replace(view, purpose="turns")), 1) if effect.turns else None
         first = turns.next_turn(self._definition, self._scene, fighter, self._mover)
+        if evaluator.move and turns.is_guard(self._definition, self._scene, evaluator.move) and not effect.skips:
+            first = self._scene.round  # it is for the blows of this very turn
         is_running = name in fighters.running_effects(self._definition, fighter, self._scene.round)
+        if effect.is_spent:  # two dodges are for two blows
+            held = as_number(fighter.memory.get(_CHARGES + name)) if name in fighter.effects else 0
+            fighter.memory[_CHARGES + name] = held + 1
         effects.give(self._scene, fighter, name, count, from_next_round=first > self._scene.round)
         fighter.memory[fighters.EFFECT_FROM + name] = self._scene.round if is_running and not effect.skips else first
         self._table.note("effect_holds" if effect.skips else "effect_given", fighter.name, band=name)

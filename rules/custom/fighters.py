@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules.custom.definition import Definition, Field, Influence
+from rules.custom.definition import Definition, Field
 from rules.custom.formula import Formula, Word, number
 from rules.custom.parsing import Vocabulary, parse, plain
 from rules.errors import MissingTrait, RuleError
@@ -70,16 +70,11 @@ def option(fighter: Fighter, name: str) -> int:
     return as_number(fighter.memory.get(OPTION + name))
 
 
-def influences(definition: Definition, fighter: Fighter, round_: int, has_acted: bool) -> list[tuple[str, Influence]]:
-    """An effect ends with its bearer's last turn, so that it is worth the same wherever they stand in the order."""
-    return [
-        *((name, one.influence) for name, one in definition.options.items() if option(fighter, name)),
-        *(
-            (name, one.influence)
-            for name, one in definition.effects.items()
-            if name in fighter.effects and not (has_acted and fighter.effects[name] == round_)
-        ),
-    ]
+def borne(definition: Definition, fighter: Fighter, round_: int, has_acted: bool) -> list[str]:
+    """Options, then effects. One ends with its bearer's last turn, to be worth the same at any place in the order."""
+    effects = (name for name in definition.effects if name in fighter.effects)
+    lasting = [name for name in effects if not (has_acted and fighter.effects[name] == round_)]
+    return [name for name in definition.options if option(fighter, name)] + lasting
 
 
 def running_effects(definition: Definition, fighter: Fighter, round_: int) -> list[str]:
@@ -87,7 +82,8 @@ def running_effects(definition: Definition, fighter: Fighter, round_: int) -> li
     return [
         name
         for name in definition.effects
-        if name in fighter.effects and as_number(fighter.memory.get(EFFECT_FROM + name)) <= round_
+        if name in fighter.effects
+        and as_number(fighter.memory.get(EFFECT_FROM + name)) <= round_ <= (fighter.effects[name] or round_)
     ]
 
 

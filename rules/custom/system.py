@@ -3,20 +3,17 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
-from rules.common import ESCAPING
 from rules.custom import analysis, fighters, prices, turns, upkeep
 from rules.custom.definition import Definition, Field
 from rules.custom.evaluation import SIZING, Evaluator, View, alone
-from rules.custom.exchange import Exchange
 from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
 from rules.custom.parsing import plain
+from rules.custom.steps import Step
 from rules.dice import Dice
 from rules.errors import MissingTrait, RuleError
 from rules.scene import (
     ATTACK,
-    FLED,
     FLEE,
     HEAL,
     HEALTH,
@@ -36,6 +33,8 @@ MAX_ACTIONS = 10  # in one turn, free ones included
 
 
 class CustomSystem(System):
+    has_defaults = True
+
     def __init__(self, name: str, definition: Definition) -> None:
         self.name, self.definition = name, definition
         moves, gauges = definition.moves, definition.gauges
@@ -69,6 +68,7 @@ class CustomSystem(System):
         self.own_actions = tuple(key for key in (HEAL, FLEE) if key in moves)
         is_single = definition.actions_per_turn == number(1) and all(move.weight for move in moves.values())
         self.chains_actions = not is_single
+        self.awaits_answers = definition.awaits_answers
         self.default_pace = definition.pace
         self.margin_decides = analysis.margin_decides(definition)
         self._cuts = {key: analysis.cuts(definition, key) for key in (ROLL, DEFENCE)}
@@ -106,34 +106,9 @@ class CustomSystem(System):
         return turns.plan(self.definition, scene)
 
     def resolve(self, scene: Scene, pairing: Pairing, table: Table) -> Outcome | None:
-        definition, actor = self.definition, scene.fighters[pairing.fighters[0]]
-        intention = turns.declared(scene, actor.name)[pairing.repeat]
-        move = definition.moves[intention.action]
-        targets = turns.targets_of(scene, actor, move, intention)
-        for name in pairing.fighters:
-            self._commit(scene, scene.fighters[name], table)
-        actor.take_in_hand(intention.weapon)
-        actor.memory[fighters.LAST_ACTION] = plain(move.name)
-        exchange, is_flight = Exchange(definition, scene, actor, table), ESCAPING in intention.arguments
-        if not is_flight and not _pays(exchange.evaluator(move, actor, targets[0]), table):
-            return None
-        answer = turns.answer_of(definition, scene, targets[0], actor) if move.is_opposed else None
-        if answer:
-            turns.mark_answered(scene, targets[0])
-            answer = answer if _pays(exchange.evaluator(answer, targets[0], actor), table) else None
-        outcomes = [exchange.play(move, one, answer=answer, is_harmless=is_flight) for one in targets if not actor.out]
-        outcome = next((one for one in outcomes if one.winner == actor.name), outcomes[0])
-        if intention.action == FLEE and outcome.winner == actor.name:
-            actor.depart(FLED)
-        upkeep.judge(definition, scene, table)
-        return replace(outcome, damage=dict(exchange.damage)) if move.is_hostile else None
-
-    def _commit(self, scene: Scene, fighter: Fighter, table: Table) -> None:
-        """What a fighter declared counts from their first exchange of the round, even as its target."""
-        if intention := scene.intentions.get(fighter.name):
-            move = self.definition.moves.get(intention.action)
-            fighter.memory[fighters.LAST_ACTION] = plain(move.name) if move else ""
-            prices.take_options(self.definition, fighter, intention, scene.round, table)
+        outcome = Step(self.definition, scene, pairing, table).play()
+        upkeep.judge(self.definition, scene, table)
+        return outcome
 
     def check_intention(self, scene: Scene, fighter: Fighter, intention: Intention) -> None:
         definition, spender = self.definition, fighter.copy()
@@ -170,15 +145,16 @@ class CustomSystem(System):
                 chosen = attack
         return chosen
 
+    def score(self, scene: Scene, fighter: Fighter, trait: str) -> int:
+        field = self.definition.traits.get(trait)
+        if field is None or field.kind == "dice":
+            return fighter.skill(trait)
+        return alone(self.definition, fighter, Name("trait", trait), scene.round)
+
     def check_for(self, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
         """The attack's dice, read the same way up."""
-        evaluator = Evaluator(self.definition, fighter, round_=scene.round)
-        scores = tuple(
-            Term(evaluator.whole(Name("trait", name), View(fighter)), name)
-            if name in self.definition.traits
-            else Term(fighter.skill(name), name)
-            for name in trial.traits
-        ) + nonzero(Term(trial.bonus, "gm"))
+        scores = tuple(Term(self.score(scene, fighter, name), name) for name in trial.traits)
+        scores += nonzero(Term(trial.bonus, "gm"))
         threshold = self.definition.moves[ATTACK].thresholds.get(ROLL)
         if threshold and threshold.is_under:
             basis = scores + nonzero(Term(-(trial.difficulty or 0), "difficulty"))
@@ -208,18 +184,6 @@ class CustomSystem(System):
         return *places, check.needed is not None and (
             rolled <= check.needed if check.roll_under else rolled >= check.needed
         )
-
-
-def _pays(evaluator: Evaluator, table: Table) -> bool:
-    """What was affordable when it was declared may no longer be."""
-    move = evaluator.move
-    assert move
-    try:
-        prices.pay(evaluator, move.name, move.price)
-    except RuleError:
-        table.note("cannot_pay", evaluator.actor.name, band=move.name)
-        return False
-    return True
 
 
 def _parameter(name: str, field: Field) -> Parameter:

@@ -1,15 +1,17 @@
 """Who acts when, and with what."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.custom import fighters
+from rules.custom import fighters, pending
 from rules.custom.definition import Definition, Move
 from rules.custom.evaluation import Evaluator, View
-from rules.scene import Fighter, Intention, Pairing, Scene, as_number
+from rules.scene import DEFEND, Fighter, Intention, Pairing, Scene, as_number
 from rules.table import Table
 
 INITIATIVE = "initiative"
-_ROLLED_IN, _ANSWERED_IN = "initiative_round", "answered_in"
+FIRST_ANSWER = 100  # from here on, a step's `repeat` counts the blows that its fighter receives, not their own actions
+_ROLLED_IN, _COUNTERED_IN = "initiative_round", "countered_in"
 
 
 def roll_initiative(definition: Definition, scene: Scene, table: Table) -> None:
@@ -41,21 +43,45 @@ def declared(scene: Scene, name: str) -> tuple[Intention, ...]:
 
 
 def plan(definition: Definition, scene: Scene) -> list[Pairing]:
+    """A turn is its guards, the blows that waited for them, then the rest. If all declare at once, guards lead."""
     done = {(pairing.fighters[0], pairing.repeat) for pairing in scene.played}
-    done |= {(name, 0) for name, one in scene.fighters.items() if one.memory.get(_ANSWERED_IN) == scene.round}
-    steps = []
+    done |= {(name, 0) for name, one in scene.fighters.items() if one.memory.get(_COUNTERED_IN) == scene.round}
+    guards: list[Pairing] = []
+    steps: list[Pairing] = []
     for name in order(definition, scene):
         actor = scene.fighters[name]
-        if actor.out or name not in scene.intentions or fighters.sits_out(definition, actor, scene.round):
+        if actor.out:
             continue
-        for at, intention in enumerate(declared(scene, name)):
-            move = definition.moves.get(intention.action)
-            if move and (name, at) not in done and (targets := targets_of(scene, actor, move, intention)):
-                others = [target.name for target in targets if target is not actor]
-                steps.append(Pairing((name, *others), intention.action if others else lone(intention.action), at))
-                if move.is_opposed and answer_of(definition, scene, targets[0], actor):
-                    done.add((targets[0].name, 0))
-    return steps
+        own = [(move, step) for move, step in _own_steps(definition, scene, actor) if (name, step.repeat) not in done]
+        (steps if scene.takes_turns else guards).extend(step for move, step in own if is_guard(definition, scene, move))
+        for at, blow in enumerate(pending.awaiting(actor), FIRST_ANSWER):
+            if blow.due == scene.round and (name, at) not in done and not scene.fighters[blow.attacker].out:
+                steps.append(Pairing((name, blow.attacker), received(blow.action), at))
+        for move, step in own:
+            steps += [] if is_guard(definition, scene, move) else [step]
+            if move.is_opposed and counter_of(definition, scene, scene.fighters[step.fighters[-1]], actor):
+                done.add((step.fighters[-1], 0))
+    return guards + steps
+
+
+def _own_steps(definition: Definition, scene: Scene, actor: Fighter) -> Iterator[tuple[Move, Pairing]]:
+    if actor.name not in scene.intentions or fighters.sits_out(definition, actor, scene.round):
+        return
+    for at, intention in enumerate(declared(scene, actor.name)):
+        move = definition.moves.get(intention.action)
+        if move and (targets := targets_of(scene, actor, move, intention)):
+            others = [target.name for target in targets if target is not actor]
+            yield move, Pairing((actor.name, *others), intention.action if others else lone(intention.action), at)
+
+
+def is_guard(definition: Definition, scene: Scene, move: Move) -> bool:
+    is_early = not scene.takes_turns or definition.awaits_answers
+    return move.is_answer or (is_early and move is definition.moves.get(DEFEND))
+
+
+def received(action: str) -> str:
+    """The kind of the step in which a blow that waited is settled."""
+    return f"{action}:received"
 
 
 def lone(action: str) -> str:
@@ -79,11 +105,11 @@ def targets_of(scene: Scene, actor: Fighter, move: Move, intention: Intention) -
     return [] if named and named.out else [named or actor]
 
 
-def answer_of(definition: Definition, scene: Scene, target: Fighter, actor: Fighter) -> Move | None:
+def counter_of(definition: Definition, scene: Scene, target: Fighter, actor: Fighter) -> Move | None:
     """The opposed action that the target has yet to play against the actor: one exchange then serves for both."""
     intention = scene.intention(target.name)
     move = definition.moves.get(intention.action)
-    has_played = target.memory.get(_ANSWERED_IN) == scene.round or any(
+    has_played = target.memory.get(_COUNTERED_IN) == scene.round or any(
         pairing.fighters[0] == target.name for pairing in scene.played
     )
     if has_played or fighters.sits_out(definition, target, scene.round):
@@ -91,8 +117,8 @@ def answer_of(definition: Definition, scene: Scene, target: Fighter, actor: Figh
     return move if move and move.is_opposed and intention.target == actor.name else None
 
 
-def mark_answered(scene: Scene, fighter: Fighter) -> None:
-    fighter.memory[_ANSWERED_IN] = scene.round
+def mark_countered(scene: Scene, fighter: Fighter) -> None:
+    fighter.memory[_COUNTERED_IN] = scene.round
 
 
 def acted(definition: Definition, scene: Scene, actor: Fighter) -> list[str]:
@@ -104,4 +130,4 @@ def acted(definition: Definition, scene: Scene, actor: Fighter) -> list[str]:
 def next_turn(definition: Definition, scene: Scene, fighter: Fighter, actor: Fighter) -> int:
     """The round of a fighter's next turn."""
     is_over = fighter is actor or fighter.name in acted(definition, scene, actor)
-    return scene.round + (is_over or fighter.memory.get(_ANSWERED_IN) == scene.round)
+    return scene.round + (is_over or fighter.memory.get(_COUNTERED_IN) == scene.round)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from rules.custom import fighters
+from rules.custom import fighters, pending
 from rules.custom.definition import Definition
 from rules.custom.evaluation import Evaluator, View, alone
 from rules.custom.formula import Formula
@@ -12,6 +12,7 @@ from rules.table import Table
 
 def end_round(definition: Definition, scene: Scene, table: Table) -> None:
     for fighter in scene.standing():
+        pending.forget_up_to(fighter, scene.round)
         evaluator, view = Evaluator(definition, fighter, table=table, round_=scene.round), View(fighter, "effect")
         for name in fighters.running_effects(definition, fighter, scene.round):
             if changes := definition.effects[name].each_round:

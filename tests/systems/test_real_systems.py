@@ -37,7 +37,9 @@ WORKED = {
     "d6-riposte-table": Worked(ONE, ([6], []), ([10], [7]), next=A),
     "draw-first-to-ten": Worked(BOTH, ([90, 1], [10, 2]), ([1], [0])),
     "winning-face": Worked(BOTH, ([1], [6]), ([], []), winners=[None, B], out=[A]),
-    "d10-accuracy-type-chart": Worked(["Déflagration"], ([6, 5, 9], []), ([25], [13]), "Niveau 25", "Niveau 20, Type plante"),
+    "d10-accuracy-type-chart": Worked(
+        ["Déflagration"], ([6, 5, 9], []), ([25], [13]), "Niveau 25", "Niveau 20, Type plante"
+    ),
     "skill-versus-2d6-parry": Worked(
         BOTH, ([4, 4], [2, 3, 3, 4]), ([100, 0], [100, 5]), "Skill 31", "Speed 21, Attacks 3", winners=[B]
     ),
@@ -45,14 +47,19 @@ WORKED = {
     "2d6-difference-specials": Worked(BOTH, ([5, 6], [3, 3]), ([50], [45])),
     "attack-die-dodge-die": Worked(ONE, ([6], [2]), ([30], [26]), b="Bouclier 1", more=f"!arme {A} : épée"),
     "three-round-subtraction": Worked(
-        BOTH, ([], []), ([42], [39]), "Défense 6", "Défense 7", f"!arme {A} : épée, attaque 18\n!arme {B} : pic, attaque 14"
+        BOTH,
+        ([], []),
+        ([42], [39]),
+        "Défense 6",
+        "Défense 7",
+        f"!arme {A} : épée, attaque 18\n!arme {B} : pic, attaque 14",
     ),
     "2d6-attack-then-dodge": Worked(ONE, ([4, 4], [3, 3]), ([1], [0])),
     "three-actions-flat-plus-stat": Worked(
         ["poing, kunaï puis sabre"], ([], []), ([210, 200], [177, 200]), "Force 4, Précision 3", next=B
     ),
     "cost-equals-damage": Worked(["Comète"], ([], []), ([105, 192, 200], [105, 212, 180])),
-    "three-actions-energy": Worked(["knife, punch x2"], ([], []), ([200, 90], [165, 100])),
+    "three-actions-energy": Worked(["knife, punch x2", "pass"], ([], []), ([200, 90], [165, 100])),
     "strength-plus-technique": Worked(["FRACAS"], ([], []), ([25], [15]), "Force 6, Technique 4"),
     "d10-opposed-no-health": Worked(ONE, ([8], [3]), ([], []), winners=[A], next=B),
     "d20-weekly-health": Worked(ONE, ([18, 13, 5], [2]), ([20], [14]), "Bonus 2, Damage dice 1d8+1"),

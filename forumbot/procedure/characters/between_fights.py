@@ -87,7 +87,8 @@ def _fit(view: Update, order: Order) -> int:
     """How much of the command this system knows."""
     if isinstance(order, Enlist) and not order.sheet.traits:
         proposal = view.fight.proposals.get(fold(order.name))
-        return 2 if proposal and proposal.system == view.system.name else int(order.name in view.scene.fighters)
+        is_known = order.name in view.scene.fighters or (view.system.has_defaults and bool(order.sheet.features))
+        return 2 if proposal and proposal.system == view.system.name else int(is_known)
     if isinstance(order, Enlist):
         return _known_traits(view.system, order.sheet)
     if isinstance(order, RollNow) and order.trial.traits:
@@ -97,7 +98,7 @@ def _fit(view: Update, order: Order) -> int:
 
 
 def _known_traits(system: System, sheet: Sheet) -> int:
-    return sum(trait.name in sheet.traits for trait in system.traits)
+    return sum(trait.name in sheet.traits for trait in system.traits) + len(sheet.features) * system.has_defaults
 
 
 def _roll(update: Update, view: Update, order: RollNow) -> None:

@@ -24,6 +24,8 @@ def sheet_for(update: Update, order: Enlist, system: str) -> SavedSheet:
     # A proposal with no account only amends a fighter, and `!fiche` accepts it.
     if proposal and proposal.system == system and proposal.sheet.account and order.is_player:
         saved = saved if saved and saved.is_secret else proposal
+    if saved is None and update.system.has_defaults and (update.fight.is_running or order.sheet.features):
+        return SavedSheet(system, order.name, order.is_player, order.sheet)
     if saved is None:
         raise Refusal("no_saved_sheet", name=order.name)
     if saved.is_secret and order.is_player:

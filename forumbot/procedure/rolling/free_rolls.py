@@ -22,7 +22,11 @@ def for_sheet(update: Update, name: str, trial: Trial) -> Trial:
     def value_of(trait: str) -> int:
         if fighter is None:
             raise Refusal("no_sheet_to_roll")
-        return fighter.left(gauges[trait]) if gauges.get(trait) in fighter.gauges else fighter.skill(trait)
+        return (
+            fighter.left(gauges[trait])
+            if gauges.get(trait) in fighter.gauges
+            else update.system.score(update.scene, fighter, trait)
+        )
 
     try:
         first, *rest = (one.with_values(value_of) for one in trial.each)
@@ -41,7 +45,10 @@ def check_for(update: Update, name: str, trial: Trial) -> Check:
         traits = trial.traits if not trial.dice.modifier else ()
         if traits and not fighter:
             raise Refusal("no_sheet_to_roll")
-        terms = (*trial.terms, *(Term(fighter.skill(trait), trait) for trait in traits if fighter))
+        terms = (
+            *trial.terms,
+            *(Term(update.system.score(update.scene, fighter, trait), trait) for trait in traits if fighter),
+        )
         terms += nonzero(Term(trial.dice.modifier - total(trial.terms) + trial.bonus, ""))
         return Check(name, "free", trial.dice.bare, terms, trial.difficulty, roll_under=trial.aim == "under")
     if not trial.traits:

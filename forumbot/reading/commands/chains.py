@@ -18,7 +18,7 @@ def links(text: str, context: Context) -> list[str]:
     gaps += [word.span() for word in WORD.finditer(text) if word[0] in keyword("and", "then")]
     parts, start = [], 0
     for end, resumes in sorted(gaps):
-        named = actions.leading(_counted(trim(text[start:]))[1])
+        named = actions.leading(trim(text[start:]).lstrip("0123456789 "))
         is_in_a_name = named is not None and len(named[1]) < len(trim(text[resumes:]))
         is_in_a_goal = text[end:resumes] in keyword("and") and split_goal(text[start:end])[1]
         if (

@@ -21,7 +21,7 @@ from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.ports import House
 from forumbot.settings import bestiary, files, house_rules, texts
 from forumbot.settings.files import Section
-from forumbot.systems import BUILT_IN, Systems
+from forumbot.systems import Systems, with_files
 
 DEFAULT_PATH = Path("config.toml")
 PASSWORD_VARIABLE = "FORUMBOT_PASSWORD"
@@ -190,6 +190,7 @@ class Config(Section):
     database: File = Path("forumbot.db")
     gms: Ids
     system: Words | None = None
+    systems: Annotated[tuple[File, ...], BeforeValidator(_listed)] = ()
     dice_account: Id | None = None
     dice_images: dict[str, Annotated[int, Field(strict=True)]] = Field(default_factory=dict)
     hrp_markers: Annotated[tuple[Annotated[Words, Field(min_length=1)], ...], BeforeValidator(_listed)] = ()
@@ -216,10 +217,10 @@ class Config(Section):
         return self
 
     def house(self) -> House:
-        """Reads the house rules and the forum's own texts."""
-        rules = house_rules.load(self.house_rules, self.language) if self.house_rules else {}
+        """Reads the forum's own systems, its house rules and its texts."""
+        systems = self._chosen_first(with_files(self.systems))
+        rules = house_rules.load(self.house_rules, self.language, systems) if self.house_rules else {}
         gms, staff_topics = frozenset(self.gms), frozenset(self.watch.staff_topics)
-        systems = self._chosen_first(BUILT_IN)
         house = House(
             self.language, gms, self.dice_account, self.dice_images, self.hrp_markers, rules, staff_topics, systems
         )
@@ -240,7 +241,7 @@ class Config(Section):
 
     def npcs(self, house: House) -> tuple[SavedSheet, ...]:
         """Reads the bestiary."""
-        return bestiary.load(self.bestiary, self.language, house.rules) if self.bestiary else ()
+        return bestiary.load(self.bestiary, self.language, house.rules, house.systems) if self.bestiary else ()
 
 
 def load(path: Path) -> Config:
@@ -254,10 +255,16 @@ def _anchored(section: files.SectionT, folder: Path) -> files.SectionT:
     changes: dict[str, object] = {}
     for key, value in section:
         if isinstance(value, Path):
-            changes[key] = folder / os.path.expanduser(value)  # noqa: PTH111 (Path's own raises on an unknown user)
+            changes[key] = _from(folder, value)
+        elif isinstance(value, tuple) and value and isinstance(value[0], Path):
+            changes[key] = tuple(_from(folder, path) for path in value)
         elif isinstance(value, Section):
             changes[key] = _anchored(value, folder)
     return section.model_copy(update=changes)
+
+
+def _from(folder: Path, path: Path) -> Path:
+    return folder / os.path.expanduser(path)  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
 def _secret(variable: str, file: Path | None) -> str | None:

@@ -2,13 +2,14 @@
 
 import threading
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from http.cookiejar import CookieJar
 from urllib.parse import urlsplit
 
 import httpx
 
+from adapters.dates import read_date
 from adapters.document import Document, parse_document, resolve
 from adapters.forum import NeedsPerson, Reason, Unavailable
 from adapters.manners import Manners
@@ -100,7 +101,8 @@ class Browser:
                 self._last_request_ended = self._manners.clock()
             self._raise_for_trouble(response)
         redirect = resolve(url, response.headers["location"]) if response.has_redirect_location else ""
-        return parse_document(content, url, response.status_code, response.charset_encoding, redirect)
+        document = parse_document(content, url, response.status_code, response.charset_encoding, redirect)
+        return replace(document, served_at=read_date(response.headers.get("date", "")))
 
     def _wait(self, gap: float) -> None:
         now = self._manners.clock()

@@ -82,7 +82,7 @@ class HtmlForum:
         later = [number for number in shown.linked_pages(self._profile.links.section, section) if number > here]
         if later and page == 0:
             self._listing_sizes[section] = min(later)
-        return Listing(topics, has_next=bool(later))
+        return Listing(topics, has_next=bool(later), served_at=shown.document.served_at)
 
     def read_topic(self, topic: int, since: Bookmark | None, known: Mapping[int, str]) -> TopicView:
         return self._topics.read(topic, since, known)

@@ -27,6 +27,7 @@ class Document:
     charset: str = "utf-8"  # the one that its forms must be sent in
     is_whole: bool = True  # False if the server or the parser stopped before the end
     redirect: str = ""  # where a redirect that was not followed leads
+    served_at: float | None = None
 
     def resolve(self, address: str) -> str:
         return resolve(self.url, address)

@@ -73,6 +73,7 @@ class TopicSummary:
 class Listing:
     topics: tuple[TopicSummary, ...]  # pinned topics, then the most recently answered first
     has_next: bool
+    served_at: float | None = None  # by the forum's clock, to within a day
 
 
 class Sent(StrEnum):

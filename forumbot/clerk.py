@@ -2,11 +2,12 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from adapters import bbcode
 from adapters.forum import Account, Post
+from adapters.tree import own_text
 from forumbot.audit import proofs
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.signing import Signer
@@ -36,6 +37,7 @@ log = logging.getLogger(__name__)
 
 ANSWERS_PER_HOUR = 30  # to one account's posts that do not move a fight forward
 GM_ANSWERS_PER_HOUR = 120
+ANSWER_LENGTH = 1000  # characters; a longer answer counts for several
 GUESTS = -1  # they share one allowance
 NO_TOPIC = 0  # for orders about saved sheets, which no thread is told of
 
@@ -69,16 +71,25 @@ class Clerk:
         self._signer = Signer(ledger, house.language) if self._sealer else None
 
     def take(
-        self, topic: int, posts: Sequence[Post], now: float, deleted: Sequence[int] = (), *, is_up_to_date: bool = True
+        self,
+        topic: int,
+        posts: Sequence[Post],
+        now: float,
+        deleted: Sequence[int] = (),
+        *,
+        split_off: Container[int] = (),
+        is_up_to_date: bool = True,
     ) -> Visit:
         """`posts` are new or changed, in page order, the bot's own included. It queues one reply at most.
 
         A deadline fires only if the topic `is_up_to_date`. It is one transaction, which the caller can make part of
-        its own.
+        its own. `split_off` are those of the `deleted` that a moderator took to another topic.
         """
         with self._ledger.transaction():
             visit = self._visit(topic, now)
             for given in self._inputs(visit, posts, deleted):
+                if isinstance(given, DeletedPost) and given.was.id in split_off:
+                    given = replace(given, is_split_off=True)
                 self._apply(visit, given)
             if is_up_to_date and (alarm := deadlines.next_alarm(visit.fight)) is not None and alarm <= now:
                 self._apply(visit, inputs.Tick())
@@ -226,15 +237,19 @@ class Clerk:
                 visit.told += told if has_new_prompt else owed
                 visit.has_news |= has_new_prompt or bool(owed)
                 return
-            self._ledger.posts.count_answer(_allowance_of(author), visit.now)
-            told += [(fight.settings, Notice("too_many_answers", values={"account": author.name}))] if left == 1 else []
+            cost = 1 + len(own_text(self._worded(fight, told, set()).without_prompt().body())) // ANSWER_LENGTH
+            self._ledger.posts.count_answers(_allowance_of(author), visit.now, min(cost, left))
+            if cost >= left:
+                told.append((fight.settings, Notice("too_many_answers", values={"account": author.name})))
         visit.told += told
         visit.has_news = visit.is_urgent = True
 
     def _conclude(self, visit: Visit) -> Visit:
         fight = visit.fight
         self._save(fight, visit.now)
-        visit.reply = self._worded(visit) if visit.has_news else None
+        if visit.has_news:
+            with advice_of(self._ledger.db, fight.key) as advised:
+                visit.reply = self._worded(fight, visit.told, advised)
         if visit.reply and fight.topic != NO_TOPIC:
             message = self._signer.signed(visit.reply, fight) if self._signer else visit.reply
             not_before = visit.now if visit.is_urgent else visit.now + HOUR
@@ -242,16 +257,15 @@ class Clerk:
             outbox.queue(fight.topic, fight.key, message, fight.prompt, visit.now, not_before, self._new_reference)
         return visit
 
-    def _worded(self, visit: Visit) -> Message:
-        fight, house = visit.fight, self.house
-        wants_journal = any(isinstance(event, Consulted) for _, event in visit.told)
+    def _worded(self, fight: Fight, told: list[Told], advised: set[str]) -> Message:
+        house = self.house
+        wants_journal = any(isinstance(event, Consulted) for _, event in told)
         logged = self._ledger.journal.last_rolls_as_counted(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
-            with advice_of(self._ledger.db, fight.key) as advised:
-                message = compose(house.language, house.systems, visit.told, fight, rolls, advised)
+            message = compose(house.language, house.systems, told, fight, rolls, advised)
             voice = Voice(house.language, house.systems.of(fight.settings))
-            return replace(message, sections=(*message.sections, *proofs.asked(self._ledger, voice, fight, visit.told)))
+            return replace(message, sections=(*message.sections, *proofs.asked(self._ledger, voice, fight, told)))
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.
             log.exception("A reply in topic %s could not be worded; please report this", fight.topic)

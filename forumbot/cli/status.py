@@ -8,6 +8,7 @@ import click
 
 from forumbot.cli._options import config_option, database_option, ledger_path
 from forumbot.ledger import Ledger
+from forumbot.settings import config
 
 
 @click.command()
@@ -23,7 +24,9 @@ def command(config_path: Path, database: Path | None) -> None:
     click.echo(f"Running fights:  {fights}")
     click.echo(f"Pending replies: {replies}")
     complaints = [f"Since {_when(problem.since)}: {problem.message}" for problem in problems]
-    if state.is_overdue(time.time()):
+    if state.is_ahead_of(time.time()):
+        complaints.insert(0, "The last poll is in the future. Check the clock, and that the bot is running.")
+    elif state.is_overdue(time.time()) and (database or not config.load(config_path).forum.relay):
         complaints.insert(0, "The bot is not polling. Start `forumbot run`, or check its cron line.")
     for complaint in complaints or ["Nothing needs a person."]:
         click.secho(f"\n{complaint}", fg="red" if complaints else "green")

@@ -10,6 +10,7 @@ from forumbot.ledger.topics import Topic
 SHORT_DEPTH = 10  # posts
 SWEEP_DEPTH = 50
 MOST_AT_ONCE = 10  # of each kind of re-reading, however long the bot was stopped
+MOST_GLANCES = 3  # topics
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,10 @@ class Call:
 
 
 def due(context: PollContext) -> Iterator[Call]:
-    """Those with a reply, news, an alarm or the operator's word, and those that no listing shows."""
+    """Those with a reply, news, an alarm or the operator's word, and those that no listing shows.
+
+    Fights come first: under flood control, the first topic may be the only one to be answered.
+    """
     ledger, now = context.ledger, context.clock()
     released, ringing = ledger.topics.releases(), ledger.fights.ringing(now)
     named = [
@@ -27,7 +31,7 @@ def due(context: PollContext) -> Iterator[Call]:
     ]
     to_read = dict.fromkeys([*released, *ledger.topics.with_news(), *ringing, *named])
     topics = _load(context, dict.fromkeys([*ledger.outbox.topics_due(now), *to_read]))
-    for topic in sorted(topics, key=lambda topic: topic.failures):
+    for topic in sorted(topics, key=lambda topic: (topic.failures, not ledger.topics.has_running_fight(topic.id))):
         # Flood control can close in the middle of a poll, and a reading for the sake of a reply is then wasted.
         is_useful = topic.id in to_read or context.poll_state.send_not_before <= context.clock()
         if topic.id in released or (is_useful and _may_be_read(context, topic)):
@@ -43,9 +47,18 @@ def rereadings(context: PollContext) -> Iterator[Call]:
         yield from (Call(topic, SHORT_DEPTH) for topic in _readable(context, active, count))
     count, state.sweep_at = _allowance(state.sweep_at, now, pace.sweep_spacing)
     if count:
-        for topic in _readable(context, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count):
+        swept = list(_readable(context, topics.to_sweep(now - pace.sweep_lasts, now - pace.sweep_cycle), count))
+        for topic in swept:
             topic.swept_at = now
             yield Call(topic, SWEEP_DEPTH)
+        sections = context.watch.public_sections if len(swept) < count else ()
+        old = [topic for section in sections for topic in topics.with_fights(section, now - pace.public_cycle)]
+        yield from map(Call, _readable(context, old, count - len(swept)))
+
+
+def glances(context: PollContext) -> Iterator[Call]:
+    asked = context.ledger.topics.asked_since(context.clock() - context.pace.glances_last)
+    return map(Call, _readable(context, asked, MOST_GLANCES))
 
 
 def _allowance(counted_to: float, now: float, spacing: float) -> tuple[int, float]:
@@ -62,7 +75,8 @@ def _readable(context: PollContext, topics: list[Topic], count: int) -> Iterator
 
 def _may_be_read(context: PollContext, topic: Topic) -> bool:
     is_open = topic.not_before <= context.clock() and not context.problems.has(topic.id, "frozen")
-    return is_open and context.watch.covers(topic.id, topic.section)
+    may_be_back = topic.whereabouts == "moved" and topic.has_news
+    return is_open and (may_be_back or context.watch.covers(topic.id, topic.section))
 
 
 def _load(context: PollContext, ids: Iterable[int]) -> list[Topic]:

@@ -19,6 +19,12 @@ from forumbot.settings.config import WatchSettings
 
 
 @dataclass(frozen=True, slots=True)
+class Listed:
+    section: int
+    last_post: int  # 0 if the listing does not say
+
+
+@dataclass(frozen=True, slots=True)
 class PollContext:
     ledger: Ledger
     forum: Forum
@@ -30,6 +36,7 @@ class PollContext:
     clock: Callable[[], float]
     problems: Problems
     poll_state: PollState
+    listed: dict[int, Listed] = field(default_factory=dict)  # by topic, in this poll
     visited: set[int] = field(default_factory=set)
 
     def speaks_for_bot(self, author: Account) -> bool:

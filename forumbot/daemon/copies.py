@@ -25,10 +25,12 @@ def found_in(body: Node, outbox: Outbox) -> Copies | None:
     if not any(reply.is_carried for reply in replies.values()):
         return None
     lines = _lines(body)
-    starts = [(at, replies[one]) for at, line in enumerate(lines) if (one := heading_in(line)) in replies]
+    anchors = [(at, replies[one]) for at, line in enumerate(lines) if (one := references.opening(line)) in replies]
     copied: set[int] = set()
-    for (start, reply), (end, _) in zip(starts, [*starts[1:], (len(lines), None)], strict=False):
-        copied.update(range(start, start + _length_of_copy(reply, lines[start:end])))
+    for (at, reply), (end, _) in zip(anchors, [*anchors[1:], (len(lines), None)], strict=False):
+        start = max(copied, default=-1) + 1
+        above, below = _extent(reply, lines[start : at + 1], lines[at:end])
+        copied.update(range(at + 1 - above, at + below))
     if not copied:
         return None
     own = [at for at, line in enumerate(lines) if at not in copied and line.strip()]
@@ -36,31 +38,34 @@ def found_in(body: Node, outbox: Outbox) -> Copies | None:
     return Copies(_only(body, copied), rest, bool(own) and own[-1] < min(copied))
 
 
-def headings_in(body: Node) -> list[str]:
-    """The references that start a line as they start a reply."""
+def feet_in(body: Node) -> list[str]:
+    """The references that are written as a reply writes its own."""
     cited = references.found_in(body)
-    return [one for line in (_lines(body) if cited else ()) if (one := heading_in(line)) in cited]
+    return [one for line in (_lines(body) if cited else ()) if (one := references.opening(line)) in cited]
 
 
-def heading_in(line: str) -> str:
-    for reference, language in product(references.found_in(text(line)), LANGUAGES):
-        if letters(references.line(reference, language).text) in letters(line):
-            return reference
-    return ""
-
-
-def _length_of_copy(reply: Reply, lines: list[str]) -> int:
-    """In lines. A copy whose end was changed is taken to fill them all, so that none of it is read as an order."""
-    is_recognised = False
+def _extent(reply: Reply, above: list[str], below: list[str]) -> tuple[int, int]:
+    """How many of these lines the copy takes, upwards and downwards. Both lists hold the line of its reference."""
+    best, extent, mark = 0.5, (0, 0), letters(reply.reference)
     for message, language in product((reply.message, reply.message.without_prompt()), LANGUAGES):
-        sent, reached, matched = letters(whole_text(message.as_post(reply.reference, language))), 0, 0
-        for length, line in enumerate(map(letters, lines), 1):
-            if (at := sent.find(line, reached)) >= 0:
-                reached, matched = at + len(line), matched + len(line)
-            if reached == len(sent) and matched * 2 > len(sent):
-                return length
-        is_recognised |= matched * 2 > len(sent)
-    return len(lines) if is_recognised else 0
+        before, _, after = letters(whole_text(message.as_post(reply.reference, language))).partition(mark)
+        start, _, end = letters(below[0]).partition(mark)
+        up, matched_up = _follow(before[::-1], [line[::-1] for line in (start, *map(letters, above[-2::-1]))])
+        down, matched_down = _follow(after, [end, *map(letters, below[1:])])
+        if (share := (matched_up + matched_down) / max(len(before + after), 1)) > best:
+            best, extent = share, (up, down)
+    return extent
+
+
+def _follow(sent: str, lines: list[str]) -> tuple[int, int]:
+    """How many lines and letters match. If the end was changed, all lines count, or some could pass for orders."""
+    reached = matched = 0
+    for length, line in enumerate(lines, 1):
+        if (at := sent.find(line, reached)) >= 0:
+            reached, matched = at + len(line), matched + len(line)
+        if reached == len(sent):
+            return length, matched
+    return len(lines), matched
 
 
 def _lines(body: Node) -> list[str]:

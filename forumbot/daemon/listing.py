@@ -1,10 +1,11 @@
 """Finds the topics that changed, at one request per page of a section's listing."""
 
 import logging
-from itertools import count
+from collections.abc import Container
+from dataclasses import replace
 
-from adapters.forum import TopicSummary, Unreadable
-from forumbot.daemon.context import PollContext
+from adapters.forum import Listing, TopicSummary, Unreadable
+from forumbot.daemon.context import Listed, PollContext
 from forumbot.ledger.topics import Section, Topic
 
 log = logging.getLogger(__name__)
@@ -17,27 +18,47 @@ def survey(context: PollContext, section: Section) -> None:
     if section.horizon is None:
         _begin(context, section)
         return
-    listed: dict[int, TopicSummary] = {}
-    for page in count():
-        try:
-            listing = context.forum.list_topics(section.id, page)
-        except Unreadable:
-            if page == 0:
-                raise
-            break  # the listing is shorter than its links said
-        fresh = {summary.id: summary for summary in listing.topics if summary.id not in listed}
-        listed |= fresh
-        if not listing.has_next or not fresh or _ends_the_news(context, listing.topics[-1], section.horizon):
-            break
-    if changed := [topic for summary in listed.values() if (topic := _changed(context, summary, section))]:
+    newest, pages = context.ledger.topics.newest_post(), _pages_with_news(context, section)
+    listed = {summary.id: summary for page in reversed(pages) for summary in page.topics}
+    changed = [topic for summary in listed.values() if (topic := _changed(context, summary, section))]
+    changed += _unlisted(context, section, pages[0], listed)
+    mark = max([newest, *(summary.last_post or 0 for summary in listed.values())])
+    mark_at = pages[0].served_at or 0
+    if changed or mark != section.mark or mark_at != section.mark_at:
         with context.ledger.transaction():
             for topic in changed:
                 context.ledger.topics.save(topic)
+            context.ledger.topics.save_section(replace(section, mark=mark, mark_at=mark_at))
+    context.listed.update({topic: Listed(section.id, summary.last_post or 0) for topic, summary in listed.items()})
+
+
+def _pages_with_news(context: PollContext, section: Section) -> list[Listing]:
+    pages, seen = [context.forum.list_topics(section.id)], set[int]()
+    while pages[-1].has_next and (fresh := {summary.id for summary in pages[-1].topics} - seen):
+        if _ends_the_news(context, pages[-1].topics[-1], section.horizon or 0):
+            break
+        seen |= fresh
+        try:
+            pages.append(context.forum.list_topics(section.id, len(pages)))
+        except Unreadable:
+            break  # the listing is shorter than its links said
+    return pages
+
+
+def _unlisted(context: PollContext, section: Section, first: Listing, listed: Container[int]) -> list[Topic]:
+    """A topic that is moved or deleted leaves no other sign than a gap in the listing."""
+    bottom = first.topics[-1] if first.has_next and first.topics else None
+    if bottom and (bottom.is_pinned or not bottom.last_post):
+        return []
+    expected = context.ledger.topics.listed_above(section.id, bottom.last_post or 0 if bottom else 0)
+    missing = (context.ledger.topics.get(topic) for topic in expected if topic not in listed)
+    return [replace(topic, marker="", is_unlisted=True) for topic in missing if topic]
 
 
 def _begin(context: PollContext, section: Section) -> None:
     """Post ids grow across the whole board, so one id tells history from news in every topic, listed or not."""
-    summaries = context.forum.list_topics(section.id).topics
+    listing = context.forum.list_topics(section.id)
+    summaries = listing.topics
     # Where the listing gives no post id, the top topics are read: several, in case one is pinned unnoticed, or broken.
     top = [summary for summary in summaries if not summary.is_pinned][:TOPICS_FOR_HORIZON]
     found = [_last_post(context, one) for one in summaries if one.last_post or one.is_pinned or one in top]
@@ -46,7 +67,7 @@ def _begin(context: PollContext, section: Section) -> None:
     newest = filter(None, found)
     section.horizon = max([context.ledger.topics.latest_horizon(), *newest])
     with context.ledger.transaction():
-        context.ledger.topics.save_section(section)
+        context.ledger.topics.save_section(replace(section, mark=section.horizon, mark_at=listing.served_at or 0))
         for summary in summaries:
             is_known = context.ledger.topics.get(summary.id) is not None
             if topic := _changed(context, summary, section):
@@ -76,6 +97,8 @@ def _last_post(context: PollContext, summary: TopicSummary) -> int | None:
 
 def _changed(context: PollContext, summary: TopicSummary, section: Section) -> Topic | None:
     topic = context.ledger.topics.get(summary.id) or Topic(summary.id)
+    if topic.whereabouts:
+        return _may_be_back(topic, summary, section)
     # An announcement is listed in every section, and stays with the first.
     place = topic.section if summary.is_pinned and topic.section in context.watch.sections else section.id
     if (topic.marker, topic.section, topic.title) == (_marker(summary), place, summary.title):
@@ -84,10 +107,19 @@ def _changed(context: PollContext, summary: TopicSummary, section: Section) -> T
     last_read = context.ledger.sightings(topic.id).cursor
     is_read = summary.last_post == last_read or (not last_read and 0 < (summary.last_post or 0) <= (topic.horizon or 0))
     if topic.marker != _marker(summary) and (not is_read or (topic.is_locked and not summary.is_locked)):
+        if not topic.has_news:
+            topic.floor, topic.floor_at = section.mark, section.mark_at
         topic.has_news, topic.not_before = True, 0
     topic.marker, topic.listed_post = _marker(summary), summary.last_post
-    topic.section, topic.title = place, summary.title
+    topic.section, topic.title, topic.is_unlisted = place, summary.title, False
     return topic
+
+
+def _may_be_back(topic: Topic, summary: TopicSummary, section: Section) -> Topic | None:
+    """Its own page will tell, since a listing can keep a link to a topic that has left."""
+    if topic.marker == _marker(summary) and (topic.whereabouts, topic.section) != ("moved", section.id):
+        return None
+    return replace(topic, marker=_marker(summary), has_news=True, not_before=0, floor=0, floor_at=0)
 
 
 def _marker(summary: TopicSummary) -> str:

@@ -20,6 +20,11 @@ class Pace:
     sweep_cycle: float = 30 * MINUTE
     sweep_lasts: float = 14 * DAY  # once a fight is closed
     sweep_spacing: float = 2 * MINUTE
+    public_cycle: float = 7 * DAY  # after that, for a public fight, which a move must take off the site
+
+    # A member who is asked a question is often still there, so that topic alone is read between two polls.
+    glance: float = 10
+    glances_last: float = 5 * MINUTE
 
     def after_quiet(self, seconds: float) -> float:
         return self.interval * (1 if seconds < HOUR else 2 if seconds < 12 * HOUR else 4)

@@ -10,18 +10,19 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from adapters.browser import Elsewhere
-from adapters.forum import Forum, NeedsPerson, Unavailable, Unreadable
+from adapters.forum import Account, Forum, ForumError, NeedsPerson, Unavailable, Unreadable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
-from forumbot.daemon import agenda, listing, schedule, sending, visiting
+from forumbot.daemon import agenda, first_start, listing, schedule, sending, timekeeping, visiting, whereabouts
 from forumbot.daemon.context import PollContext
 from forumbot.daemon.pace import MINUTE, Pace
 from forumbot.daemon.problems import Problems, printable
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
-from forumbot.ledger.health import FORUM, Kind, PollState
+from forumbot.ledger.health import FORUM, STOPPING, Kind, PollState
 from forumbot.ledger.topics import Section, Topic
 from forumbot.procedure.ports import Dealer
+from forumbot.procedure.update import NOBODY
 from forumbot.settings.config import Config
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Report:
     posts: int = 0
     troubles: list[str] = field(default_factory=list)
     wait: float = 0  # until the next poll
+    awaits_answer: bool = False  # to a question that was just asked
 
 
 class Daemon:
@@ -69,12 +71,13 @@ class Daemon:
         self._is_refused = False
         self._failures_in_a_row = 0
         self._ledger_trouble = ""
+        self._until_poll = 0.0  # from the next step
 
-    def poll(self) -> Report:
+    def poll(self, *, only_glances: bool = False) -> Report:
         report = Report(wait=self._pace.interval)
         with self._polling:
             try:
-                self._poll(report)
+                self._poll(report, self._glance if only_glances else self._make_rounds)
                 self._ledger_trouble = ""
             except sqlite3.Error as error:
                 report.troubles.append(str(error))
@@ -84,9 +87,18 @@ class Daemon:
                 self._ledger_trouble = str(error)
         return report
 
+    def step(self) -> float:
+        """A poll, or between two a glance at the topics that await an answer. It gives the seconds until the next."""
+        is_glance = self._until_poll > 0
+        report = self.poll(only_glances=is_glance)
+        left = min(self._until_poll, report.wait) if is_glance else report.wait
+        wait = min(left, self._pace.glance) if report.awaits_answer else left
+        self._until_poll = left - wait
+        return wait
+
     def running(self) -> AbstractContextManager[None]:
         """Polls in the background. Leaving the block waits for the topic in hand."""
-        return schedule.repeating(lambda: self.poll().wait, self._pace.interval, self._stopping)
+        return schedule.repeating(self.step, self._pace.interval, self._stopping)
 
     def stop(self) -> None:
         """The poll in progress ends after the topic in hand. A signal handler may call this."""
@@ -95,22 +107,25 @@ class Daemon:
     def close(self) -> None:
         self._forum.close()
 
-    def _poll(self, report: Report) -> None:
+    def _poll(self, report: Report, work: Callable[[PollContext, Report], None]) -> None:
         state = self._ledger.health.poll_state()
-        state.last_poll = now = self._clock()
+        now = self._clock()
+        timekeeping.mend(self._ledger, self._clerk(NOBODY), state, now)
         state.last_news = state.last_news or now
-        if state.poll_not_before <= now and not self._problems.has(FORUM, "blocked"):
+        if state.poll_not_before <= now and not self._problems.has(FORUM, *STOPPING):
             try:
-                self._make_rounds(self._open_context(state), report)
+                self._failures_in_a_row = 0
+                work(self._open_context(state), report)
             except NeedsPerson as error:
                 self._is_refused = True
                 advice = "The bot sends nothing more until you run `forumbot release`."
-                self._problems.report("blocked", FORUM, f"{error} {advice}")
+                self._problems.report("blocked", FORUM, f"{error} {advice}", error.reason)
             except Unavailable as error:
                 report.troubles.append(printable(str(error)))
                 state.poll_not_before = self._clock() + (error.retry_after or 0)
             self._take_stock(state, report)
         report.wait = self._wait(state)
+        report.awaits_answer = bool(self._ledger.topics.asked_since(now - self._pace.glances_last))
         state.next_poll = self._clock() + report.wait
         with self._ledger.transaction():
             self._ledger.health.save(state)
@@ -125,14 +140,22 @@ class Daemon:
             raise NeedsPerson("The bot cannot find its own account's number. Run `forumbot doctor`.")
         if bot.id in (*config.gms, config.dice_account):
             raise NeedsPerson("The bot's account is also in `gms` or `dice_account`. Give it an account of its own.")
-        clerk = Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
-        ledger, forum, pace = self._ledger, self._forum, self._pace
+        ledger, forum, clerk, pace = self._ledger, self._forum, self._clerk(bot), self._pace
         return PollContext(
             ledger, forum, clerk, bot, config.language, config.watch, pace, self._clock, self._problems, state
         )
 
+    def _clerk(self, bot: Account) -> Clerk:
+        return Clerk(self._ledger, self._house, self._dealer, bot, self._npcs)
+
+    def _glance(self, context: PollContext, report: Report) -> None:
+        for call in agenda.glances(context):
+            if not self._stopping.is_set():
+                report.rereadings += self._visit(context, call, report)
+
     def _make_rounds(self, context: PollContext, report: Report) -> None:
-        self._failures_in_a_row = 0
+        if first_start.finds_a_past(context):
+            return
         self._problems.clear_unwatched(context.watch)
         for section in sorted(map(self._ledger.topics.section, context.watch.sections), key=lambda one: one.failures):
             if section.not_before <= self._clock() and not self._stopping.is_set():
@@ -162,7 +185,9 @@ class Daemon:
         context.visited.add(call.topic.id)
         trouble = _attempt(attend)
         topic = self._ledger.topics.get(call.topic.id) or Topic(call.topic.id)  # as it was committed
-        if trouble and visiting.gives_up(context, topic, trouble):
+        if trouble:
+            whereabouts.note_trouble(context, topic, trouble)
+        if (trouble or topic.whereabouts == "moved") and whereabouts.gives_up(context, topic, trouble):
             return False
         visiting.set_next_visit(context, topic, trouble)
         return self._conclude(context, "unreadable", topic, trouble, report)
@@ -175,10 +200,11 @@ class Daemon:
             self._problems.clear(place.id, kind)
             return True
         message = printable(_explain(place, trouble))
+        reason = trouble.reason if isinstance(trouble, ForumError) else ""
         is_passing = isinstance(trouble, Unavailable) and (
             place.failures < FAILURES_TO_REPORT or context.poll_state.failures
         )
-        if not is_passing and self._problems.report(kind, place.id, message) and _is_bug(trouble):
+        if not is_passing and self._problems.report(kind, place.id, message, reason) and _is_bug(trouble):
             log.error("Please report this fault.", exc_info=trouble)
         if isinstance(trouble, Unavailable):
             if trouble.retry_after or self._failures_in_a_row >= FAILURES_IN_A_ROW:

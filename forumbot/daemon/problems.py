@@ -10,18 +10,18 @@ from forumbot.settings.config import WatchSettings
 log = logging.getLogger(__name__)
 
 OF_SENDING: tuple[Kind, ...] = ("held", "queued", "locked", "refused")
-OF_TOPICS: tuple[Kind, ...] = ("unreadable", "frozen", *OF_SENDING)
+OF_TOPICS: tuple[Kind, ...] = ("unreadable", "moved", "frozen", *OF_SENDING)
 
 
 class Problems:
     def __init__(self, ledger: Ledger, clock: Callable[[], float]) -> None:
         self._ledger, self._clock = ledger, clock
 
-    def report(self, kind: Kind, subject: int, message: str) -> bool:
+    def report(self, kind: Kind, subject: int, message: str, reason: str = "") -> bool:
         """Whether it is new."""
         if self.has(subject, kind):
             return False
-        problem = Problem(kind, subject, printable(message), self._clock())
+        problem = Problem(kind, subject, printable(message), self._clock(), reason)
         with self._ledger.transaction():
             self._ledger.health.add(problem)
         log.error("%s", problem.message)
@@ -44,7 +44,7 @@ class Problems:
                 is_watched = problem.kind != "section" or problem.subject in watch.sections
             else:
                 topic = self._ledger.topics.get(problem.topic)
-                is_watched = watch.covers(problem.topic, topic.section if topic else None)
+                is_watched = watch.covers(problem.topic, topic.section if topic else None) or problem.kind == "moved"
             if not is_watched and problem.kind != "frozen":
                 self.clear(problem.subject, problem.kind)
 

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from adapters.forum import Bookmark, Post, TopicView
-from forumbot.daemon import copies
+from forumbot.daemon import absences, copies, origins, whereabouts
 from forumbot.daemon.context import PollContext
 from forumbot.daemon.problems import OF_SENDING
 from forumbot.daemon.sending import hold, note_queued
@@ -23,10 +23,12 @@ def catch_up(context: PollContext, topic: Topic, depth: int = 1) -> bool:
         _begin(context, topic)
         return True
     view = read(context, topic, depth)
-    gone = _gone(context, topic, view)
-    if freezes(context, topic, view) or _doubts(context, topic, view, gone):
+    if whereabouts.has_left(context, topic, view) or freezes(context, topic, view):
         return False
-    take_in(context, topic, view, gone, is_up_to_date=True)
+    gone = absences.gone(context, topic, view)
+    if absences.doubts(context, topic, view, gone):
+        return False
+    take_in(context, topic, view, gone, absences.split_off(context, topic, gone, context.forum.locate))
     return True
 
 
@@ -34,16 +36,30 @@ def read(context: PollContext, topic: Topic, depth: int = 1) -> TopicView:
     return context.forum.read_topic(topic.id, _start(context, topic, depth), context.ledger.sightings(topic.id))
 
 
-def take_in(context: PollContext, topic: Topic, view: TopicView, gone: list[int], *, is_up_to_date: bool) -> None:
+def take_in(
+    context: PollContext,
+    topic: Topic,
+    view: TopicView,
+    gone: list[int],
+    split_off: set[int],
+    *,
+    is_up_to_date: bool = True,
+) -> None:
     now, cursor = context.clock(), context.ledger.sightings(topic.id).cursor
     reply, posts = context.ledger.outbox.first_unfinished(topic.id), _posts(context, view)
     # A queued post is not in the thread: a bot that moderates would otherwise answer what nobody else can read.
     shown = [post for post in posts if not post.is_queued]
     with context.ledger.transaction():
-        history = [post for post in shown if _is_history(context, topic, post)]
-        context.clerk.pass_over(topic.id, history, now)
-        news = [post for post in shown if post not in history]
-        context.clerk.take(topic.id, news, now, gone, is_up_to_date=is_up_to_date and not view.is_locked)
+        found = origins.sort(context, topic, shown)
+        context.clerk.pass_over(topic.id, found.history, now)
+        news, is_up_to_date = found.news, is_up_to_date and not view.is_locked
+        fight = context.clerk.take(topic.id, news, now, gone, split_off=split_off, is_up_to_date=is_up_to_date).fight
+        if found.note:
+            context.queue_note(topic.id, found.note)
+        if not any(fight.questions.values()):
+            topic.asked_at = 0
+        elif any(post.author.id == context.bot.id and post.id > cursor for post in news):
+            topic.asked_at = now
         if reply:
             _look_for(context, reply, [post for post in posts if post.author.id == context.bot.id], cursor)
         if news or gone:
@@ -58,13 +74,15 @@ def reconcile(context: PollContext, topic: Topic, view: TopicView) -> None:
     ledger, now = context.ledger, context.clock()
     topic.horizon = max([topic.horizon or 0, *(one.bookmark.post for one in view.sightings)])
     with ledger.transaction():
-        missed = [post for post in _posts(context, view) if not post.is_queued and _is_history(context, topic, post)]
+        missed = [
+            post for post in _posts(context, view) if not post.is_queued and origins.is_history(context, topic, post)
+        ]
         context.clerk.pass_over(topic.id, missed, now)
         ledger.outbox.drop_all(topic.id)
         fight = context.clerk.give(topic.id, Interrupted(), now).fight
         _retire_seals(context, topic)
         context.queue_note(topic.id, "restored" if fight.is_running else "restored_idle")
-        _record(context, topic, view, _gone(context, topic, view))
+        _record(context, topic, view, absences.gone(context, topic, view))
         context.problems.clear(topic.id, "frozen", *OF_SENDING)
 
 
@@ -105,7 +123,7 @@ def _start(context: PollContext, topic: Topic, depth: int) -> Bookmark:
     """Any reading can lead to dice, so each goes back to the posts that the round rests on."""
     latest = context.ledger.sightings(topic.id).latest(depth)
     if not latest:
-        return Bookmark(topic.horizon or 0, 0)
+        return Bookmark(max(topic.horizon or 0, topic.floor), 0)
     posts = [latest[-1].post, *map(int, topic.doubt.split())]
     if (fight := context.ledger.fights.latest(topic.id)) and fight.is_running:
         for one in (fight.round, fight.next_round):
@@ -122,7 +140,7 @@ def freezes(context: PollContext, topic: Topic, view: TopicView) -> bool:
         if post.id <= (topic.horizon or 0) or not context.speaks_for_bot(post.author):
             continue
         is_own = post.author.id == context.bot.id
-        for reference in references.found_in(post.body) if is_own else copies.headings_in(post.body):
+        for reference in references.found_in(post.body) if is_own else copies.feet_in(post.body):
             reply = context.ledger.outbox.by_reference(reference)
             if reply is None or not reply.attempts:
                 context.ledger.topics.end_release(topic.id)  # it was given for something else
@@ -135,33 +153,6 @@ def freezes(context: PollContext, topic: Topic, view: TopicView) -> bool:
                 )
                 return True
     return False
-
-
-def _gone(context: PollContext, topic: Topic, view: TopicView) -> list[int]:
-    """Only within the run of posts that was read: an older one may just have shifted to the page before."""
-    present = [one.bookmark.post for one in view.sightings]
-    if not present:
-        return []
-    return sorted(set(context.ledger.sightings(topic.id).since(0 if view.from_start else present[0])) - set(present))
-
-
-def _doubts(context: PollContext, topic: Topic, view: TopicView, gone: list[int]) -> bool:
-    """A stale or damaged page lacks posts too. An absence counts, and play goes on, once two polls agree on it."""
-    last = max((one.bookmark.post for one in view.sightings), default=0)
-    lacking = {*gone, *([topic.listed_post] if topic.listed_post and topic.listed_post > last else [])}
-    if lacking <= set(map(int, topic.doubt.split())):
-        return False
-    topic.doubt, topic.has_news = " ".join(map(str, sorted(lacking))), True
-    with context.ledger.transaction():
-        context.ledger.topics.save(topic)
-    return True
-
-
-def _is_history(context: PollContext, topic: Topic, post: Post) -> bool:
-    # A forum can add a GM's next words to the reply that he pasted.
-    was_passed = post.id in context.ledger.sightings(topic.id) and post.author.id not in context.clerk.house.gms
-    is_old = post.id <= (topic.horizon or 0) or was_passed
-    return is_old and post.author.id != context.bot.id and context.ledger.posts.get(post.id) is None
 
 
 def _look_for(context: PollContext, reply: Reply, own: list[Post], cursor: int) -> None:
@@ -190,4 +181,5 @@ def _record(context: PollContext, topic: Topic, view: TopicView, gone: list[int]
     topic.url, topic.is_locked, topic.read_at = view.url, view.is_locked, context.clock()
     topic.title = topic.title if topic.section and topic.title else view.title
     topic.has_news, topic.doubt, topic.listed_post = False, "", None
+    topic.floor, topic.floor_at, topic.is_unlisted = 0, 0, False
     context.ledger.topics.save(topic)

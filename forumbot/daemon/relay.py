@@ -15,7 +15,7 @@ from adapters.profile import load_profile
 from adapters.saved import SavedPage, read_saved, topic_of
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
-from forumbot.daemon import copies, reading, sending
+from forumbot.daemon import absences, copies, reading, sending, timekeeping
 from forumbot.daemon.context import PollContext
 from forumbot.daemon.pace import Pace
 from forumbot.daemon.problems import OF_TOPICS, Problems
@@ -71,6 +71,8 @@ def carry(
         pace, problems, state = Pace(), Problems(ledger, clock), ledger.health.poll_state()
         context = PollContext(ledger, markup, clerk, bot, config.language, config.watch, pace, clock, problems, state)
         with ledger.transaction():
+            timekeeping.mend(ledger, clerk, state, clock())
+            ledger.health.save(state)
             if config.forum.relay:
                 problems.clear(FORUM, "blocked", "unreachable")
             record, digest = ledger.topics.get(topic) or Topic(topic), hashlib.sha256(content).hexdigest()
@@ -129,7 +131,7 @@ def _bot_on(page: SavedPage, config: Config) -> Account:
 def _take(context: PollContext, topic: Topic, page: SavedPage, digest: str) -> list[Remark]:
     ledger, seen, number = context.ledger, context.ledger.sightings(topic.id), page.number or 1
     shown = [one.bookmark.post for one in page.view.sightings]
-    if topic.carried_page and shown[-1] < next(iter(seen), 0) and not ledger.fights.latest(topic.id):
+    if topic.carried_page and shown[-1] < seen.first and not ledger.fights.latest(topic.id):
         # The carrier began too far on, and nothing has come of it.
         ledger.topics.start_over(topic.id)
         ledger.outbox.drop_all(topic.id)
@@ -142,12 +144,14 @@ def _take(context: PollContext, topic: Topic, page: SavedPage, digest: str) -> l
     # The same file again must change nothing, and only a fresh one shows that nobody has posted.
     is_fresh = page.is_last and digest != topic.carried_page
     topic.horizon, topic.carried_page = topic.horizon or 0, digest
+    topic.section = page.view.section or topic.section
     topic.full_pages = number - 1 if page.is_last else max(topic.full_pages, number)
     known = seen.since(0 if number == 1 else shown[0])
     gone = [post for post in known if post not in shown and (page.is_last or post < shown[-1])]
     view = _changes_in(page.view, seen)
     if not reading.freezes(context, topic, view):
-        reading.take_in(context, topic, view, gone, is_up_to_date=is_fresh)
+        split_off = absences.split_off(context, topic, gone, locate=lambda _: None)
+        reading.take_in(context, topic, view, gone, split_off, is_up_to_date=is_fresh)
         context.problems.clear(topic.id, *OF_TOPICS)
     return remarks + _misplaced(context, page)
 
@@ -178,9 +182,7 @@ def _misplaced(context: PollContext, page: SavedPage) -> list[Remark]:
     return [
         Remark("wrong_account", name=post.author.name)
         for post in _posts(page)
-        if any(
-            (reply := outbox.by_reference(one)) and reply.state == "doubtful" for one in copies.headings_in(post.body)
-        )
+        if any((reply := outbox.by_reference(one)) and reply.state == "doubtful" for one in copies.feet_in(post.body))
         and not context.speaks_for_bot(post.author)
     ]
 

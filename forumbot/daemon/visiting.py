@@ -1,9 +1,8 @@
 """One topic's turn in a poll: read it, send one post at most, read that back, and decide when to return."""
 
-import math
 from collections.abc import Callable
 
-from adapters.forum import Sent, Unavailable, Unreadable
+from adapters.forum import Sent, Unavailable
 from forumbot.daemon import reading, sending
 from forumbot.daemon.agenda import Call
 from forumbot.daemon.context import PollContext
@@ -33,23 +32,6 @@ def attend(context: PollContext, call: Call, send: Send) -> bool:
     return is_taken
 
 
-def gives_up(context: PollContext, topic: Topic, trouble: Exception) -> bool:
-    """A topic that is gone is left, if nothing was at stake there or the operator says so, until it is listed anew."""
-    ledger, is_listed = context.ledger, topic.section in context.watch.sections
-    fight = ledger.fights.latest(topic.id)
-    is_at_stake = topic.has_news or (fight and fight.is_running) or ledger.outbox.first_unfinished(topic.id)
-    is_skipped = ledger.topics.releases().get(topic.id) and context.problems.has(topic.id, "unreadable")
-    if not is_skipped and (is_at_stake or not is_listed or not isinstance(trouble, Unreadable)):
-        return False
-    topic.marker, topic.has_news, topic.not_before = "", False, math.inf if is_listed else 0
-    with ledger.transaction():
-        ledger.topics.save(topic)
-        ledger.topics.end_release(topic.id)
-        ledger.outbox.drop_all(topic.id)
-        context.problems.clear(topic.id, *OF_TOPICS)
-    return True
-
-
 def set_next_visit(context: PollContext, topic: Topic, trouble: Exception | None) -> None:
     """A stuck topic is visited less and less. Many a fight ends with a lock, and a listing shows its lifting."""
     is_stuck = trouble or topic.is_locked or context.problems.has(topic.id, *OF_TOPICS)
@@ -60,5 +42,5 @@ def set_next_visit(context: PollContext, topic: Topic, trouble: Exception | None
     topic.not_before = context.clock() + context.pace.after_failures(topic.failures, longest) if is_stuck else 0
     with context.ledger.transaction():
         context.ledger.topics.save(topic)
-        if trouble and not isinstance(trouble, Unavailable):
+        if (trouble and not isinstance(trouble, Unavailable)) or topic.whereabouts == "moved":
             context.ledger.topics.end_release(topic.id)

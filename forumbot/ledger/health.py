@@ -1,5 +1,6 @@
 """How the daemon is doing, and what needs a person. It is stored, so that one cron run knows what the last one met."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -7,22 +8,41 @@ from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
 
-Kind = Literal["blocked", "unreachable", "section", "unreadable", "frozen", "held", "queued", "locked", "refused"]
+Kind = Literal[
+    "blocked",
+    "forgotten",
+    "unreachable",
+    "section",
+    "unreadable",
+    "moved",
+    "frozen",
+    "held",
+    "queued",
+    "locked",
+    "refused",
+]
+STOPPING: tuple[Kind, ...] = ("blocked", "forgotten")  # the bot makes no request until it is released
 FORUM = 0  # the subject of a problem that concerns the whole forum
 GRACE = 900  # seconds by which a poll may be late, which leaves room for cron and for a long poll
+DRIFT = 60  # seconds by which a clock may be set back with no harm
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
     kind: Kind
-    subject: int  # FORUM for `blocked` and `unreachable`, a section for `section`, and else a topic
+    subject: int  # FORUM, a section or a topic, as its kind says
     message: str  # for the operator, in English; it may name private topics
     since: float
     reason: str = ""  # the adapter's word for it
 
     @property
     def topic(self) -> int | None:
-        return None if self.kind in ("blocked", "unreachable", "section") else self.subject
+        return None if self.kind in (*STOPPING, "unreachable", "section") else self.subject
+
+    @property
+    def invites_relay(self) -> bool:
+        """The forum refuses robots, which no password would mend."""
+        return self.kind == "blocked" and self.reason in ("blocked", "captcha")
 
 
 @dataclass(slots=True)
@@ -40,12 +60,25 @@ class PollState:
     short_cycle_at: float = 0
     sweep_at: float = 0
     posts_show_at_once: bool = False  # the bot's last post went through no approval queue
+    has_looked_back: bool = False  # for the replies of an earlier ledger
 
     def is_overdue(self, now: float) -> bool:
         """Whether the daemon seems to have stopped."""
-        return self.next_poll is None or now > self.next_poll + GRACE
+        return self.next_poll is None or now > self.next_poll + GRACE or self.is_ahead_of(now)
+
+    def is_ahead_of(self, now: float) -> bool:
+        """Whether the clock has been set back, and no poll has run since."""
+        return self.last_poll is not None and self.last_poll > now + DRIFT
 
 
+_MOMENTS = {
+    "sections": ["not_before"],
+    "topics": ["not_before", "read_at", "swept_at", "active_at", "asked_at", "left_at"],
+    "outbox": ["not_before", "sent_at", "queued_at"],
+    "fights": ["opened_at", "waiting_since"],
+    "answers": ["at"],
+    "problems": ["since"],
+}
 STATE: Codec[PollState] = Codec(PollState)
 PROBLEM: Codec[Problem] = Codec(Problem)
 
@@ -60,6 +93,13 @@ class Health:
 
     def save(self, state: PollState) -> None:
         self._state.insert(asdict(state), replace=True)
+
+    def bring_back_to(self, now: float) -> None:
+        """After the clock is set back, nothing must wait for a moment that it reached by mistake."""
+        for table, columns in _MOMENTS.items():
+            for column in columns:
+                query = f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1 AND {column} < ?2"
+                self._db.execute(query, [now, math.inf])
 
     def problems(self) -> list[Problem]:
         """Oldest first."""

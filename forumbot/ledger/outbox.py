@@ -91,6 +91,10 @@ class Outbox:
         query = f"SELECT topic FROM outbox WHERE {_UNFINISHED} AND not_before <= ? GROUP BY topic ORDER BY min(id)"
         return [row[0] for row in self._db.execute(query, [now])]
 
+    def has_any_of(self, topic: int, posts: list[int]) -> bool:
+        shown = self._db.execute("SELECT post FROM outbox WHERE topic = ? AND post >= ?", [topic, min(posts)])
+        return not {row[0] for row in shown}.isdisjoint(posts)
+
     def count_unfinished(self) -> int:
         return int(self._db.execute(f"SELECT count(*) FROM outbox WHERE {_UNFINISHED}").fetchone()[0])
 

@@ -49,6 +49,10 @@ class Posts:
         query = "SELECT 1 FROM posts WHERE topic = ? AND author_id = ? AND id > ? AND NOT is_deleted LIMIT 1"
         return self._db.execute(query, [post.topic, post.author.id, post.id]).fetchone() is None
 
+    def first_of(self, topic: int, fight: str) -> int:
+        query = "SELECT coalesce(min(id), 0) FROM posts WHERE topic = ? AND fight = ?"
+        return int(self._db.execute(query, [topic, fight]).fetchone()[0])
+
     def last_from(self, topic: int, post: int) -> int:
         """The newest post that is known in the topic, or `post` if none came after it."""
         query = "SELECT coalesce(max(id), ?1) FROM posts NOT INDEXED WHERE id > ?1 AND topic = ?2"
@@ -58,6 +62,6 @@ class Posts:
         query = "SELECT count(*) FROM answers WHERE account = ? AND at > ?"
         return int(self._db.execute(query, [account, now - HOUR]).fetchone()[0])
 
-    def count_answer(self, account: int, now: float) -> None:
+    def count_answers(self, account: int, now: float, count: int) -> None:
         self._db.execute("DELETE FROM answers WHERE at <= ?", [now - HOUR])
-        self._db.execute("INSERT INTO answers (account, at) VALUES (?, ?)", [account, now])
+        self._db.conn.executemany("INSERT INTO answers (account, at) VALUES (?, ?)", [(account, now)] * count)

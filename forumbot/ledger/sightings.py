@@ -39,6 +39,15 @@ class Sightings(Mapping[int, str]):
     def cursor(self) -> int:
         return next((bookmark.post for bookmark in self.latest(1)), 0)
 
+    @property
+    def first(self) -> int:
+        query = "SELECT coalesce(min(post), 0) FROM sightings WHERE topic = ?"
+        return int(self._db.execute(query, [self._topic]).fetchone()[0])
+
+    def is_elsewhere(self, post: int) -> bool:
+        query = "SELECT 1 FROM sightings WHERE post = ? AND topic != ?"
+        return self._db.execute(query, [post, self._topic]).fetchone() is not None
+
     def record(self, sightings: Iterable[Sighting], gone: Iterable[int]) -> None:
         for sighting in sightings:
             self._db.execute(

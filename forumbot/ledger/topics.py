@@ -7,6 +7,8 @@ from sqlite_utils import Database
 
 from forumbot.ledger.codec import Codec
 
+_RUNNING = "status IN ('open', 'paused')"
+
 Whereabouts = Literal[
     "",  # where the bot watches it
     "moved",  # to a section that is not watched
@@ -20,6 +22,8 @@ class Section:
     horizon: int | None = None  # the newest post when it was first listed; up to that one, posts are history
     failures: int = 0
     not_before: float = 0
+    mark: int = 0  # the newest post known on the board when it was last listed
+    mark_at: float = 0  # by the forum's clock
 
 
 @dataclass(slots=True)
@@ -39,6 +43,11 @@ class Topic:
     active_at: float = 0
     failures: int = 0
     not_before: float = 0  # a change in the listing lifts it
+    floor: int = 0  # while it has news: the section's mark before that news
+    floor_at: float = 0
+    asked_at: float = 0  # when the thread showed a question that is still open
+    shown_section: int | None = None  # as its own page last said
+    is_unlisted: bool = False  # its section's listing no longer has it where it should
     whereabouts: Whereabouts = ""
     left_at: float | None = None
     carried_page: str = ""  # the digest of the last page that the relay was given
@@ -69,12 +78,44 @@ class Topics:
     def latest_horizon(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(horizon), 0) FROM sections").fetchone()[0])
 
-    def count_running(self) -> int:
+    def newest_post(self) -> int:
+        query = "SELECT max((SELECT coalesce(max(id), 0) FROM posts), (SELECT coalesce(max(mark), 0) FROM sections))"
+        return int(self._db.execute(query).fetchone()[0])
+
+    def running(self) -> list[int]:
         """Those whose fight is open or paused."""
-        return int(self._db.execute("SELECT count(*) FROM fights WHERE status IN ('open', 'paused')").fetchone()[0])
+        return [row[0] for row in self._db.execute(f"SELECT topic FROM fights WHERE {_RUNNING}")]
+
+    def has_running_fight(self, topic: int) -> bool:
+        return self._db.execute(f"SELECT 1 FROM fights WHERE topic = ? AND {_RUNNING}", [topic]).fetchone() is not None
+
+    def count_running(self) -> int:
+        query = f"""SELECT count(*) FROM fights WHERE {_RUNNING}
+            AND topic NOT IN (SELECT id FROM topics WHERE whereabouts != '')"""
+        return int(self._db.execute(query).fetchone()[0])
 
     def with_news(self) -> list[int]:
-        return [row[0] for row in self._db.execute("SELECT id FROM topics WHERE has_news")]
+        query = "SELECT id FROM topics WHERE has_news UNION ALL SELECT id FROM topics WHERE is_unlisted"
+        return [row[0] for row in self._db.execute(query)]
+
+    def listed_above(self, section: int, post: int) -> list[int]:
+        """Those with a fight, which the section should list before a topic that ends with this post."""
+        query = """SELECT id FROM topics WHERE section = ? AND marker != '' AND whereabouts = ''
+            AND EXISTS (SELECT 1 FROM sightings WHERE topic = id AND post > ?)
+            AND EXISTS (SELECT 1 FROM fights WHERE topic = id)"""
+        return [row[0] for row in self._db.execute(query, [section, post])]
+
+    def asked_since(self, moment: float) -> list[Topic]:
+        """The latest first."""
+        return self._where("asked_at > 0 AND asked_at > ? ORDER BY asked_at DESC", moment)
+
+    def with_fights(self, section: int, read_before: float) -> list[Topic]:
+        return self._where(
+            """section = ? AND read_at <= ? AND whereabouts = '' AND EXISTS (SELECT 1 FROM fights WHERE topic = id)
+            ORDER BY read_at""",
+            section,
+            read_before,
+        )
 
     def recently_active(self, since: float, read_before: float) -> list[Topic]:
         """The longest unread first."""

@@ -186,6 +186,26 @@ class Board:
             topic = self.topic(topic_id)
             self._save(replace(topic, is_locked=is_locked), topic.posts)
 
+    def move(self, topic_id: int, section_id: int) -> None:
+        with self.mutex:
+            topic = self.topic(topic_id)
+            self._save(replace(topic, section_id=self.section(section_id).id), topic.posts)
+
+    def merge(self, post_ids: Iterable[int], topic_id: int) -> None:
+        """The posts leave their topics, and take their place in this one by date."""
+        with self.mutex:
+            for post_id in post_ids:
+                self.hide(post_id)
+                self._hidden[post_id] = replace(self._hidden[post_id], topic_id=topic_id)
+                self.show(post_id)
+
+    def split(self, post_ids: Iterable[int], section_id: int, title: str) -> Topic:
+        with self.mutex:
+            topic = Topic(next(self._topic_ids), self.section(section_id).id, title)
+            self._save(topic, ())
+            self.merge(post_ids, topic.id)
+            return self.topic(topic.id)
+
     def hide(self, post_id: int) -> None:
         """Takes a post out of sight until `show`, as an approval queue would."""
         with self.mutex:

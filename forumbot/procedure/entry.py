@@ -21,6 +21,7 @@ from forumbot.procedure.inputs import (
     Orders,
     ReplySeen,
     Tick,
+    TimeSkipped,
 )
 from forumbot.procedure.intake import edits, posts
 from forumbot.procedure.library import Library
@@ -76,7 +77,7 @@ def _take(update: Update, given: Input) -> None:
         case EditedPost():
             edits.take_edit(update, given)
         case DeletedPost():
-            edits.take_deletion(update, given.was)
+            edits.take_deletion(update, given)
         case Orders():
             posts.take_orders(update, given)
         case ReplySeen():
@@ -85,6 +86,8 @@ def _take(update: Update, given: Input) -> None:
             deadlines.tick(update)
         case Interrupted():
             deadlines.start_afresh(update.fight)
+        case TimeSkipped():
+            deadlines.skip_time(update.fight, given.since, update.now)
         case Fault():
             _own_up(update, given.failed)
         case _:

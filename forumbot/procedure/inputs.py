@@ -25,6 +25,7 @@ class EditedPost:
 @dataclass(frozen=True, slots=True)
 class DeletedPost:
     was: KnownPost
+    is_split_off: bool = False  # a moderator took it to another topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,13 @@ class Interrupted:
 
 
 @dataclass(frozen=True, slots=True)
+class TimeSkipped:
+    """No time counts between that moment and now: the clock has jumped, either way, or the topic was out of reach."""
+
+    since: float
+
+
+@dataclass(frozen=True, slots=True)
 class Orders:
     """A GM's commands that come from outside the thread: the console, or a roster file."""
 
@@ -63,4 +71,4 @@ class Fault:
     failed: "Input"
 
 
-Input = NewPost | EditedPost | DeletedPost | ReplySeen | Tick | Interrupted | Orders | Fault
+Input = NewPost | EditedPost | DeletedPost | ReplySeen | Tick | Interrupted | TimeSkipped | Orders | Fault

@@ -76,7 +76,7 @@ class View:
         """By key: those in progress, then the others, each newest first."""
         rows = self._db.execute(
             """SELECT key, fights.topic, number, status, opened_at, waiting_since, coalesce(title, ''),
-                coalesce(url, ''), section, is_staff,
+                coalesce(url, ''), CASE WHEN whereabouts = '' THEN section END, is_staff,
                 EXISTS (SELECT 1 FROM entries WHERE fight = key AND kind = 'posted')
             FROM fights JOIN chains ON chains.fight = key LEFT JOIN topics ON topics.id = fights.topic
             ORDER BY opened_at DESC, number DESC"""

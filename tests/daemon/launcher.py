@@ -34,7 +34,7 @@ def checkpoint(name):
 
 
 class Stepped(Daemon):
-    def poll(self):
+    def step(self):
         line = os.read(0, 100).split()
         if not line:
             os._exit(0)
@@ -42,13 +42,12 @@ class Stepped(Daemon):
         seeds = random.Random(line[0])
         sealing.secrets = SimpleNamespace(token_hex=lambda size: seeds.randbytes(size).hex())
         try:
-            report = super().poll()
+            self.poll()
         except Exception:
             os.write(1, b"crashed\n")
             raise
         os.write(1, b"done\n")
-        report.wait = 0
-        return report
+        return 0
 
 
 def install_hooks(draws):

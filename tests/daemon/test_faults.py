@@ -155,9 +155,7 @@ def test_a_kill_at_each_commit_and_send_of_a_round_changes_nothing(tmp_path):
         ordeal.check(topic)
         ordeal.check_dice()
         assert ordeal.releases == 0
-        commits = {
-            f"{when}_commit:{where}" for when in ("before", "after") for where in ("survey", "catch_up", "_send")
-        }
+        commits = {f"{when}_commit:{where}" for when in ("before", "after") for where in ("survey", "take_in", "_send")}
         assert {*commits, "before_send:", "after_send:"} <= set(ordeal.kills)
 
 

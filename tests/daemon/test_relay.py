@@ -166,7 +166,8 @@ def test_a_players_copy_or_a_quote_does_not_count(idle, carrier, name, words):
     [reply] = carrier.carry(topic).replies
     idle.say(topic, name, words.format(reply))
     carried = carrier.carry(topic)
-    assert (carried.replies, "wrong_account" in keys(carried)) == ((reply,), name == "Marc")
+    assert reply.splitlines()[-1] in carried.replies[0]
+    assert ("wrong_account" in keys(carried)) == (name == "Marc")
 
 
 def test_a_gm_who_cites_a_reference_is_still_heard(idle, carrier, topic):

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from adapters.tree import Kind, Node, own_text
 from forumbot.model.events import Flagged
-from forumbot.model.memo import KnownPost
 from forumbot.model.question import Doubt
 from forumbot.procedure.commands import running
 from forumbot.procedure.declaring import intentions
-from forumbot.procedure.inputs import EditedPost
+from forumbot.procedure.inputs import DeletedPost, EditedPost
 from forumbot.procedure.intake import posts, versions
 from forumbot.procedure.intake.versions import Version
 from forumbot.procedure.resolving.rounds import advance
@@ -62,12 +61,13 @@ def take_edit(update: Update, edit: EditedPost) -> None:
         answering.answer(update, moves, found)
 
 
-def take_deletion(update: Update, was: KnownPost) -> None:
+def take_deletion(update: Update, deletion: DeletedPost) -> None:
+    was = deletion.was
     posts.note_presence(update)
-    if was.led_to_roll:
-        update.emit(Flagged("deleted_after_roll", was.id, update.author, before=own_text(was.body)))
-    else:
+    if not was.led_to_roll:
         _withdraw_requests(update)
+    elif not deletion.is_split_off:
+        update.emit(Flagged("deleted_after_roll", was.id, update.author, before=own_text(was.body)))
     for name in intentions.sourced_from(update):
         intentions.withdraw(update, name)
     advance(update)

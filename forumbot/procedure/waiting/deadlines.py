@@ -30,6 +30,18 @@ def start_afresh(fight: Fight) -> None:
     holds.mark_unshown(fight)
 
 
+def skip_time(fight: Fight, since: float, now: float) -> None:
+    def carried(moment: float) -> float:
+        """When the clock goes back, what is already in the past was timed before it went wrong."""
+        return moment + now - since if moment > (now if now < since else 0) else moment
+
+    fight.clock.counted_to = carried(fight.clock.counted_to)
+    for seat in fight.seats.values():
+        seat.away_until = carried(seat.away_until)
+    for hold in fight.round.holds + fight.next_round.holds:
+        hold.shown_at = carried(hold.shown_at)
+
+
 def silence_alarm(fight: Fight) -> None:
     fight.clock.has_expired, fight.clock.gm_reminders = True, len(GM_REMINDERS)
     holds.mark_unshown(fight)

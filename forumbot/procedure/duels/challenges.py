@@ -89,13 +89,14 @@ def _check_teams(update: Update, system: str, foes: list[Contender], allies: lis
 
 
 def _announce(update: Update, challenge: Challenge) -> None:
-    allies, foes = (", ".join(_shown(one) for one in team) for team in challenge.teams)
+    (challenger, *allies), foes = challenge.teams
     deadline = challenge.settings.get("deadline", DEADLINE)
     seconds = round(deadline) if isinstance(deadline, int | float) else 0
     key = "challenged" if seconds else "challenged_without_deadline"
-    update.notice(key, allies=allies, foes=foes, system=challenge.system, seconds=seconds)
-    for account in _unanswered(challenge):
-        update.notice("challenge_awaits", account=account)
+    update.notice(key, *map(_shown, foes), challenger=_shown(challenger), system=challenge.system, seconds=seconds)
+    for team, call in ((foes, "challenge_awaits"), (allies, "challenge_awaits_ally")):
+        for account in filter(None, (one.account for one in team)):
+            update.notice(call, account=account.name)
 
 
 def _open_if_agreed(update: Update, challenge: Challenge) -> bool:

@@ -125,7 +125,7 @@ def _show_plan(update: Update, plan: list[Pairing]) -> None:
     if shown == fight.round.shown:
         return
     fight.round.shown = shown
-    planned = {name for pairing in plan for name in pairing.fighters}
+    planned = {name for pairing in plan for name in pairing.fighters[: 1 if fight.takes_turns else None]}
     left = {
         name: scene.intentions[name]
         for name, fighter in scene.fighters.items()
@@ -207,8 +207,10 @@ def _play(update: Update, step: Step) -> Wait | None:
     fight.scene, fight.step = played.after, None
     update.emit(settled)
     _remember(update, played)
+    if fight.takes_turns and step.pairing:
+        fight.narrations = []  # the story has moved on
     if settled.narration:
-        fight.narrations = [*([] if fight.takes_turns else fight.narrations), settled.narration]
+        fight.narrations.append(settled.narration)
     if step.kind == "begin":
         fight.round.entered = tuple(fighter.name for fighter in scene.standing())
     elif step.kind == "end":

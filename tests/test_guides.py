@@ -21,7 +21,8 @@ from forumbot.reading.commands import canonical
 from tests.thread import Game
 
 DOCS = Path(__file__).parent.parent / "docs"
-PLAYER, GM, DUEL, REPLAY = "guide-joueur.md", "guide-mj.md", "guide-duel.md", "replay.md"
+PLAYER, GM, DUEL, REPLAY = "guide-joueur.md", "reference-mj.md", "guide-duel.md", "replay.md"
+FIRST_FIGHT = "guide-mj.md"
 
 BLOCK = re.compile(r"<!-- nouveau fil(?: : (?P<dice>.*?))?(?P<unseen>\n(?s:.*?))? ?-->|```fil(?P<seen>\n(?s:.*?))```")
 HEADING = re.compile(r"^── (.+) ──\n", re.MULTILINE)
@@ -66,7 +67,7 @@ def send(game, post):
     return game.post(author, post.text, staff=place == "staff")
 
 
-@pytest.mark.parametrize(("dice", "posts"), [*threads(PLAYER), *threads(GM), *threads(DUEL)])
+@pytest.mark.parametrize(("dice", "posts"), [*threads(PLAYER), *threads(FIRST_FIGHT), *threads(GM), *threads(DUEL)])
 def test_an_example_plays_as_the_guide_says(dice, posts):
     game = Game(dice=dice)
     for post in posts:
@@ -85,7 +86,7 @@ def test_an_example_plays_as_the_guide_says(dice, posts):
     assert game.flags == []
 
 
-@pytest.mark.parametrize("name", [PLAYER, GM, DUEL])
+@pytest.mark.parametrize("name", [PLAYER, FIRST_FIGHT, GM, DUEL])
 def test_no_example_is_left_unplayed(name):
     posts = [post for thread in threads(name) for post in thread.values[1]]
     assert len(posts) + sum(bool(post.answer) for post in posts) == page(name).count("\n── ") > 0
@@ -128,7 +129,9 @@ def accepted(command, typed=None):
     return [item["name"] for item in game.poll.read if item["kind"] == "command"], reply
 
 
-@pytest.mark.parametrize("command", sorted(set(re.findall(r"`(!(?!commande)\w+ [^`]+)`", page(PLAYER) + page(GM)))))
+@pytest.mark.parametrize(
+    "command", sorted(set(re.findall(r"`(!(?!commande)\w+ [^`]+)`", page(PLAYER) + page(FIRST_FIGHT) + page(GM))))
+)
 def test_a_command_quoted_in_the_text_is_accepted(command):
     names, reply = accepted(command)
     assert names == [command.split()[0].removeprefix("!")], reply

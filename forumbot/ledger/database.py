@@ -1,6 +1,7 @@
 """Opens the SQLite file, and says plainly why it cannot."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -101,7 +102,9 @@ def _upgraded_copy(db: Database) -> Database:
 
 
 def _address(path: Path, mode: str) -> str:
-    return f"{path.resolve().as_uri()}?mode={mode}"
+    """SQLite refuses a host in an address, so the server of a Windows network path goes in the path."""
+    address = re.sub(r"^file://(?=[^/])", "file:////", path.resolve().as_uri())
+    return f"{address}?mode={mode}"
 
 
 def _connect(address: str) -> Database:

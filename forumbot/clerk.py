@@ -263,8 +263,8 @@ class Clerk:
         logged = self._ledger.journal.last_rolls_as_counted(fight.key, JOURNAL_LENGTH) if wants_journal else []
         rolls = [(one.cast, one.state == "void") for one in logged if one.state != "hidden"]
         try:
-            message = compose(house.language, house.systems, told, fight, rolls, advised)
-            voice = Voice(house.language, house.systems.of(fight.settings))
+            message = compose(house.language, house.systems, told, fight, rolls, advised, house.texts)
+            voice = Voice(house.language, house.systems.of(fight.settings), texts=house.texts)
             return replace(message, sections=(*message.sections, *proofs.asked(self._ledger, voice, fight, told)))
         except Exception:
             # Or the same fault would come back at every poll, and the topic would never move again.

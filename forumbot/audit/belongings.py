@@ -16,7 +16,7 @@ from forumbot.model.fight import Fight
 from forumbot.model.sheet import SavedSheet
 from rules.text import fold
 
-PHRASES = ("goal", "reason")
+PHRASES = ("goal", "reason", "quote")
 WHOLE_TEXTS = ("text", "before", "after")
 _SHORTEST_PHRASE = 4  # in letters; anything shorter may be in their posts by chance
 

@@ -107,6 +107,7 @@ def _accounts(ledger: Ledger) -> Iterator[Account]:
     yield from (Account(*row) for row in ledger.db.execute("SELECT DISTINCT author, author_id FROM posts"))
     for fight in _fights(ledger):
         yield from (one for seat in fight.seats.values() for one in (seat.account, seat.stand_in) if one)
+        yield from (one.account for challenge in fight.challenges for one in challenge.contenders if one.account)
     yield from filter(None, map(belongings.owner, belongings.saved_sheets(ledger)))
 
 

@@ -30,10 +30,13 @@ class Ticket:
     def __str__(self) -> str:
         return f"{self.fight}/{self.round}/{self.fighter}/{self.draw}/{self.digest}"
 
+    def signature(self, seed: str) -> bytes:
+        return hmac.digest(seed.encode(), str(self).encode(), "sha256")
+
     def next_face(self, seed: str, sides: int) -> int:
         """Moves on to the next draw."""
         while True:
-            value = int.from_bytes(hmac.digest(seed.encode(), str(self).encode(), "sha256"))
+            value = int.from_bytes(self.signature(seed))
             self.draw += 1
             if face := face_of(value, sides):
                 return face

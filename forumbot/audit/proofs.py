@@ -8,9 +8,11 @@ from forumbot.audit.roll_log import Filter, LogRow, RollLog
 from forumbot.ledger import Ledger
 from forumbot.messages.compose import Told
 from forumbot.messages.phrasing import Voice
-from forumbot.messages.styles import heading, lines, muted, recoloured, span
+from forumbot.messages.styles import heading, lines, muted, recoloured, span, spoiler
 from forumbot.model.events import Consulted
 from forumbot.model.fight import Fight
+
+MAX_ROLLS_UNFOLDED = 4
 
 
 def asked(ledger: Ledger, voice: Voice, fight: Fight, told: Sequence[Told]) -> list[Node]:
@@ -23,14 +25,14 @@ def asked(ledger: Ledger, voice: Voice, fight: Fight, told: Sequence[Told]) -> l
 
 
 def _answer(voice: Voice, rows: list[LogRow], number: int | None) -> Node:
-    """For that roll and all that share its seal; with no number, for the latest that can be checked."""
+    """For that roll; with no number, for all those of the latest seal that can be checked."""
     if number is None:
         sealed = [row for row in rows if row.seal]
         revealed = [row for row in sealed if row.seed]
         latest = list({row.seal: row for row in (*revealed[-1:], *sealed[-1:])}.values())
         return lines(_proof(voice, row, rows) for row in latest) if latest else voice.say("proof.none")
     row = next((row for row in rows if row.number == number), None)
-    return _proof(voice, row, rows) if row else voice.say("proof.unknown", number=number)
+    return _proof(voice, row, [row]) if row else voice.say("proof.unknown", number=number)
 
 
 def _is_in_thread(row: LogRow) -> bool:
@@ -43,15 +45,11 @@ def _proof(voice: Voice, row: LogRow, rows: list[LogRow]) -> Node:
     seal = text(row.seal[:SEAL_DIGITS])
     if row.seed is None:
         return voice.say("proof.still_sealed", number=row.number, seal=seal)
-    return lines(
-        [
-            heading(voice.say("proof.title")),
-            voice.say("proof.seal", seal=seal),
-            voice.say("proof.seed", seed=text(row.seed)),
-            *(_roll(voice, other) for other in rows if other.seal == row.seal),
-            muted(voice.say("proof.method")),
-        ]
-    )
+    tickets = [_roll(voice, other) for other in rows if other.seal == row.seal]
+    figures = [voice.say("proof.seal", seal=seal), voice.say("proof.seed", seed=text(row.seed)), *tickets]
+    shown = lines([*figures, muted(voice.say("proof.method"))])
+    is_long = len(tickets) > MAX_ROLLS_UNFOLDED
+    return lines([heading(voice.say("proof.title")), spoiler(voice.text("journal.fold"), shown) if is_long else shown])
 
 
 def _roll(voice: Voice, row: LogRow) -> Node:

@@ -129,12 +129,19 @@ class Redaction:
     def _emptied(self, value: dict[str, Any]) -> dict[str, Any]:
         if self._member.holds(value.get("author")):
             return {key: "" for key in WHOLE_TEXTS if isinstance(value.get(key), str)}
+        if value.get("kind") == "notice":
+            values = {key: self._whoever(one) if key not in PHRASES else one for key, one in value["values"].items()}
+            return {"fighters": list(map(self._whoever, value["fighters"])), "values": values}
         if value.get("kind") == "quote":
             if self._is_them(label := value.get("label", ""), "author"):
                 return {"label": self._alias(label), "children": []}
             quoted = letters("".join(_texts(value)))
             return {"children": []} if not label and len(quoted) >= _SHORTEST_QUOTE and quoted in self._posts else {}
         return {}
+
+    def _whoever(self, name: Any) -> Any:
+        """A notice may name a fighter or a member, under any key."""
+        return self._text(name, "roller", False) if isinstance(name, str) else name
 
     def _echo(self, words: str) -> str:
         """What the bot repeated: a name, or a goal or the like."""

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any, Generic, Literal, TypeVar
 
 from forumbot.ledger import Ledger
 from forumbot.ledger.chain import PUBLIC_PARTS, Head, Link
 from forumbot.ledger.journal import ENTRY_COLUMNS, Entry, RollState, entry_from
-from forumbot.model.events import FlagKind
+from forumbot.model.events import Flagged, FlagKind
 from forumbot.model.fight import Source
 from forumbot.secrecy import public
 from rules.text import fold
@@ -58,12 +59,14 @@ class LogRow:
 @dataclass(frozen=True, slots=True)
 class Filter:
     fight: str | None = None  # `12-1`, or `12` for all of a topic's
-    account: str | None = None  # a name, or an id
+    account: str | None = None  # a member's name or id, or a character's name
     since: float | None = None
     until: float | None = None  # not included
     source: Source | None = None
     flag: FlagKind | Literal["any"] | None = None
     seal: int | None = None
+    number: int | None = None
+    fighter: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +95,9 @@ _STORED = """fight number at round fighter account account_id purpose reason for
 _LISTED = "(SELECT value FROM json_each(?))"
 _FLAGS = """FROM json_each(rolls.posts) AS led CROSS JOIN entries INDEXED BY flags_by_post
     ON entries.post = led.value AND entries.fight = rolls.fight AND entries.flag IS NOT NULL"""
+# A post that was taken for deleted, and has come back. The chain cannot know that, so an export keeps the flag.
+_WITHDRAWN = """(flag = 'deleted_after_roll'
+    AND EXISTS (SELECT 1 FROM posts WHERE posts.id = entries.post AND NOT is_deleted))"""
 
 
 @contextmanager
@@ -102,6 +108,12 @@ def snapshot(ledger: Ledger) -> Iterator[None]:
         yield
     finally:
         ledger.db.conn.rollback()
+
+
+def midnight(day: date, zone: tzinfo, days_later: int = 0) -> float:
+    """Years that no calendar can print are brought within reach."""
+    day = min(max(day, date(1971, 1, 1)), date(3000, 1, 1)) + timedelta(days_later)
+    return datetime.combine(day, time(), zone).timestamp()
 
 
 def proof_state(source: str, *, is_sealed: bool, is_open: bool) -> ProofState:
@@ -125,11 +137,13 @@ class RollLog:
         *,
         knows_flags: bool = False,
         answered_only: bool = False,
+        standing_flags_only: bool = False,
     ) -> None:
         self._db, self._journal, self.view = ledger.db, ledger.journal, view
         self._knows_flags = knows_flags or view == "moderator"
         self._answered_only = answered_only
-        self._accounts: dict[str, tuple[str, str]] = {}  # the last one looked up, since `each` asks once per fight
+        self._flags = f"{_FLAGS} AND NOT {_WITHDRAWN}" if standing_flags_only else _FLAGS
+        self._accounts: dict[str, tuple[str, ...]] = {}  # the last one looked up, since `each` asks once per fight
         self._seen = "NOT chains.is_staff" if view == "public" else "1"
         if topics is not None:
             self._seen += f" AND chains.topic IN ({', '.join(str(int(topic)) for topic in topics)})"
@@ -183,6 +197,16 @@ class RollLog:
         rows = self._db.execute(query, [*values, empty.size, (empty.number - 1) * empty.size])
         return replace(empty, items=[entry_from(row) for row in rows])
 
+    def count_standing_flags(self, fight: str | None) -> int:
+        condition, values = _fight_condition(fight)
+        query = f"""SELECT count(*) FROM entries INDEXED BY flags_by_post JOIN chains USING (fight)
+            WHERE flag IS NOT NULL AND {self._seen} AND {condition} AND NOT {_WITHDRAWN}"""
+        return int(self._db.execute(query, values).fetchone()[0]) if self.view == "moderator" else 0
+
+    def is_withdrawn(self, flagged: Flagged) -> bool:
+        query = f"SELECT 1 FROM entries INDEXED BY flags_by_post WHERE post = ? AND flag = ? AND {_WITHDRAWN}"
+        return self._db.execute(query, [flagged.post, flagged.flag]).fetchone() is not None
+
     def entries(self, fight: str) -> Iterator[Entry]:
         """A fight's events in order. In the public view each has been through `public`."""
         if [head.fight for head in self.heads(Filter(fight))] != [fight]:
@@ -211,7 +235,7 @@ class RollLog:
 
     def _rows(self, wanted: Filter, order: str) -> Iterator[LogRow]:
         where, values = self._where(wanted)
-        flags = f"(SELECT group_concat(DISTINCT flag) {_FLAGS})" if self.view == "moderator" else "NULL"
+        flags = f"(SELECT group_concat(DISTINCT flag) {self._flags})" if self.view == "moderator" else "NULL"
         query = f"""SELECT {", ".join(f"rolls.{name}" for name in _STORED)}, seals.hash,
                 CASE seals.state WHEN 'opened' THEN seals.seed END, {flags}
             FROM rolls JOIN chains USING (fight)
@@ -233,24 +257,33 @@ class RollLog:
             conditions.append("NOT rolls.is_secret AND rolls.state != 'hidden'")
         if self._answered_only:
             conditions.append("rolls.answer IS NOT NULL")
-        plain = {"at >=": wanted.since, "at <": wanted.until, "source =": wanted.source, "seal =": wanted.seal}
+        plain: dict[str, object] = {
+            "at >=": wanted.since,
+            "at <": wanted.until,
+            "source =": wanted.source,
+            "seal =": wanted.seal,
+        }
+        plain |= {"number =": wanted.number, "fighter =": wanted.fighter}
         conditions += [f"rolls.{test} ?" for test, value in plain.items() if value is not None]
         values += [value for value in plain.values() if value is not None]
         if wanted.account is not None:
-            conditions.append(f"(rolls.account_id IN {_LISTED} OR rolls.account IN {_LISTED})")
+            conditions.append(f"(rolls.account_id IN {_LISTED} OR rolls.account IN {_LISTED} OR fighter IN {_LISTED})")
             values += self._account(wanted.account)
         if wanted.flag is not None:
-            conditions.append(f"EXISTS (SELECT 1 {_FLAGS} WHERE ? IN ('any', flag)) AND {int(self._knows_flags)}")
+            conditions.append(f"EXISTS (SELECT 1 {self._flags} WHERE ? IN ('any', flag)) AND {int(self._knows_flags)}")
             values.append(wanted.flag)
         return f"WHERE {' AND '.join(conditions)}", values
 
-    def _account(self, typed: str) -> tuple[str, str]:
-        """Its ids and its names, as JSON. A name also finds the rolls that its account made under another."""
+    def _account(self, typed: str) -> tuple[str, ...]:
+        """Ids, guests and characters, as JSON. A name also finds the rolls that its account made under another."""
         if typed not in self._accounts:
             known = self._db.execute("SELECT DISTINCT account_id, account FROM rolls WHERE account IS NOT NULL")
             found = [(id_, name) for id_, name in known if fold(name) == fold(typed) or typed in (f"{id_}", f"#{id_}")]
             ids = [id_ for id_, _ in found if id_ is not None]
-            self._accounts = {typed: (json.dumps(ids), json.dumps([name for id_, name in found if id_ is None]))}
+            fighters = self._db.execute("SELECT DISTINCT fighter FROM rolls WHERE fighter != ''")
+            characters = [name for (name,) in fighters if fold(name) == fold(typed)]
+            guests = [name for id_, name in found if id_ is None]
+            self._accounts = {typed: tuple(map(json.dumps, (ids, guests, characters)))}
         return self._accounts[typed]
 
 

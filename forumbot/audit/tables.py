@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from itertools import chain, islice
 
 from forumbot.audit.export import as_json
@@ -16,7 +16,7 @@ _CSV_COLUMNS = (
     *("answer_url", "seal", "seed", "ticket"),
 )
 _HEADINGS = (
-    *("Fight", "No.", "Time (UTC)", "Round", "Fighter", "Account", "Reason", "Formula", "Faces", "Total", "Source"),
+    *("Fight", "No.", "Time ({})", "Round", "Fighter", "Account", "Reason", "Formula", "Faces", "Total", "Source"),
     *("Proof", "Notes", "Request", "Answer"),
 )
 _ROWS_MEASURED = 1000
@@ -25,10 +25,10 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 
 
-def table_lines(rows: Iterable[LogRow]) -> Iterator[str]:
+def table_lines(rows: Iterable[LogRow], zone: tzinfo) -> Iterator[str]:
     """Columns are as wide as the first rows need, so that a long log can be streamed."""
-    cells = map(_cells, rows)
-    first = [_HEADINGS, *islice(cells, _ROWS_MEASURED)]
+    cells = (_cells(row, zone) for row in rows)
+    first = [tuple(heading.format(zone) for heading in _HEADINGS), *islice(cells, _ROWS_MEASURED)]
     widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*first, strict=True)]
     for row in chain(first, cells):
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() + "\n"
@@ -54,15 +54,15 @@ def _inert(value: object) -> object:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _cells(row: LogRow) -> tuple[str, ...]:
+def _cells(row: LogRow, zone: tzinfo) -> tuple[str, ...]:
     notes = [*([row.state] if row.state != "shown" else []), *(["secret"] if row.is_secret else []), *row.flags]
     cells = (
-        *(row.fight, row.number, _time(row), row.round, row.fighter, row.account, row.reason or row.purpose),
+        *(row.fight, row.number, _time(row, zone), row.round, row.fighter, row.account, row.reason or row.purpose),
         *(row.formula, " ".join(map(str, row.faces)), row.total, row.source, row.proof.replace("_", " ")),
         *(", ".join(notes), row.request_url or row.request, row.answer_url or row.answer),
     )
     return tuple("-" if cell in (None, "") else _CONTROL.sub(" ", str(cell)) for cell in cells)
 
 
-def _time(row: LogRow) -> str:
-    return datetime.fromtimestamp(row.at, UTC).strftime("%Y-%m-%d %H:%M:%S")
+def _time(row: LogRow, zone: tzinfo = UTC) -> str:
+    return datetime.fromtimestamp(row.at, zone).strftime("%Y-%m-%d %H:%M:%S")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from adapters.forum import Forum, Post, Unreadable
+from adapters.forum import Forum, Post, Unavailable, Unreadable
 from adapters.tree import Kind, Node, own_text
 from forumbot.audit import bot_posts, formula
 from forumbot.audit.bot_posts import SEAL_DIGITS
@@ -41,8 +41,12 @@ def compare(
     for topic in progress(sorted({*by_topic, *seen})):
         try:
             view = forum.read_topic(topic, None, {})
-        except Unreadable as error:
-            findings.faults[f"topic {topic}: it cannot be read. {error}"] = None
+        except (Unreadable, Unavailable) as error:
+            known = ledger.topics.get(topic) if ledger else None
+            if known and known.whereabouts:
+                findings.notes.append(f"Topic {topic} was deleted or moved out of sight, so it is not compared.")
+            else:
+                findings.faults[f"topic {topic}: it cannot be read. {error}"] = None
             continue
         posts = {one.post.id: one.post for one in view.sightings if one.post and not one.post.is_queued}
         check = _TopicCheck(topic, posts, bot.id, by_topic[topic], seen[topic], ledger)

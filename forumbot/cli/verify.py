@@ -46,7 +46,8 @@ def command(export_path: Path | None, config_path: Path, database: Path | None, 
         if forum:
             findings = thread_check.compare(forum, tally.traces, ledger, _reading)
             if findings.faults:
-                raise UserError(_printable("\n".join(findings.faults)))
+                read = f"Topics compared: {findings.topics}. Posts of the bot: {findings.posts}."
+                raise UserError(_printable("\n".join([*findings.faults, *findings.notes, read])))
             notes += [f"The forum agrees. Topics: {findings.topics}. Posts of the bot: {findings.posts}."]
             notes += findings.notes
     click.echo("\n".join([*_summary(tally), *notes]))

@@ -1,7 +1,7 @@
 """What the stages of one poll share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from adapters.forum import Account, Forum
 from adapters.tree import text
@@ -13,7 +13,6 @@ from forumbot.ledger import Ledger
 from forumbot.ledger.health import PollState
 from forumbot.messages import references
 from forumbot.messages.compose import compose
-from forumbot.messages.message import Message
 from forumbot.procedure.commands import lifecycle
 from forumbot.settings.config import WatchSettings
 
@@ -47,8 +46,6 @@ class PollContext:
         """A sentence of the daemon's own, followed by the fight's present prompt."""
         fight = self.ledger.fights.latest(topic) or lifecycle.idle(topic)
         note = text(load(self.language, "daemon")["notes"][key].format(reference=references.defused(reference)))
-        message, now = (
-            Message((note,), compose(self.language, self.clerk.house.systems, [], fight, []).prompt),
-            self.clock(),
-        )
+        house, now = self.clerk.house, self.clock()
+        message = replace(compose(self.language, house.systems, [], fight, [], texts=house.texts), sections=(note,))
         self.ledger.outbox.queue(topic, fight.key, message, fight.prompt, now, now, references.new)

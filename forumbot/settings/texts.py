@@ -32,7 +32,7 @@ def sentences(language: Language) -> dict[str, dict[str, str]]:
     """All that can be reworded, by table. A game system's tables are named as in the file: `systems.name.notes`."""
     tables = {name: dict(table) for name, table in load(language, "messages").items() if name != "grammar"}
     tables["refusals"] = {**load(language, "commands")["refusals"], **tables["refusals"]}
-    for system in BUILT_IN:
+    for system in (one for one in BUILT_IN if not one.text):  # a system that is a file has its words there
         words = system_words(language, system)
         own = {name: getattr(words, name) for name in _SYSTEM_TABLES}
         own["actions"] = {key: action.shown for key, action in words.actions.items()}

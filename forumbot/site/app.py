@@ -1,9 +1,11 @@
 """Serves the pages, and lets moderators in."""
 
 import logging
+import re
 import sqlite3
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from ipaddress import ip_address
 
@@ -27,6 +29,7 @@ COOKIE = "forumbot_moderator"
 COOKIE_SECONDS = 30 * 24 * 3600
 MAX_FORM_BYTES = 10_000
 FOLDER = f"/<any({', '.join(LANGUAGES)}):language>"
+_OWN_PAGE = re.compile(r"(?!login\.|index\.html$)[\w-]+\.html(?:\?[\w=&%+.~-]*)?", re.ASCII)
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _HEADERS = {
     "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
@@ -70,17 +73,17 @@ class Site:
 
     def page(self, language: Language, name: str) -> tuple[str, int]:
         address = Address(language, name).with_query({key: request.args.get(key) for key in pages.QUERY_KEYS})
-        reader = self._reader(address)
+        reader = self._reader(address, request.args.get("next", "") if name == "login" else address.url)
         if self._gate and (name == "login" or (name in pages.FOR_MODERATORS and not reader.is_moderator)):
             return reader.render("login", refusal=""), 200 if name == "login" else 403
         try:
             with Ledger.read(self._config.database) as ledger:
                 return pages.render(reader, View(ledger, self._config.watch, is_moderator=reader.is_moderator)), 200
         except NoSuchPage:
-            return self._notice(language, "not_found"), 404
+            return self._notice(reader, "not_found"), 404
         except (UserError, sqlite3.Error) as error:
             log.warning("The site cannot read the ledger: %s", error)
-            return self._notice(language, "no_ledger"), 503
+            return self._notice(reader, "no_ledger"), 503
 
     def lost(self) -> tuple[str, int]:
         """For an address at any depth, from which relative links must still lead home."""
@@ -88,10 +91,10 @@ class Site:
         return reader.render("lost", root="../" * (request.path.count("/") - 1)), 404
 
     def log_in(self, language: Language) -> Response | tuple[str, int]:
-        reader = self._reader(Address(language, "login"))
+        reader = self._reader(Address(language, "login"), request.form.get("next", ""))
         try:
             if self._gate and self._gate.opens_to(request.form.get("token", "")):
-                return self._gate.let_in(redirect("index.html", 303), COOKIE_SECONDS)
+                return self._gate.let_in(redirect(reader.asked_for or "index.html", 303), COOKIE_SECONDS)
         except TooManyGuesses:
             return reader.render("login", refusal="throttled"), 429
         return reader.render("login", refusal="refused"), 403
@@ -101,13 +104,14 @@ class Site:
         response.delete_cookie(COOKIE)
         return response
 
-    def _notice(self, language: Language, key: str) -> str:
-        return self._reader(Address(language, "index")).render("notice", key=key)
+    def _notice(self, reader: Reader, key: str) -> str:
+        return replace(reader, address=Address(reader.language, "index")).render("notice", key=key)
 
-    def _reader(self, address: Address) -> Reader:
+    def _reader(self, address: Address, asked_for: str = "") -> Reader:
         has_login = self._gate is not None
         is_moderator = self._in_console or (self._gate is not None and self._gate.admits())
-        return Reader(self._config, address, self._clock(), is_moderator, has_login, in_console=self._in_console)
+        reader = Reader(self._config, address, self._clock(), is_moderator, has_login, in_console=self._in_console)
+        return replace(reader, asked_for=asked_for) if _OWN_PAGE.fullmatch(asked_for) else reader
 
 
 def _refuse_other_sites(own_host: str) -> None:

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from typing import Any, get_args
+from datetime import date, tzinfo
+from typing import Any, Literal, get_args
 
-from forumbot.audit.roll_log import Filter
+from forumbot.audit.roll_log import Filter, midnight
 from forumbot.model.events import FlagKind
 from forumbot.model.fight import Source
-from forumbot.site.addresses import Address, NoSuchPage
+from forumbot.site.addresses import NoSuchPage
+from forumbot.site.reader import Reader
 from forumbot.site.view import Listed, View
 
 SOURCES: tuple[str, ...] = get_args(Source)
@@ -20,22 +21,26 @@ KEYS = ("fight", "account", "source", "since", "until", "flag")
 class Asked:
     wanted: Filter
     fight: Listed | None
-    has_bad_date: bool  # it is left out, and the page says so
+    warning: Literal["", "bad_date", "reversed_dates"]  # an unreadable date is left out
 
 
-def read(address: Address, view: View, *, is_moderator: bool) -> Asked:
+def read(reader: Reader, view: View) -> Asked:
+    address, zone = reader.address, reader.config.zone
     fight = _among(address.get("fight"), tuple(view.fights))
-    since, until = _midnight(address.get("since"), 0), _midnight(address.get("until"), 1)
+    since, until = _midnight(address.get("since"), 0, zone), _midnight(address.get("until"), 1, zone)
     wanted = Filter(
         fight=fight,
         account=address.get("account").strip() or None,
         since=since,
         until=until,
         source=_among(address.get("source"), SOURCES),
-        flag=_among(address.get("flag"), ("any", *FLAGS) if is_moderator else ()),
+        flag=_among(address.get("flag"), ("any", *FLAGS) if reader.is_moderator else ()),
     )
     has_bad_date = any(address.get(key) and read is None for key, read in (("since", since), ("until", until)))
-    return Asked(wanted, view.fights.get(fight), has_bad_date)
+    is_reversed = since is not None and until is not None and since >= until
+    return Asked(
+        wanted, view.fights.get(fight), "bad_date" if has_bad_date else "reversed_dates" if is_reversed else ""
+    )
 
 
 def _among(typed: str, choices: tuple[str, ...]) -> Any:
@@ -44,8 +49,7 @@ def _among(typed: str, choices: tuple[str, ...]) -> Any:
     return typed or None
 
 
-def _midnight(typed: str, days_later: int) -> float | None:
-    """In local time, as the pages show it."""
-    with suppress(ValueError, OverflowError, OSError):
-        return datetime.combine(date.fromisoformat(typed) + timedelta(days_later), time()).timestamp()
+def _midnight(typed: str, days_later: int, zone: tzinfo) -> float | None:
+    with suppress(ValueError):
+        return midnight(date.fromisoformat(typed), zone, days_later)
     return None

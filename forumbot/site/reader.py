@@ -9,9 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from forumbot.languages import LANGUAGES, Language
 from forumbot.settings.config import Config
 from forumbot.site.addresses import Address
-from forumbot.site.wording import Wording, html, local_time, web_address
+from forumbot.site.wording import Wording, html, web_address
 
 CONTENT_POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'"
+PROOFS_PER_PAGE = 100
 
 templates = Environment(
     loader=PackageLoader(__package__),
@@ -21,7 +22,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters.update(html=html, web_address=web_address, local_time=local_time)
+templates.filters.update(html=html, web_address=web_address)
 templates.globals.update(languages=LANGUAGES, content_policy=CONTENT_POLICY)
 
 
@@ -34,6 +35,7 @@ class Reader:
     has_login: bool = False
     on_link: Callable[[Address], None] | None = None  # a report builds each page that one of its pages links to
     in_console: bool = False
+    asked_for: str = ""  # the page to come back to after logging in
 
     @property
     def is_static(self) -> bool:
@@ -45,10 +47,20 @@ class Reader:
 
     @cached_property
     def words(self) -> Wording:
-        return Wording(self.language)
+        return Wording(self.language, self.config.zone)
 
     def link(self, name: str, **query: object) -> str:
         return self._href(Address(self.language, name).with_query(query))
+
+    @property
+    def login_link(self) -> str:
+        return self.link("login", next=self.asked_for)
+
+    def proof_link(self, fight: str, number: int) -> str:
+        """A report puts a fight's proofs together, or it would be tens of thousands of files."""
+        if not self.is_static:
+            return self.link(f"roll-{fight}-{number}")
+        return f"{self.link(f'roll-{fight}', page=(number - 1) // PROOFS_PER_PAGE + 1)}#roll-{number}"
 
     def varied(self, **query: object) -> str:
         return self._href(self.address.with_query(query))

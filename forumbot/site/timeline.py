@@ -43,6 +43,11 @@ class Moment:
     def is_for_moderators(self) -> bool:
         return isinstance(self.first.event, Flagged | Overridden)
 
+    @property
+    def rolls(self) -> list[int]:
+        settled = [number for event in self.events if isinstance(event, Settled) for number in event.rolls]
+        return sorted([*settled, *(event.number for event in self.events if isinstance(event, Tested))])
+
     def told(self, language: Language, settings: Settings) -> tuple[Node, ...]:
         return compose(language, BUILT_IN, [(settings, event) for event in self.events], lifecycle.idle(0), ()).sections
 

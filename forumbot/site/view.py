@@ -1,22 +1,28 @@
 """The ledger as one kind of reader may see it. Pages get their facts here, and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 
-from forumbot.audit.roll_log import Filter, RollLog
+from forumbot.audit.belongings import saved_sheets
+from forumbot.audit.roll_log import LogRow, RollLog
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, PollState, Problem
 from forumbot.ledger.journal import Entry
-from forumbot.ledger.topics import Topic
+from forumbot.ledger.topics import Topic, Whereabouts
 from forumbot.model.events import Card, Roster
 from forumbot.model.fight import Fight, Settings
 from forumbot.model.prompt import Prompt, prompt_of
+from forumbot.model.sheet import SavedSheet
 from forumbot.secrecy import public
 from forumbot.settings.config import WatchSettings
+from forumbot.site.proofs import Proof, Proofs
+from forumbot.site.waits import Waiting, waiting
 from forumbot.systems import BUILT_IN
 from rules.system import System
+
+_RUNNING = ("open", "paused")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +30,19 @@ class Listed:
     key: str
     topic: int
     number: int  # 0 for a topic's free rolls
-    status: str
+    status: str  # the fight's; or, for one that was running, its topic's whereabouts
     opened_at: float
-    waiting_since: float
     title: str
     url: str
     is_public: bool
+    is_locked: bool
+    whereabouts: Whereabouts
+    left_at: float
     awaits_reply: bool = False  # the thread does not show the bot's last word yet
 
     @property
     def is_running(self) -> bool:
-        return self.status in ("open", "paused")
+        return self.status in _RUNNING
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,7 @@ class Standing:
 
     roster: Roster
     prompt: Prompt | None
+    waiting: Callable[[float], Waiting]  # given the time
 
     @property
     def fighters(self) -> list[str]:
@@ -63,30 +72,34 @@ class View:
     def __init__(self, ledger: Ledger, watch: WatchSettings, *, is_moderator: bool) -> None:
         self._ledger, self._db, self._watch, self._is_moderator = ledger, ledger.db, watch, is_moderator
         self._snapshots: dict[str, Fight] = {}
+        self._seen: dict[str, int] = {}
         self._db.execute("BEGIN")
 
     @cached_property
     def log(self) -> RollLog:
         if self._is_moderator:
-            return RollLog(self._ledger, "moderator")
+            return RollLog(self._ledger, "moderator", standing_flags_only=True)
         return RollLog(self._ledger, "public", {fight.topic for fight in self.fights.values()}, answered_only=True)
 
     @cached_property
     def fights(self) -> dict[str, Listed]:
         """By key: those in progress, then the others, each newest first."""
         rows = self._db.execute(
-            """SELECT key, fights.topic, number, status, opened_at, waiting_since, coalesce(title, ''),
-                coalesce(url, ''), CASE WHEN whereabouts = '' THEN section END, is_staff,
-                EXISTS (SELECT 1 FROM entries WHERE fight = key AND kind = 'posted')
+            """SELECT key, fights.topic, number, status, opened_at, is_staff,
+                EXISTS (SELECT 1 FROM entries WHERE fight = key AND kind = 'posted'),
+                section, coalesce(title, ''), coalesce(url, ''), is_locked, coalesce(whereabouts, ''), left_at
             FROM fights JOIN chains ON chains.fight = key LEFT JOIN topics ON topics.id = fights.topic
             ORDER BY opened_at DESC, number DESC"""
         )
         late = set(self._ledger.outbox.topics_due(float("inf")))
         found = []
-        for key, topic, number, status, opened_at, since, title, url, section, is_staff, is_posted in rows.fetchall():
-            is_public = self._watch.is_public(topic, section) and not is_staff
+        for key, topic, number, status, opened_at, is_staff, is_posted, *place in rows.fetchall():
+            section, title, url, is_locked, whereabouts, left_at = place
+            is_public = self._watch.is_public(topic, section) and not is_staff and not whereabouts
+            status = whereabouts if whereabouts and status in _RUNNING else status
             if self._is_moderator or (is_public and is_posted):
-                fight = Listed(key, topic, number, status, opened_at, since, title, url, is_public)
+                state = is_public, bool(is_locked), whereabouts, left_at or opened_at
+                fight = Listed(key, topic, number, status, opened_at, title, url, *state)
                 found.append(self._while_late(fight) if topic in late else fight)
         return {fight.key: fight for fight in sorted(found, key=lambda fight: not fight.is_running)}
 
@@ -108,7 +121,13 @@ class View:
             prompt_of(fight),
         )
         is_ahead = not self._is_moderator and (listed.awaits_reply or self._has_unseen(listed.key, "settled"))
-        return None if is_ahead or roster is None else Standing(roster, prompt and public(prompt))
+        if is_ahead or roster is None:
+            return None
+        return Standing(roster, prompt and public(prompt), partial(waiting, self._db, fight))
+
+    def proofs(self, key: str, rolls: Iterable[LogRow]) -> list[Proof]:
+        """`rolls` come from `log`."""
+        return list(map(Proofs(self._db, key).of, rolls))
 
     def entries(self, key: str) -> Iterator[Entry]:
         if self._is_moderator:
@@ -121,8 +140,24 @@ class View:
             WHERE fight = ? AND kind = 'posted' ORDER BY 1"""
         return [Answer(*row) for row in self._db.execute(query, [key])]
 
+    @cached_property
+    def appearances(self) -> list[tuple[Listed, str, bool]]:
+        """Each fighter of each fight, newest first, and whether it is a player's."""
+        return self._appearances("1")
+
+    def players_in(self, fight: Listed) -> set[str]:
+        return {name for _, name, is_player in self._appearances("fight = ?", fight.key) if is_player}
+
+    def saved_sheets(self) -> list[SavedSheet]:
+        """Nothing says in which section one was saved, so the public has only what its fights show."""
+        return saved_sheets(self._ledger) if self._is_moderator else []
+
+    def author_of(self, entry: Entry) -> str:
+        row = self._db.execute("SELECT author FROM posts WHERE id = ?", [entry.post]).fetchone()
+        return str(row[0]) if row else ""
+
     def count_flags(self, key: str | None = None) -> int:
-        return self.log.flags(Filter(key), size=1).total if self._is_moderator else 0
+        return self.log.count_standing_flags(key)
 
     def poll_state(self) -> PollState:
         return self._ledger.health.poll_state()
@@ -137,6 +172,17 @@ class View:
     def place(self, problem: Problem) -> Topic | None:
         return self._ledger.topics.get(problem.topic) if problem.topic and self._is_moderator else None
 
+    def _appearances(self, condition: str, *values: str) -> list[tuple[Listed, str, bool]]:
+        query = f"""SELECT fight, min(position), json_extract(card.value, '$.fighter.name') AS name,
+                json_extract(card.value, '$.fighter.is_player')
+            FROM entries, json_each(secret_words, '$.event.cards') AS card WHERE kind = 'roster' AND {condition}
+            GROUP BY fight, name ORDER BY max(at) DESC"""
+        return [
+            (self.fights[key], name, bool(is_player))
+            for key, position, name, is_player in self._db.execute(query, values).fetchall()
+            if key in self.fights and (self._is_moderator or position <= self._seen_through(key))
+        ]
+
     def _while_late(self, fight: Listed) -> Listed:
         if fight.status == "closed" and self._has_unseen(fight.key, "closed"):
             return replace(fight, awaits_reply=True, status="closed" if self._is_moderator else "open")
@@ -147,7 +193,9 @@ class View:
         return self._db.execute(query, [key, self._seen_through(key), kind]).fetchone() is not None
 
     def _seen_through(self, key: str) -> int:
-        return max((answer.through for answer in self.answers(key)), default=0)
+        if key not in self._seen:
+            self._seen[key] = max((answer.through for answer in self.answers(key)), default=0)
+        return self._seen[key]
 
     def _snapshot(self, key: str) -> Fight:
         if key not in self._snapshots and (fight := self._ledger.fights.get(key)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -21,7 +21,8 @@ _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
 class Wording:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, zone: tzinfo = UTC) -> None:
+        self._zone = zone
         self._language, self._catalogue, self._voice = language, load(language, "site"), _voice(language)
 
     def say(self, key: str, /, **values: Value) -> Markup:
@@ -63,11 +64,7 @@ class Wording:
         return f"{value:,.{decimals}f}".translate(str.maketrans(marks))
 
     def date(self, moment: float) -> str:
-        return local_time(moment).strftime(self._catalogue["formats"]["date"])
-
-
-def local_time(moment: float) -> datetime:
-    return datetime.fromtimestamp(moment, UTC).astimezone()
+        return datetime.fromtimestamp(moment, self._zone).strftime(self._catalogue["formats"]["date"])
 
 
 def html(node: Node) -> Markup:

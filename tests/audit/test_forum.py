@@ -1,6 +1,7 @@
 """`verify --forum`, on fights that the real daemon ran on the practice forum."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -127,3 +128,20 @@ def test_an_erasure_and_a_players_edit_are_no_fault(arena, run, verify):
     result = verify("--forum")
     assert result.exit_code == 0, result.output
     assert f"no longer gives their fingerprints: {declared.id}." in result.stdout
+
+
+def test_a_deleted_topic_does_not_stop_the_others_from_being_checked(arena, verify):
+    other = arena.fight("rythme rapide")
+    arena.poll(times=4)
+    for post in arena.board.posts(arena.topic):
+        arena.board.delete(post.id)
+    (opening,) = arena.bot_posts(other)
+    arena.board.edit(opening.id, opening.text.replace("rapide", "strict"))
+    result = verify("--forum")
+    fails(result, f"topic {arena.topic}: it cannot be read")
+    fails(result, f"post {opening.id}: this post of the bot was edited")
+    arena.board.edit(opening.id, opening.text)
+    arena.ledger.topics.save(replace(arena.ledger.topics.get(arena.topic), whereabouts="gone"))
+    said = verify("--forum").stdout
+    assert "The forum agrees. Topics: 1." in said
+    assert f"Topic {arena.topic} was deleted" in said

@@ -41,7 +41,7 @@ def test_a_stranger_checks_the_rolls_from_the_thread_alone(game):
     results = game.fast_round() + "\n" + game.say(MARC, "!jet 4d6")
     seals, seeds = re.findall(r"sceau (\w{32})", opening), re.findall(r"graine (\w{32})", results)
     checked = 0
-    for seal, seed, number in zip(seals, seeds, (1, 3), strict=True):
+    for seal, seed, number in zip(seals[:1] + seals, seeds[:1] + seeds, (1, 2, 3), strict=True):
         proof = game.say(LISE, f"!preuve n° {number}")
         assert f"Sceau : {seal}\nGraine : {seed}" in proof
         for sides, faces, ticket in re.findall(r"d(\d+) \[(.*)\] · ticket (\S+)", proof):

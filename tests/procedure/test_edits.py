@@ -174,3 +174,20 @@ def test_a_forum_die_stands_against_a_change_made_in_the_same_poll(rewritten, fl
     edited = [Post(declared, ACCOUNTS["Guillaume"], bbcode.parse(rewritten))] if rewritten else []
     thread.poll([*edited, *thrown], [] if rewritten else [declared])
     assert (game.rolls, len(game.exchanges), game.flags) == ([("Guillaume", 1), ("Voyou", 5)], 1, [flag])
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_flagged"),
+    [
+        ("!jet 1d20, crocheter la serrure", "!jet 1d20, écouter à la porte", True),
+        ("!jet 1d20, viser le roi", "!jet 1d20, viser le rat", True),
+        ("!jet 1d20", "!jet 1d20, crocheter la serrure", True),
+        ("!jet Force, soulever la herse", "!jet Force, soulever la chope", True),
+        ("!jet 1d20, crocheter la serure", "!jet 1d20, Crocheter la serrure", False),
+    ],
+)
+def test_a_free_roll_that_is_given_another_purpose_is_flagged(before, after, is_flagged):
+    game = duel()
+    game.post("Guillaume", before)
+    game.edit(game.last, after)
+    assert game.flags == ["edited_after_roll"] * is_flagged

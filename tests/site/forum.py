@@ -102,5 +102,9 @@ def crawl(client):
             page = lxml.html.fromstring(response.text)
             page.make_links_absolute(f"http://site{path}")
             links = page.xpath("//a/@href")
-            waiting += [link.removeprefix("http://site") for link in links if link.startswith("http://site/")]
+            waiting += [
+                link.removeprefix("http://site")
+                for link in links
+                if link.startswith("http://site/") and "next=" not in link
+            ]
     return found

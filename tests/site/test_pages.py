@@ -1,19 +1,23 @@
+from datetime import UTC, datetime
 from typing import get_args
 
 import lxml.html
 import pytest
+from click.testing import CliRunner
 
 from adapters.forum import Account
 from forumbot.audit.roll_log import ProofState
+from forumbot.cli import main
 from forumbot.languages import LANGUAGES, load, system_words
 from forumbot.ledger.health import FORUM, Kind, Problem
 from forumbot.ledger.topics import Topic
 from forumbot.model.events import FlagKind
 from forumbot.model.fight import Source, Wait
+from forumbot.settings import config
 from forumbot.site import pages
-from forumbot.site.wording import local_time
 from rules.registry import SYSTEMS
 from tests.site.forum import DUEL, PRIVATE, PUBLIC, PUNCH, crawl, words_of
+from tests.site.test_report import CONFIG
 
 
 def test_the_list_says_who_is_awaited_and_since_when(forum):
@@ -36,6 +40,8 @@ def test_the_list_says_how_the_bot_is(forum):
     assert "besoin d’aide" in health(forum.visitor()) and "password" not in health(forum.visitor())
     forum.now += 3600
     assert "semble arrêté" in health(forum.visitor())
+    forum.config = forum.config.model_copy(update={"forum": forum.config.forum.model_copy(update={"relay": True})})
+    assert "ne lit pas le forum lui-même" in health(forum.visitor())
 
 
 def test_the_timeline_has_the_sum_and_links_to_both_posts(forum):
@@ -43,7 +49,9 @@ def test_the_timeline_has_the_sum_and_links_to_both_posts(forum):
     page = lxml.html.fromstring(forum.visitor().get("/fr/fight-1-1.html").text)
     (exchange,) = page.xpath("//li[contains(., 'l’emporte')]")
     assert "1d10 [10] + 3 Force + 1 écart de Bagarre = 14" in " ".join(exchange.text_content().split())
-    assert exchange.xpath(".//a/@href") == ["http://localhost/t1-#5", "http://localhost/t1-#6"]
+    assert exchange.xpath(".//a/@href") == [
+        *("http://localhost/t1-#5", "http://localhost/t1-#6", "roll-1-1-1.html", "roll-1-1-2.html")
+    ]
 
 
 @pytest.mark.parametrize("command", ["!annule", "!corrige Aude : manœuvre Voyou"])
@@ -60,7 +68,7 @@ def test_an_exchange_taken_back_is_marked_and_leaves_the_health_chart(forum, com
 
 def test_the_log_filters(forum):
     intention = forum.duel()
-    first_day = local_time(forum.now).date()
+    first_day = datetime.fromtimestamp(forum.now, UTC).date()
     forum.edit(intention, "!action passe")
     forum.now += 3 * 86400
     forum.post("Marc", "!jet 2d6", PRIVATE)
@@ -72,7 +80,8 @@ def test_the_log_filters(forum):
 
     assert rollers("fight=&account=") == ["Marc", "Voyou", "Aude"]
     assert rollers("fight=1-1") == rollers(f"until={first_day}") == rollers("flag=any") == ["Voyou", "Aude"]
-    assert rollers("account=marc") == rollers(f"since={local_time(forum.now).date()}") == ["Marc"]
+    assert rollers("account=marc") == rollers(f"since={datetime.fromtimestamp(forum.now, UTC).date()}") == ["Marc"]
+    assert rollers("account=voyou") == ["Voyou"]
     assert rollers("source=declared") == ["Aude"]
     assert rollers("flag=forged_dice") == []
 
@@ -105,9 +114,45 @@ def test_a_wrong_address_gets_a_page_that_leads_home(forum, address):
     assert (answer.status_code, "Revenir aux combats" in answer.text) == (404, True)
 
 
-@pytest.mark.parametrize("query", ["since=hier", "until=9999-12-31", "since=2027-02-30"])
+@pytest.mark.parametrize("query", ["since=hier", "since=2027-02-30"])
 def test_a_bad_date_is_pointed_out(forum, query):
     assert "date est illisible" in forum.visitor().get(f"/fr/rolls.html?{query}").text
+
+
+def test_reversed_dates_are_pointed_out(forum):
+    for page in ("rolls", "fairness"):
+        assert "Inversez" in forum.visitor().get(f"/fr/{page}.html?since=2027-02-02&until=2027-02-01").text
+        assert "Inversez" not in forum.visitor().get(f"/fr/{page}.html?since=2027-02-01&until=2027-02-01").text
+
+
+@pytest.mark.parametrize(("zone", "day"), [(None, "2027-01-15"), ("Pacific/Tahiti", "2027-01-14")])
+def test_the_site_and_the_log_count_the_same_days(forum, tmp_path, zone, day):
+    forum.post("Marc", "!jet 1d6")  # at 08:10 UTC on the 15th
+    path = tmp_path / "config.toml"
+    path.write_text((f'timezone = "{zone}"\n' if zone else "") + CONFIG.format([10]))
+    forum.config = config.load(path)
+    for asked in ("2027-01-14", "2027-01-15"):
+        page = words_of(forum.visitor().get(f"/fr/rolls.html?since={asked}&until={asked}"))
+        log = CliRunner().invoke(main, ["log", "--config", str(path), "--since", asked, "--until", asked]).stdout
+        assert (f"{day[-2:]}/01/2027" in page, day in log) == (asked == day, asked == day)
+
+
+def test_fairness_has_a_filter_by_source(forum):
+    forum.duel()
+    page = lxml.html.fromstring(forum.visitor().get("/fr/fairness.html?source=declared").text)
+    assert page.xpath("//select[@name='source']/option[@selected]/@value") == ["declared"]
+    assert [title.text_content() for title in page.xpath("//section//h2")] == ["d10 · Résultat annoncé"]
+
+
+def test_a_flag_on_a_post_that_came_back_is_withdrawn(forum):
+    intention = forum.duel()
+    forum.clerk.take(PUBLIC, [], forum.now, [intention])
+    moderator = forum.moderator()
+    assert "1 signalement" in words_of(moderator.get("/fr/index.html"))
+    forum.edit(intention, PUNCH)
+    assert "1 signalement" not in words_of(moderator.get("/fr/index.html"))
+    assert "Supprimé après le jet Retiré" in words_of(moderator.get("/fr/flags.html")).replace("jetR", "jet R")
+    assert "Aucun jet" in moderator.get("/fr/rolls.html?flag=any").text
 
 
 def test_a_flag_shows_what_changed(forum):

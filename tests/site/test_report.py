@@ -43,7 +43,9 @@ def test_every_link_is_relative_and_leads_to_a_file(report, tmp_path):
         page = lxml.html.parse(path).getroot()
         assert not page.forms
         for link in page.xpath("//@href | //@src"):
-            assert link.startswith("http://localhost/t1-") or (link[0] != "/" and (path.parent / link).is_file())
+            assert link.startswith("http://localhost/t1-") or (
+                link[0] != "/" and (path.parent / link.split("#")[0]).is_file()
+            )
 
 
 def test_it_removes_its_stale_pages_and_nothing_else(report, tmp_path):

@@ -62,7 +62,9 @@ def test_public_counts_leave_out_secret_dice(secretive):
 @pytest.mark.parametrize("address", ["fight-{}-0.html", "rolls.html?fight={}-0", "fairness.html?fight={}-0"])
 def test_what_is_withheld_looks_like_what_never_was(secretive, address):
     answers = [secretive.visitor().get(f"/fr/{address.format(topic)}") for topic in (PRIVATE, STAFF, 77)]
-    assert {(answer.status_code, answer.text) for answer in answers} == {(404, answers[0].text)}
+    # The link to log in repeats the address that was asked for.
+    assert len({re.sub(r"next=[^\"]*", "", answer.text) for answer in answers}) == 1
+    assert {answer.status_code for answer in answers} == {404}
 
 
 def test_filters_tell_the_public_nothing(secretive):

@@ -106,8 +106,10 @@ def _check_against_dice(update: Update, edit: EditedPost, said: Version, says: V
     if not edit.was.led_to_roll:
         if said.asks_for_roll and not says.asks_for_roll:
             _withdraw_requests(update)
+        return
     # A GM's post can hold one intention that has had its dice and another that has not.
-    elif any(point.kind != "intention" or point.fighter not in live for point in said.gist - says.gist):
+    has_changed = any(point.kind != "intention" or point.fighter not in live for point in said.gist - says.gist)
+    if has_changed or not says.has_purposes_of(said):
         _flag(update, edit)
 
 

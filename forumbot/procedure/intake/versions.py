@@ -1,11 +1,13 @@
 """Compares two versions of a post."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from forumbot.errors import Refusal
 from forumbot.model.memo import CommandText
@@ -19,6 +21,7 @@ from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest
 from forumbot.reading.orders import Act, RollNow
 from forumbot.reading.parts import Parts, Passage
 from rules.errors import RuleError
+from rules.text import fold
 
 TOUCHED_UP = 80  # out of 100: two texts this alike are the same one, with its spelling mended
 COMPARED_LENGTH = 2000
@@ -45,6 +48,17 @@ class Version:
 
     def fighters(self, *kinds: str) -> set[str | None]:
         return {point.fighter for point in self.gist if point.kind in kinds}
+
+    def has_purposes_of(self, other: "Version") -> bool:
+        """Whether its free rolls are for the same things, spelling aside."""
+        mine, theirs = self._purposes(), other._purposes()
+        return len(mine) >= len(theirs) and all(map(_is_respelt, mine, theirs))
+
+    def _purposes(self) -> list[list[str]]:
+        trials = [
+            said.trial for said in (*self.moves, *self.orders.values()) if isinstance(said, RollRequest | RollNow)
+        ]
+        return [re.findall(r"\w+", fold(trial.reason)) for trial in trials if trial.dice or trial.traits]
 
     def holds(self, move: Move) -> bool:
         """Mending the spelling of the sentence that a move rests on does not make it another."""
@@ -126,6 +140,14 @@ def _points(said: object, context: Context) -> Iterator[Point]:
         yield Point("result", said.fighter, (said.faces, said.total, said.number))
     elif isinstance(said, Doubt) and (said.draft or said.readings):
         yield Point("doubt", said.fighter)
+
+
+def _is_respelt(words: list[str], others: list[str]) -> bool:
+    """Word for word. A short word or a number has no slack: `roi` and `rat` are different targets."""
+    return len(words) == len(others) and all(
+        OSA.distance(one, other) <= min(len(one) // 4, 2) * one.isalpha()
+        for one, other in zip(words, others, strict=True)
+    )
 
 
 def _unquoted(move: Move) -> Move:

@@ -66,7 +66,7 @@ class Clerk:
         new_reference: Callable[[], str] = references.new,
     ) -> None:
         self._ledger, self.house, self._bot, self._new_reference = ledger, house, bot, new_reference
-        self._services = Services(house, dealer, bestiary, ledger.steps, ledger.sheets)
+        self._services = Services(house, dealer, bestiary, ledger.steps, ledger.sheets, self._section_of)
         self._sealer = dealer if isinstance(dealer, SealedDealer) else None
         self._signer = Signer(ledger, house.language) if self._sealer else None
 
@@ -120,6 +120,10 @@ class Clerk:
         with self._ledger.transaction():
             for post in posts:
                 self._ledger.posts.save(topic, "", post, Memo(), now, keeps_text=False)
+
+    def _section_of(self, topic: int) -> int | None:
+        known = self._ledger.topics.get(topic)
+        return known.section if known else None
 
     def _visit(self, topic: int, now: float) -> Visit:
         return Visit(self._ledger.fights.latest(topic) or lifecycle.idle(topic, self.house.systems), now)
@@ -272,7 +276,8 @@ class Clerk:
             return compose(house.language, house.systems, [(fight.settings, Notice("untold"))], fight, [])
 
     def _save(self, fight: Fight, now: float) -> None:
-        if fight.number or fight.rolls or fight.proposals:
+        is_blank = not (fight.number or fight.rolls or fight.proposals or fight.challenges)
+        if not is_blank or self._ledger.fights.latest(fight.topic):  # or a declined challenge would stay
             self._ledger.fights.save(fight, now, deadlines.next_alarm(fight))
 
 

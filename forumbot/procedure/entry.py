@@ -65,6 +65,7 @@ def _begin(fight: Fight, given: Input, services: Services, now: float) -> Update
         case Orders(author):
             update.author = author
     update.by_gm = isinstance(given, Orders) or update.author.id in house.gms
+    update.allows_duels = services.allows_duels(fight.topic)
     update.is_staff_topic = fight.topic in house.staff_topics or (isinstance(given, Orders) and given.is_private)
     update.is_throttled = isinstance(given, NewPost | EditedPost) and given.is_throttled
     return update

@@ -3,6 +3,7 @@
 from forumbot.errors import Refusal
 from forumbot.model.fight import Clock, Fight, Wait
 from forumbot.procedure.declaring import holds, intentions
+from forumbot.procedure.duels import refereeing
 from forumbot.procedure.inputs import ReplySeen
 from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rounds import advance
@@ -130,7 +131,12 @@ def _ring(update: Update, wait: Wait) -> None:
 def _expire(update: Update, wait: Wait) -> None:
     fight = update.fight
     holds.release_shown(fight)
-    if update.scene.round - fight.attended_round > ROUNDS_UNATTENDED:
+    if fight.settings.is_duel and wait.reason == "intentions":
+        for name in wait.fighters:
+            refereeing.count_miss(update, name)
+            if not update.scene.fighters[name].out:
+                intentions.play_for(update, name)
+    elif update.scene.round - fight.attended_round > ROUNDS_UNATTENDED:
         update.notice("deadline_abandoned", gm=fight.gm_name)
     elif wait.reason == "intentions":
         if ordered := [name for name in wait.fighters if intentions.follow_order(update, name)]:

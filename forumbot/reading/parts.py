@@ -13,6 +13,7 @@ class Passage:
     is_hrp: bool = False
     title: str = ""  # a spoiler's title, or a heading such as `Pour Éloïse`
     styled: tuple[str, ...] = field(default=(), compare=False)  # what is in italics or in colour, as thoughts often are
+    is_line: bool = False  # an action line, which is HRP too; `title` is its label
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,7 @@ def test_an_edited_action_changes_the_intention_until_the_dice():
 
 
 @pytest.mark.parametrize(
-    "change", [lambda game, post: game.delete(post), lambda game, post: game.edit(post, "[HRP]rien[/HRP]")]
+    "change", [lambda game, post: game.delete(post), lambda game, post: game.edit(post, "[HRP]je réfléchis[/HRP]")]
 )
 def test_taking_an_intention_back_before_the_dice_awaits_another(change):
     game = brawl()

@@ -176,7 +176,7 @@ def test_the_gm_need_not_name_everyone_again_to_keep_an_npc_fighting(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "read"), [("Guillaume tire encore.", "intention"), ("Guillaume se tire.", "question")]
+    ("text", "read"), [("Guillaume tire encore.", "intention"), ("Guillaume tire la langue.", "question")]
 )
 def test_tirer_with_nothing_to_pull_is_a_shot(text, read):
     game = duel()

@@ -13,6 +13,7 @@ from rules import dice
 from rules.registry import SYSTEMS
 from rules.scene import Fighter, Scene
 
+HOSTILE = {"attack", "shoot", "manoeuvre"}
 PLAYERS = ("Guillaume", "Marc", "Éloïse d'Arvor")
 NPCS = {"fr": ("Voyou 1", "Voyou 2", "Capitaine Roche"), "en": ("Thug 1", "Thug 2", "Captain Roche")}
 
@@ -48,7 +49,7 @@ def outcome(row, step):
     for move in read(row["text"], setting):
         if isinstance(move, RollReport):
             move = reconcile(move, dice.parse(row.get("due", "1d10+4")))
-        elif isinstance(move, Declaration) and not move.intention.targets and move.intention.action != "pass":
+        elif isinstance(move, Declaration) and not move.intention.targets and move.intention.action in HOSTILE:
             moves.append(move)
             move = Doubt("which_target") if step == 1 else None
         moves.append(move)
@@ -56,22 +57,23 @@ def outcome(row, step):
 
 
 def verdict(want, moves):
-    """`wrong` is acting on something that the post does not say; `asked` and `missed` only cost time."""
+    """`wrong` is acting on something that the post does not say; `misread` is shown first; the rest only cost time."""
     asked = any(isinstance(move, Doubt) for move in moves)
     rolls = [move for move in moves if isinstance(move, RollRequest | dice.Roll)]
     declared = [move for move in moves if isinstance(move, Declaration)]
     aimed = {move.fighter: move.intention.target for move in declared if move.intention.target}
     unsure = "asked" if asked else "missed"
+    mistaken = "misread" if not rolls and all(move.certainty == "likely" for move in declared) else "wrong"
     if want["kind"] in ("chatter", "ambiguous"):
         if rolls or aimed:
-            return "wrong"
+            return mistaken
         return "right" if asked == (want["kind"] == "ambiguous") or want.get("may_ask") else unsure
     if want["kind"] == "intention":
         targets = want.get("targets") or {want.get("who", "Guillaume"): want["target"]}
         if rolls or aimed.items() - targets.items():
-            return "wrong"
+            return mistaken
         if "action" in want and any(move.intention.action != want["action"] for move in declared):
-            return "wrong"
+            return mistaken
         return "right" if aimed == targets or (want.get("target", "") is None and (asked or declared)) else unsure
     if not rolls:
         return unsure

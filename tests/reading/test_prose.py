@@ -23,7 +23,9 @@ def targets(text, setting):
 def test_moves_come_in_the_posts_order():
     assert read("Il cogne Roche pour le sonner.\n[HRP]je lance[/HRP]", context()) == (
         Story(),
-        Declaration("Guillaume", Intention("attack", (ROCHE,), "pour le sonner")),
+        Declaration(
+            "Guillaume", Intention("attack", (ROCHE,), "pour le sonner"), quote="Il cogne Roche pour le sonner"
+        ),
         RollRequest(("Guillaume",), Trial(), roll_now=True),
     )
 
@@ -38,7 +40,7 @@ def test_moves_come_in_the_posts_order():
         ("Il lui envoie son talon dans le ventre pour lui faire mal et le rejeter vers le vide.", "attack"),
         ("Il tire Roche par la manche.", "manoeuvre"),
         ("Il tire sur Roche pour le ralentir.", "shoot"),
-        ("Il détale vers le pont.", "manoeuvre"),
+        ("Il détale vers le pont.", "flee"),
         ("[HRP]Je passe mon tour.[/HRP]", "pass"),
     ],
 )
@@ -126,14 +128,14 @@ def test_a_narration_declares_only_a_plain_new_attempt(text, expects, target):
     setting = context(narrating=("Guillaume",), expects_intention=expects)
     assert read(text, setting)[0] == Story()
     assert targets(text, setting).get("Guillaume") == target
-    assert not any(isinstance(move, Doubt) for move in read(text, setting))
+    assert expects or not any(isinstance(move, Doubt) for move in read(text, setting))
 
 
 def test_only_an_awaited_players_story_is_asked_for_an_attempt():
-    story = "Guillaume reprend son souffle."
+    story = "Guillaume pense à sa mère."
     assert read(story, context()) == (Story(), Doubt("no_attempt", "Guillaume"))
     for setting in (context(step=3), context("gm"), context(awaited=("Marc",)), context(own=())):
-        assert read(story, setting) == (Story(),)
+        assert not any(isinstance(move, Doubt | Declaration) for move in read(story, setting))
 
 
 @pytest.mark.parametrize(

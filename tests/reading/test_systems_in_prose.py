@@ -34,7 +34,7 @@ ROCHE = "Capitaine Roche"
 def test_hrp_gives_arguments_and_nothing_else(system, hrp, arguments):
     assert read(f"Guillaume tire sur Roche.\n[HRP]{hrp}[/HRP]", context(system=system)) == (
         Story(),
-        Declaration("Guillaume", Intention("shoot", (ROCHE,), arguments=arguments)),
+        Declaration("Guillaume", Intention("shoot", (ROCHE,), arguments=arguments), quote="Guillaume tire sur Roche"),
     )
 
 

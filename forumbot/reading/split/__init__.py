@@ -18,7 +18,8 @@ from forumbot.systems import BUILT_IN
 SHEET_COMMANDS = ("pc", "npc", "sheet")
 FORUM_SIGNATURE_LINE = "_" * 17
 MAX_HEADING_WORDS = 6
-MAX_SHEET_LINE = 400
+MAX_SHEET_LINE = MAX_ACTION_LINE = 400
+BARE_BLOCK, ACTION_BLOCK = -1, -2  # HRP that nothing marks, and action lines
 MAX_STYLED_LINES = 60
 QUOTATION_MARKS = {"«": "»", "“": "”", '"': '"'}
 
@@ -26,7 +27,8 @@ _COMMAND = re.compile(r"(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
 _SIGNATURE = re.compile(r"^[ \t]*(_{5,}|-- )[ \t]*$", re.MULTILINE)
 _CONTROL = re.compile("[\x01-\x03]")
 _WORD = re.compile(r"[^\W_]|🎲")
-_SENTENCE_START = re.compile(r"(?<=[.!?…»]) +(?=\w)| +(?=\([^()]*\)\W*$)")
+_SENTENCE_START = re.compile(r"(?<=[.!?…»]) ++(?=\w)|(?<! ) ++(?=\([^()]*+\)\W*+$)")
+_AFTER_LABEL = r"(?: [^\s:.!?]{1,20}){0,4}[ *]{0,3}:|[ *]{0,3}(?:[-=]?>|[→=]|[-–—] |\Z)"  # `Action de Roche :`
 _CELLS = re.compile(r"[\t|,;]| [-/·•] ")
 _DOTS = "●○•◦⬤◯★☆■□◆◇⚫⚪"
 _TRAIT = re.compile(
@@ -41,6 +43,7 @@ class _Line:
     text: str
     block: int = 0  # 0 in the story, else the number of its HRP block
     title: str = ""
+    is_action: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,8 @@ class _Patterns:
     smiley: re.Pattern[str]
     sheet_label: re.Pattern[str]
     heading: re.Pattern[str]
+    action_title: re.Pattern[str]
+    action_label: re.Pattern[str]
 
 
 @cache
@@ -63,11 +68,15 @@ def _patterns(language: Language) -> _Patterns:
     formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z|\d ?\+ ?\d+ ?= ?\d"
     formula += rf"|\A\W*(?:{any_of(words['result_labels'])}) ?[:=] ?\d"
     whole = rf"(?:\A\W*(?:\w+ ){{0,2}}|[,;:] ?)(?:{any_of(words['last_words'])})(?!\w| \w|'|-\w)"
+    action = rf"(?:(?:{any_of(words['label_fillers'])}) )?(?:{any_of(words['action_labels'])})\b"
+    laughs = any_of(words["laughs"])
     return _Patterns(
+        action_title=re.compile(rf"\W{{0,9}}{action}"),
+        action_label=re.compile(rf"(?:\A\W{{0,9}}|(?<=[.!?…]) )({action}(?:{_AFTER_LABEL}))[ *]{{0,4}}"),
         quoting=re.compile(rf"(?:[^.!?«\"]{{1,60}} (?:{any_of(words['wrote'])})|{any_of(words['quote'])}) ?:"),
         footer=re.compile(rf"(?:{any_of(words['footers'])})\b"),
         table_talk=re.compile(rf"{formula}|{whole}|\b(?:{any_of(words['signs'])})\b"),
-        smiley=re.compile(r"\^\^|\^_\^|(?<!\S)(?:[:;]-?[()dp]|xd)(?!\S)|[\U0001f600-\U0001f64f🎲🤞]"),
+        smiley=re.compile(rf"\b(?:{laughs})\b|\^\^|\^_\^|(?<!\S)(?:[:;]-?[()dp]|xd)(?!\S)|[\U0001f600-\U0001f64f🎲🤞]"),
         sheet_label=re.compile(rf"\W*(?:{any_of(labels)})\b(?:[ *]*[:=\t].*|(?: [^\s,]+){{0,3}}(?<![.!?…]))"),
         heading=re.compile(rf"\W*(?:{any_of(words['sections'])})\b(?: n°)? ?\d"),
     )
@@ -81,7 +90,7 @@ def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     styled = list(islice(styled_lines(body), MAX_STYLED_LINES))
     passages = [
         replace(passage, styled=tuple(line for line in styled if line in passage.text))
-        for passage in _passages(_with_bare_ending(lines, patterns))
+        for passage in _passages(_with_bare_ending(_with_action_lines(lines, patterns), patterns))
     ]
     return Parts(tuple(commands), tuple(passages))
 
@@ -203,6 +212,25 @@ def _is_heading(text: str) -> bool:
     return len(text.split()) <= MAX_HEADING_WORDS and not text.endswith((".", "!", "?", "…", "»", '"'))
 
 
+def _with_action_lines(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
+    """A label with nothing after it, or a spoiler's title, covers the lines below."""
+    found: list[_Line] = []
+    covering: _Line | None = None
+    for line in lines:
+        label = patterns.action_label.search(plain(line.text)) if len(line.text) <= MAX_ACTION_LINE else None
+        if label and (line.block or not label.start()):
+            title, text = line.text[label.start(1) : label.end(1)].rstrip(" *:"), line.text[label.end() :]
+            found += [replace(line, text=line.text[: label.start()]), _Line(text, ACTION_BLOCK, title, True)]
+            covering = None if text else replace(line, title=title)
+        elif covering and line.block == covering.block and (line.text or not found[-1].text):
+            found.append(_Line(line.text, ACTION_BLOCK, covering.title, True))
+        else:
+            covering = None
+            is_titled = bool(line.title and patterns.action_title.match(plain(line.title)))
+            found.append(replace(line, is_action=True) if is_titled else line)
+    return found
+
+
 def _with_bare_ending(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
     """Last lines that talk of dice or of the forum are HRP, though nothing marks them."""
     told = [at for at, line in enumerate(lines) if not line.block and _WORD.search(line.text)]
@@ -216,20 +244,20 @@ def _with_bare_ending(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
         if cut is None:
             break
         if len(text[:cut].split()) > 2:
-            return [*lines[:at], _Line(text[:cut].rstrip()), _Line(text[cut:], -1), *lines[at + 1 :]]
-        lines[at] = replace(lines[at], block=-1)
+            return [*lines[:at], _Line(text[:cut].rstrip()), _Line(text[cut:], BARE_BLOCK), *lines[at + 1 :]]
+        lines[at] = replace(lines[at], block=BARE_BLOCK)
     return lines
 
 
 def _passages(lines: list[_Line]) -> list[Passage]:
     passages: list[Passage] = []
-    for (block, title), group in groupby(lines, lambda line: (line.block, line.title)):
+    for (block, title, is_action), group in groupby(lines, lambda line: (line.block, line.title, line.is_action)):
         texts = [line.text.strip() if _WORD.search(line.text) else "" for line in group]
         if not block:
             passages += [Passage("\n".join(run)) for filled, run in groupby(texts, bool) if filled]
         elif any(texts):
             title = f"{_take_heading(passages)} {title}".strip()
-            passages.append(Passage("\n".join(filter(None, texts)), True, title))
+            passages.append(Passage("\n".join(filter(None, texts)), True, title, is_line=is_action))
     return passages
 
 

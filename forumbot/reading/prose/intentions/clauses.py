@@ -1,343 +1,308 @@
-"""Cuts a sentence into clauses, and finds who acts in each."""
+"""Cuts a sentence into clauses: one verb each, with its subject, its mood and its complements."""
 
-from dataclasses import dataclass, field, replace
-from itertools import dropwhile
-from typing import Literal
+from dataclasses import dataclass, field
+from enum import Enum
 
-from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, joined, skip
+from forumbot.reading.prose.intentions.phrases import ARMS, BEFORE_VERB, PREPOSITIONS, THINGS
+from forumbot.reading.prose.words.tags import Tag
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, skip
 
-Role = Literal["main", "goal", "subordinate", "relative", "condition"]
-Person = Literal["unsaid", "first", "third", "plural", "named", "someone", "something", "foe", "nobody"]
+Role = Enum("Role", "MAIN GOAL RELATIVE SUBORDINATE CONDITION")
 
-VERBAL = frozenset(
-    {"verb", "finite", "past", "gerund", "participle", "infinitive", "wound", "manoeuvre", "shoot", "pull", "wield"}
-    | {"rush", "approach", "flee", "try", "aside", "perceive", "help", "leave", "compel", "refrain", "speak", "fall"}
-    | {"dodge", "attempt", "pass", "take"}
-)
-PREPOSITIONS = ("aim", "toward", "to", "of", "beside", "facing")
-LEADING = ("filler", "and", "otherwise", "or", "change")
+SUBJECTS = (Tag.FIRST, Tag.THIRD, Tag.THEY, Tag.IMPERSONAL, Tag.SECOND)
+_PRONOUNS = (Tag.OBJECT, Tag.INDIRECT, Tag.STRESSED, Tag.ME, Tag.YOU, Tag.ONTO)
+_GOVERNING = (Tag.PERCEIVE, Tag.SPEAK, Tag.LEAVE, Tag.COMPEL, Tag.HELP, Tag.DEED)  # a verb after them is another's
+_BLOWS = (Tag.WOUND, Tag.WIELD, Tag.MANOEUVRE, Tag.SHOOT, Tag.PULL, Tag.TRY)
+_MOODS = frozenset({Tag.BYGONE, Tag.WISHED, Tag.PASSIVE, Tag.GERUND})
+_NOBODY = Token("", tags=frozenset({Tag.IMPERSONAL}))
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
-    person: Person
-    mention: Token | None = None
-    is_limb: bool = False  # a fist or a weapon, which acts for its owner
+class Complement:
+    noun: Token
+    link: Token | None = None  # its preposition, or that of what it owns
+    part: Token | None = None  # what it owns: the `cuisse` of `dans la cuisse de Roche`
 
+    def hangs_on(self, *tags: Tag) -> bool:
+        return self.link is not None and self.link.has(*tags)
 
-UNSAID = Subject("unsaid")
+    @property
+    def is_aimed_at(self) -> bool:
+        is_body = (self.part or self.noun).has(Tag.BODY)
+        return (
+            self.link is None
+            or self.link.has(Tag.AIM, Tag.TOWARD, Tag.TO, Tag.COIL, Tag.EQUALS)
+            or (is_body and self.link.has(Tag.FACING))
+        )
 
 
 @dataclass(slots=True)
 class Clause:
-    role: Role
-    tokens: list[Token] = field(default_factory=list)
-    subject: Subject = UNSAID
-    continues: bool = False  # joined by `et` to the clause before, whose role it shares
+    role: Role = Role.MAIN
     opener: Token | None = None
+    tokens: list[Token] = field(default_factory=list)
+    subject: Token | None = None
+    has_own_subject: bool = False
+    verb: Token | None = None
+    moods: set[str] = field(
+        default_factory=set
+    )  # TRY, NEGATION, PAST, BYGONE, WISHED, and INFINITIVE if nothing leads it
+    complements: list[Complement] = field(default_factory=list)
+    tags: frozenset[str] = frozenset()  # those of its words, the verb aside
+    target: Complement | None = None  # the person that it most plainly bears on
+
+    def does(self, *tags: Tag) -> bool:
+        return self.verb is not None and self.verb.has(*tags)
+
+    def has(self, *tags: Tag) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def is_lone_noun(self) -> bool:
+        return self.has_own_subject and not self.verb and all(
+            token is self.subject or token.has(Tag.FILLER, Tag.CLEFT) for token in self.tokens
+        )  # fmt: skip
 
 
 def clauses(sentence: Tokens) -> list[Clause]:
-    found = _attach_fragments(_cut(_join_mentions(_sort_out_verbs(_as_active(sentence)))))
-    _give_subjects(_with_goals_in_place(found))
-    return found
-
-
-def _as_active(sentence: Tokens) -> Tokens:
-    """`Marc est attaqué par Roche` becomes `Roche attaque Marc`."""
-    patient = skip(sentence, 0, 1, "determiner", *LEADING)
-    verb = skip(sentence, patient + 2, 1, "filler")
-    agent = skip(sentence, verb + 2, 1, "determiner")
-    pattern = ((patient, "name"), (patient + 1, "passive"), (verb, "participle"), (verb + 1, "by"), (agent, "name"))
-    if not all(at(sentence, place).has(tag) for place, tag in pattern) or not sentence[verb].has("wound", "manoeuvre"):
-        return sentence
-    active = replace(sentence[verb], tags=sentence[verb].tags - {"participle"} | {"finite"})
-    return [sentence[agent], active, sentence[patient], *sentence[agent + 1 :]]
-
-
-def _sort_out_verbs(sentence: Tokens) -> list[Token]:
-    """`la charge de Roche` is a noun, `il le charge` a pronoun and a verb, and `avait chargé` is over."""
-    tokens = list(sentence)
-    for place, token in enumerate(tokens):
-        before = at(tokens, place - 1)
-        if not token.has("verb"):
-            if (
-                before.has("masculine")
-                and _looks_infinitive(token)
-                and at(tokens, place - 2).has("of", "to", "purpose", "goal")
-            ):
-                tokens[place - 1] = _as_object(before)
-            continue
-        helper = at(tokens, skip(tokens, place - 1, -1, "filler", "negation"))
-        if _is_noun(tokens, place):
-            tokens[place] = replace(token, tags=token.tags - VERBAL | {"noun"})
-        elif token.has("participle") and helper.has("had", "is"):
-            tokens[place] = replace(token, tags=token.tags - VERBAL | {"verb", "finite", "aside"})
-        elif token.has("participle") and helper.has("has"):
-            tokens[place] = replace(token, tags=token.tags - {"finite", "infinitive"} | {"past"})
-        elif _is_adjective(token) and not before.has("clitic", "indirect", "purpose", "to", "of"):
-            tokens[place] = replace(token, tags=token.tags - VERBAL | {"adjective"} | token.tags & {"fall"})
-        elif before.has("clitic", "indirect"):
-            tokens[place - 1] = _as_object(before)
-    return tokens
-
-
-def _as_object(pronoun: Token) -> Token:
-    return replace(pronoun, tags=pronoun.tags - {"determiner", "definite"} | {"object"})
-
-
-def _looks_infinitive(token: Token) -> bool:
-    return token.is_unknown and token.word.endswith(("er", "ir", "re"))
-
-
-def _is_adjective(token: Token) -> bool:
-    is_accented = token.raw.partition(" ")[0].lower().endswith(("é", "és", "ée", "ées"))
-    return token.has("participle") and (is_accented or not token.has("finite", "infinitive", "past"))
-
-
-def _is_noun(tokens: Tokens, place: int) -> bool:
-    token, before = tokens[place], at(tokens, place - 1)
-    if token.has("aim", "beside") or (
-        before.has("while") and not token.has("gerund") and token.has("finite") and token.is_capitalised
-    ):
-        return True  # `contre` is hardly ever the verb, nor is `en Force`
-    if before.has("clitic"):
-        earlier = at(tokens, skip(tokens, place - 2, -1, "reflexive"))
-        if token.has("infinitive", "gerund") or not token.has("blow", "weapon", "body", "thing"):
-            return earlier.has("aim", "beside") and not token.has("infinitive", "participle")
-        is_owned = at(tokens, place + 1).has("of") and at(tokens, skip(tokens, place + 2, 1, "determiner")).has("name")
-        return is_owned or not (earlier.has("first", "third", "name", "and", "negation") or earlier.word == ",")
-    if before.has("determiner", "genitive"):
-        return not before.has("indirect") or token.has("blow", "weapon", "body")
-    return before.has(*PREPOSITIONS) and not before.has("has") and not token.has("infinitive", "gerund", "participle")
-
-
-def _join_mentions(sentence: Tokens) -> list[Token]:
-    """`Marc et Roche` is one token, unless the second starts a clause of its own."""
-    tokens: list[Token] = []
+    found = [Clause()]
     for place, token in enumerate(sentence):
-        link = skip(tokens, len(tokens) - 1, -1, "determiner", "aim", "to", "filler")
-        first = skip(tokens, link - 1, -1, "pause")
-        if token.names and at(tokens, link).has("and", "or", "slash") and at(tokens, first).names:
-            is_subject = at(tokens, skip(tokens, first - 1, -1, "determiner", *LEADING)).has("sign", "subordinate")
-            following = at(sentence, place + 1)
-            if is_subject or following.has("sign", "purpose", "goal", "filler", "and", *PREPOSITIONS):
-                names = tuple(dict.fromkeys(tokens[first].names + token.names))
-                is_sure = tokens[link].has("and") and not holds([tokens[first], token], "unsure")
-                tags = frozenset({"name", "several" if is_sure else "unsure", "listed"})
-                tokens[first:] = [joined([tokens[first], token], tags, names)]
-                continue
-        tokens.append(token)
-    return tokens
-
-
-def _cut(tokens: Tokens) -> list[Clause]:
-    found = [Clause("main")]
-    for place, token in enumerate(tokens):
         clause = found[-1]
-        if role := _role_opened(tokens, place):
-            found.append(Clause(role, opener=token))
-        elif token.has("pause", "stop") and not (token.has("colon", "minus") and _is_label(clause)):
-            found.append(Clause("main", opener=token))
-        elif clause.tokens and _goes_on(tokens, place):
-            found.append(Clause(_role_continued(clause, tokens, place), [token], continues=True))
-        elif _starts_again(clause, tokens, place):
-            found.append(Clause("main", [token]))
+        if role := _role_opened(sentence, place, clause):
+            found.append(Clause(role, token))
+        elif token.has(Tag.VERB):
+            _take_verb(found, token)
+        elif _is_subject(sentence, place, clause):
+            if clause.subject or clause.verb or any(word.has(Tag.NOUN) for word in clause.tokens):
+                is_bare = clause.role is Role.CONDITION and not clause.subject
+                is_joined = (
+                    token.has(Tag.CONTACT) and at(sentence, place - 1).has(Tag.NOUN) and clause.verb
+                )  # `the side he guards`
+                found.append(clause := Clause(clause.role if is_bare else Role.SUBORDINATE if is_joined else Role.MAIN))
+            clause.subject, clause.has_own_subject = token, True
+            clause.tokens.append(token)
         else:
             clause.tokens.append(token)
-    return [clause for clause in found if clause.tokens]
-
-
-def _role_continued(clause: Clause, tokens: Tokens, place: int) -> Role:
-    """In `il attend que Roche approche et tente de…`, the attempt is no longer part of what is awaited."""
-    is_awaited = bool(clause.opener and clause.opener.has("that")) and clause.role == "subordinate"
-    return "main" if is_awaited and at(tokens, _verb_after(tokens, place)).has("try") else clause.role
-
-
-def _goes_on(tokens: Tokens, place: int) -> bool:
-    """`et`, `sans` or `en frappant` add a verb to the same subject."""
-    token = tokens[place]
-    is_gerund = token.has("while") and at(tokens, _verb_after(tokens, place)).has("gerund")
-    return is_gerund or token.has("and", "or", "otherwise", "instead")
-
-
-def _is_label(clause: Clause) -> bool:
-    return len(clause.tokens) <= 2 and at(clause.tokens, len(clause.tokens) - 1).has("name")
-
-
-def _role_opened(tokens: Tokens, place: int) -> Role | None:
-    token = tokens[place]
-    if token.has("goal"):
-        return "goal"
-    if token.has("purpose"):
-        following = at(tokens, _verb_after(tokens, place))
-        is_infinitive = following.has("infinitive", "participle") or _looks_infinitive(following)
-        if token.has("to"):
-            return "goal" if following.has("infinitive") and not at(tokens, place - 1).has("try", "refrain") else None
-        return "goal" if is_infinitive and not following.names else None
-    if token.has("if"):
-        has_subject = " " in token.word or at(tokens, place + 1).has(
-            "determiner", "name", "first", "third", "they", "stressed", "impersonal"
-        )
-        return "condition" if has_subject else None  # or else it is the `si` of `si fort`
-    return "relative" if token.has("relative") else "subordinate" if token.has("subordinate") else None
-
-
-def _verb_after(tokens: Tokens, place: int) -> int:
-    return skip(
-        tokens, place + 1, 1, "clitic", "indirect", "reflexive", "me", "you", "negation", "filler", "while", "object"
-    )
-
-
-def _starts_again(clause: Clause, tokens: Tokens, place: int) -> bool:
-    """A new subject with no comma before it, as hurried writers leave."""
-    token, before = tokens[place], at(tokens, place - 1)
-    if not clause.tokens or all(word.has("determiner", *LEADING) for word in clause.tokens):
-        return False
-    if token.has("first", "third", "they"):
-        return not before.has(*PREPOSITIONS, "purpose", "verb") or (before.has("verb") and token.start > before.end + 1)
-    if not token.names or at(tokens, skip(tokens, place - 1, -1, "determiner")).has(*PREPOSITIONS):
-        return False
-    following = at(tokens, _verb_after(tokens, place))
-    return following.has("verb") and following.has("finite", "past")
-
-
-def _attach_fragments(found: list[Clause]) -> list[Clause]:
-    """In `il frappe, de toutes ses forces, sur Roche` and in `c'est Roche qu'il vise`, Roche goes with the verb."""
-    kept: list[Clause] = []
-    for clause in found:
-        last = kept[-1] if kept else None
-        head = at(clause.tokens, skip(clause.tokens, 0, 1, "determiner", "filler"))
-        if len(kept) > 1 and _is_fragment(clause) and holds(clause.tokens, "name") and _is_aside(kept[-1]):
-            last = kept[-2]
-        if last and head.names and head is clause.tokens[-1] and head.names == last.tokens[-1].names:
-            continue  # `Roche, le capitaine, …`
-        if last and (fronted := _fronted_object(last, clause)):
-            if last.tokens[skip(last.tokens, 0, 1, *LEADING)].has("cleft"):
-                kept.pop()
-            kept.append(Clause("main", clause.tokens + fronted))
-        elif last and _is_fragment(clause) and _completes(last, clause, head):
-            last.tokens += clause.tokens
-        else:
-            kept.append(clause)
+    kept = _with_fragments_attached([clause for clause in found if clause.tokens])
+    _share_subjects(kept)
+    for clause in kept:
+        _complete(clause)
     return kept
 
 
-def _is_fragment(clause: Clause) -> bool:
-    return clause.role == "main" and not holds(clause.tokens, "verb")
+def _role_opened(sentence: Tokens, place: int, clause: Clause) -> Role | None:
+    token = sentence[place]
+    if token.has(Tag.NOUN, Tag.VERB):
+        return None
+    following = at(sentence, skip(sentence, place + 1, 1, *BEFORE_VERB))
+    if token.has(Tag.GOAL):
+        return Role.GOAL
+    if token.has(Tag.PURPOSE):
+        is_led = token.has(Tag.TO) and (
+            clause.does(Tag.TRY, Tag.REFRAIN)
+            or not following.has(Tag.VERB)
+            or at(sentence, place - 1).has(Tag.NEGATION)
+        )
+        return Role.GOAL if not is_led and (following.has(Tag.INFINITIVE) or following.is_unknown) else None
+    if token.has(Tag.IF):  # or else it is the `si` of `si fort`
+        return Role.CONDITION if " " in token.word or at(sentence, place + 1).has(Tag.NOUN, *SUBJECTS) else None
+    if token.has(Tag.RELATIVE):
+        return Role.RELATIVE
+    if token.has(Tag.SUBORDINATE):
+        return Role.MAIN if any(word.has(Tag.CLEFT) for word in clause.tokens[:3]) else Role.SUBORDINATE
+    if token.has(Tag.COLON, Tag.MINUS) and clause.is_lone_noun:
+        return None  # `Roche : attaque Marc`
+    if token.has(Tag.AND, Tag.OR) and clause.role in (Role.RELATIVE, Role.CONDITION) and following.has(Tag.VERB):
+        is_resumed = following.has(*_BLOWS) and clause.role is Role.RELATIVE and not clause.does(*_BLOWS)
+        return Role.MAIN if is_resumed else clause.role
+    is_gerund = token.has(Tag.WHILE) and following.has(Tag.GERUND)
+    is_cut = token.has(Tag.PAUSE, Tag.STOP, Tag.AND, Tag.OR, Tag.OTHERWISE, Tag.INSTEAD, Tag.MEANWHILE)
+    return Role.MAIN if is_cut or is_gerund else None
 
 
-def _is_aside(clause: Clause) -> bool:
-    return _is_fragment(clause) and not holds(clause.tokens, "name", "blow", "first", "third")
-
-
-def _fronted_object(last: Clause, clause: Clause) -> list[Token]:
-    """The `Roche` of `c'est sur Roche qu'il se jette`, or of `Roche, qu'il veut assommer`."""
-    if not (clause.opener and clause.opener.has("that") and last.tokens[-1].names) or holds(clause.tokens, "object"):
-        return []
-    start = skip(last.tokens, 0, 1, *LEADING)
-    if last.tokens[start].has("cleft"):
-        return last.tokens[start + 1 :]
-    return [replace(last.tokens[-1])] if holds(clause.tokens, "try") else []
-
-
-def _completes(last: Clause, fragment: Clause, head: Token) -> bool:
-    if not holds(last.tokens, "verb", "blow") or holds(fragment.tokens, "first", "third"):
+def _is_subject(sentence: Tokens, place: int, clause: Clause) -> bool:
+    token, before = sentence[place], at(sentence, place - 1)
+    if not token.has(Tag.NOUN, Tag.LATTER, *SUBJECTS) or (clause.tokens and before.has(*PREPOSITIONS)):
         return False
-    predicate = list(dropwhile(lambda token: not token.has("verb", "blow"), last.tokens))
-    is_open = not holds(predicate, "name") and not holds(last.tokens, "negation")
-    is_apposition = bool(head.names) and head is fragment.tokens[-1] and is_open
-    return (
-        is_apposition or head.has("aim", "toward", "to", "of") or (head is fragment.tokens[-1] and _ends_on_foe(last))
+    if not token.has(Tag.NOUN):
+        return not (token.has(Tag.YOU) and clause.verb) and not (clause.is_lone_noun and token.has(Tag.STRESSED))
+    if clause.role is not Role.RELATIVE and all(word.has(Tag.FILLER, Tag.CHANGE, Tag.CLEFT) for word in clause.tokens):
+        return True
+    following = at(sentence, skip(sentence, place + 1, 1, Tag.HAS, Tag.HAD, *BEFORE_VERB))
+    is_conjugated = following.has(Tag.FINITE, Tag.PAST) and not following.has(Tag.INFINITIVE)
+    return is_conjugated and (clause.role is Role.MAIN or not clause.verb) and token.has(Tag.SOMEONE)
+
+
+def _take_verb(found: list[Clause], verb: Token) -> None:
+    clause = found[-1]
+    is_infinitive = verb.has(Tag.INFINITIVE)
+    if not clause.verb:
+        _open(clause, verb, next((other for other in reversed(found[-4:-1]) if other.tokens), None))
+    elif (is_infinitive or verb.has(Tag.GERUND)) and clause.does(Tag.TRY, Tag.LEAD, Tag.REFRAIN) and _is_bare(clause):
+        clause.moods |= clause.verb.tags & {Tag.TRY}
+        if clause.does(Tag.REFRAIN):
+            clause.moods ^= {Tag.NEGATION}  # `n'hésite pas à frapper` denies nothing
+    else:
+        start = skip(clause.tokens, len(clause.tokens) - 1, -1, *BEFORE_VERB) + 1
+        following = Clause(tokens=clause.tokens[start:])
+        if is_infinitive or verb.has(Tag.GERUND):
+            following.role, following.moods = clause.role, set(clause.moods)
+            if clause.does(*_GOVERNING):
+                following.role, following.subject = Role.SUBORDINATE, _NOBODY
+                following.tokens, start = [], len(clause.tokens)
+        del clause.tokens[start:]
+        found.append(clause := following)
+    clause.verb = verb
+    clause.tokens.append(verb)
+    clause.moods |= verb.tags & _MOODS
+    if verb.has(Tag.PAST) and not verb.has(Tag.FINITE):
+        clause.moods.add(Tag.PAST)
+
+
+def _open(clause: Clause, verb: Token, previous: Clause | None) -> None:
+    """The moods of a clause's first verb. In `pour le sonner et le faire tomber`, it goes on with the clause before."""
+    words = [*clause.tokens, *filter(None, [clause.opener])]
+    near = [*clause.tokens[-4:], *filter(None, [clause.opener])]
+    if (
+        any(word.has(Tag.NEGATION, Tag.INSTEAD) for word in near)
+        and not verb.has(Tag.FIRST)
+        and not at(clause.tokens, len(clause.tokens) - 1).has(Tag.NOUN)
+    ):
+        clause.moods.add(Tag.NEGATION)
+    clause.moods |= {Tag.WISHED for word in words if word.has(Tag.WISHED)}
+    if clause.role is Role.GOAL and previous:
+        clause.moods |= previous.moods & {Tag.BYGONE, Tag.WISHED, *([Tag.NEGATION] if previous.does(*_BLOWS) else [])}
+    elif verb.has(Tag.INFINITIVE) and previous and previous.does(Tag.INFINITIVE) and not clause.subject:
+        clause.role = previous.role if clause.role is Role.MAIN else clause.role
+        clause.moods |= previous.moods - {Tag.NEGATION}
+    elif (
+        verb.has(Tag.INFINITIVE)
+        and not verb.has(Tag.FINITE)
+        and not any(word.has(Tag.AND, Tag.FIRST, Tag.THIRD) for word in (clause.tokens[-2:] or words))
+    ):
+        clause.moods.add(Tag.INFINITIVE)
+
+
+def _is_bare(clause: Clause) -> bool:
+    """Nobody stands between its verb and the next."""
+    last = next(token for token in reversed(clause.tokens) if token.has(Tag.SOMEONE, Tag.VERB))
+    return last is clause.verb
+
+
+def _with_fragments_attached(found: list[Clause]) -> list[Clause]:
+    """In `il frappe, de toutes ses forces, sur Roche` and in `il frappe l'autre, Roche`, Roche goes with the verb."""
+    kept: list[Clause] = []
+    held: list[Token] = []
+    for place, clause in enumerate(found):
+        last = kept[-2] if len(kept) > 1 and not kept[-1].verb and kept[-2].verb else kept[-1] if kept else None
+        head = at(clause.tokens, skip(clause.tokens, 0, 1, Tag.FILLER))
+        is_fragment = clause.role is Role.MAIN and not clause.verb
+        has_next_verb = any(
+            other.verb
+            and not other.subject
+            and other.role is Role.MAIN
+            and not (other.opener and other.opener.has(Tag.AND))
+            for other in found[place + 1 :][:1]
+        )
+        is_apposition = clause.is_lone_noun and head.has(Tag.NAME) and not has_next_verb
+        if is_fragment and last and last.verb and (is_apposition or (head.has(*PREPOSITIONS) and not clause.subject)):
+            last.tokens += clause.tokens
+        elif is_fragment and not last and head.has(*PREPOSITIONS) and not clause.subject and place + 1 < len(found):
+            held += clause.tokens
+        elif not (is_fragment and all(token.has(Tag.FILLER, Tag.STRESSED, Tag.ME) for token in clause.tokens)):
+            clause.tokens += held
+            kept.append(clause)
+            held = []
+    return kept
+
+
+def _share_subjects(found: list[Clause]) -> None:
+    """A clause with no subject has that of the main clause; `Visant Roche, Guillaume…` that of the next one."""
+    mains = [clause.subject for clause in found if clause.role is Role.MAIN and clause.subject]
+    is_announced = bool(found) and not (
+        found[0].does(Tag.FINITE) and found[0].role is Role.MAIN and not found[0].subject
     )
-
-
-def _ends_on_foe(clause: Clause) -> bool:
-    return clause.tokens[-1].has("foe", "other")
-
-
-def _with_goals_in_place(found: list[Clause]) -> list[Clause]:
-    """In `il attend que Roche approche pour le frapper`, the goal is not Roche's: his clause moves out of the way."""
-    for place in range(1, len(found) - 1):
-        opener = found[place].opener
-        if opener and opener.has("that") and found[place - 1].role == "main" and found[place + 1].role == "goal":
-            found[place - 1], found[place] = found[place], found[place - 1]
-    return found
-
-
-def _give_subjects(found: list[Clause]) -> None:
-    main, previous = UNSAID, None
-    for clause in found:
-        own = _own_subject(clause)
-        if own.person == "something" and main is not UNSAID and not _has_finite_verb(clause):
-            own = UNSAID  # `Guillaume, le souffle court, frappe`
-        if (
-            own.person == "third"
-            and clause.role == "main"
-            and main.person == "named"
-            and not clause.tokens[0].has("third")
-        ):
-            own = UNSAID
-        if clause.role == "relative" and previous:
-            last = previous.tokens[-1]
-            clause.subject = Subject("named", last) if last.names else Subject("nobody")
-        elif previous and (
-            clause.role == "goal" or (clause.continues and own is UNSAID and clause.role == previous.role)
-        ):
-            clause.subject = previous.subject
+    main = next((one for one in mains if one.has(Tag.SOMEONE, Tag.FIRST, Tag.THIRD) and is_announced), None)
+    is_set = False
+    for place, clause in enumerate(found):
+        previous = found[place - 1] if place else None
+        if clause.subject and clause.role is Role.MAIN:
+            if clause.subject.has(Tag.SOMEONE, *SUBJECTS) or clause.does(Tag.FINITE, Tag.PAST) or main is None:
+                main, is_set = clause.subject, True
+        elif clause.subject:
+            clause.role = Role.SUBORDINATE if clause.role is Role.GOAL else clause.role  # `pour qu'il tombe`
+        elif previous and clause.role is Role.RELATIVE and clause.opener and clause.opener.has(Tag.RELATIVE):
+            clause.subject = next((token for token in reversed(previous.tokens) if token.has(Tag.NOUN)), _NOBODY)
+        elif previous and clause.role is not Role.MAIN and (previous.verb or not is_set):
+            is_awaited = previous.role is Role.SUBORDINATE and clause.role is Role.GOAL
+            clause.subject = main if is_awaited else previous.subject
         else:
-            clause.subject = own if own is not UNSAID or clause.role != "main" else main
-        if clause.role == "main":
-            main = clause.subject
-        previous = clause
-    _share_with_openings(found)
+            clause.subject = main
 
 
-def _share_with_openings(found: list[Clause]) -> None:
-    """`Visant Roche, Guillaume…`: what comes before the first subject belongs to it."""
-    mains = [clause.subject for clause in found if clause.role == "main"]
-    first = next((subject for subject in mains if subject.person not in ("unsaid", "something", "nobody")), UNSAID)
-    for clause in found:
-        if clause.subject is UNSAID and clause.role in ("main", "goal"):
-            clause.subject = first
-
-
-def _has_finite_verb(clause: Clause) -> bool:
-    return any(token.has("verb") and token.has("finite", "past") for token in clause.tokens[:-1])
-
-
-def _own_subject(clause: Clause) -> Subject:
+def _complete(clause: Clause) -> None:
     tokens = clause.tokens
-    start = skip(tokens, 0, 1, *LEADING, "number")
-    if at(tokens, start - 1).has("determiner"):
-        start -= 1
-    head = at(tokens, start)
-    persons: dict[str, Person] = {"first": "first", "third": "third", "they": "plural", "impersonal": "nobody"}
-    for tag, person in persons.items():
-        if head.has(tag) or (head.has("verb") and at(tokens, start + 1).has(tag) and tag != "impersonal"):
-            return Subject(person)
-    if head.has("topic"):
-        head = at(tokens, skip(tokens, start + 1, 1, "determiner"))  # `quant à Roche, il…`
-    if head.names:
-        return Subject("named", head)
-    return _noun_subject(tokens, start) if head.has("determiner") and not head.has(*PREPOSITIONS) else UNSAID
+    clause.tags = frozenset().union(*(token.tags for token in tokens if not token.has(Tag.VERB)))
+    for place, token in enumerate(tokens):
+        before = at(tokens, place - 1)
+        if token.has(Tag.NEGATION) and before is clause.verb and not before.has(Tag.REFRAIN):
+            clause.moods.add(Tag.NEGATION)
+        if token is clause.subject or not token.has(Tag.NOUN, *_PRONOUNS):
+            continue
+        link = at(tokens, skip(tokens, place - 1, -1, Tag.FILLER, Tag.NUMBER))
+        owned = at(tokens, place - 2)
+        if (
+            token.has(Tag.NOUN, Tag.STRESSED)
+            and before.has(Tag.OF)
+            and owned.has(Tag.NOUN)
+            and not (owned.has(Tag.NAME) or (token.has(*THINGS) and token.has(Tag.INDEFINITE, Tag.HIS, Tag.MY)))
+        ):
+            outer = clause.complements[-1] if clause.complements and clause.complements[-1].noun is owned else None
+            is_body = outer is not None and outer.part is not None and outer.part.has(Tag.BODY)
+            clause.complements.append(
+                Complement(token, outer.link if outer else before, outer.part if outer and is_body else owned)
+            )
+        else:
+            is_linked = link.has(*PREPOSITIONS, Tag.EQUALS) and (
+                token.has(Tag.NOUN) or not at(tokens, skip(tokens, place + 1, 1, *BEFORE_VERB)).has(Tag.VERB)
+            )
+            is_linked &= not (
+                link.has(Tag.PURPOSE) and not clause.verb and clause.has(*ARMS)
+            )  # `une flèche pour Roche`
+            is_direct = (
+                link.has(Tag.OF)
+                and token.has(Tag.SOMEONE, Tag.PLURAL)
+                and not clause.has(Tag.OBJECT)
+                and not owned.has(Tag.NOUN)
+            )
+            clause.complements.append(Complement(token, link if is_linked and not is_direct else None))
+    if Tag.PASSIVE in clause.moods and clause.subject:
+        _as_active(clause, clause.subject)
+    clause.target = max(filter(_rank, clause.complements), key=_rank, default=None)
 
 
-def _noun_subject(tokens: Tokens, start: int) -> Subject:
-    """A fighter's fist acts for the fighter."""
-    end = next(
-        (end for end in range(start, len(tokens)) if tokens[end].has("verb", "aim", "toward", "to")), len(tokens)
-    )
-    phrase = tokens[start : min(end, start + 5)]
-    is_limb = holds(phrase, "weapon", "body", "blow")
-    for place, token in enumerate(phrase):
-        if token.names:
-            is_owner = holds(phrase[:place], "of")
-            if not is_owner and place > 2:
-                break
-            return Subject("named", token, is_owner) if is_limb or not is_owner else Subject("something")
-    if is_limb and phrase[0].has("my", "his"):
-        return Subject("first" if phrase[0].has("my") else "third", is_limb=True)
-    if holds(phrase[:3], "foe", "other") and not holds(phrase[:3], "person"):
-        return Subject("foe")
-    return Subject("someone") if holds(phrase[:3], "person") else Subject("something", is_limb=is_limb)
+def _as_active(clause: Clause, patient: Token) -> None:
+    """`Marc est attaqué par Roche` becomes `Roche attaque Marc`."""
+    agent = next((one.noun for one in clause.complements if one.hangs_on(Tag.BY) and one.noun.has(Tag.SOMEONE)), None)
+    clause.subject, clause.complements = agent or _NOBODY, [Complement(patient)]
+
+
+def _rank(complement: Complement) -> float:
+    """How plainly a complement is whom the verb bears on. 0 if it is not."""
+    noun, part = complement.noun, complement.part
+    is_insult = part is not None and part.has(Tag.FOE) and not part.has(Tag.DEFINITE)  # `cet imbécile de Marc`
+    if not complement.is_aimed_at or (
+        part and part.has(Tag.BLOW, Tag.SOMEONE, Tag.HARMLESS) and not (part.has(Tag.BODY) or is_insult)
+    ):
+        return 0
+    if noun.has(Tag.SOMEONE):
+        is_indirect = part is not None and not part.has(Tag.BODY, Tag.FOE)
+        return (5 if noun.has(Tag.NAME) else 4) - is_indirect * (1.8 if complement.link else 2.5)
+    if not noun.has(Tag.NOUN):
+        return 3
+    if noun.has(*THINGS, Tag.INDEFINITE):
+        is_theirs = noun.has(Tag.BODY) and (complement.link is not None or not noun.has(*ARMS))
+        return 2 if is_theirs and noun.has(Tag.HIS, Tag.YOUR) else 1.2 if is_theirs and not noun.has(Tag.MY) else 0
+    if part:
+        return 3.5 if part.has(Tag.BODY) and noun.has(Tag.DEFINITE, Tag.MASCULINE, Tag.FEMININE) else 0
+    return 0 if noun.has(Tag.MY, Tag.HIS) else 1  # an unknown word may be a way to name somebody

@@ -10,6 +10,7 @@ from forumbot.reading.prose.rolls.figures import REACH, Figure, figures
 from forumbot.reading.prose.rolls.tallies import tally
 from forumbot.reading.prose.words.post import Post, Text
 from forumbot.reading.prose.words.statements import stated
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, skip
 from rules.dice import Dice
 
@@ -30,7 +31,8 @@ def read_reports(post: Post) -> Iterator[tuple[int, RollReport | Doubt]]:
     moves = []
     for fighter, given in found.items():
         is_gm_talk = context.is_gm and fighter not in post.characters
-        if is_gm_talk and not (fighter in context.own and fighter in context.due):
+        is_npc_die = bool(context.due) and _gives_a_die(post.texts[places[fighter]].rolls)
+        if is_gm_talk and not (fighter in context.own and (fighter in context.due or is_npc_die)):
             continue
         is_awaited = fighter in context.due or bool(context.question and context.question.draft is None)
         if move := tally(fighter, given, post.expected(fighter), is_awaited):
@@ -39,6 +41,12 @@ def read_reports(post: Post) -> Iterator[tuple[int, RollReport | Doubt]]:
     if author and not moves:
         unread = [place for place, text in enumerate(post.texts) if text.is_hrp and _hides_result(post, text, author)]
         yield from ((place, Doubt("unreadable_result", author)) for place in unread[:1])
+
+
+def _gives_a_die(tokens: Tokens) -> bool:
+    """`Voyou : 2 au dé`, with nothing else. A GM who counts wounds or comments on a roll gives none."""
+    is_terse = not any(token.is_unknown or token.has(Tag.STAT, Tag.UNIT) for token in tokens)
+    return is_terse and holds(tokens, Tag.ON_DIE, Tag.DIE, Tag.DICE, Tag.NATURAL, Tag.HITS, Tag.THROW)
 
 
 def _claims(post: Post, text: Text, author: str | None) -> Iterator[tuple[str, Figure]]:

@@ -10,13 +10,25 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from forumbot.languages import Language, SystemWords, load, system_words
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
-from rules.scene import ATTACK, MANOEUVRE, PASS, SHOOT
+from rules.scene import ATTACK, DEFEND, FLEE, HEAL, MANOEUVRE, OTHER, PASS, PROTECT, SHOOT, YIELD
 from rules.system import System
 
 Phrase = tuple[str, ...]
 
-VERB_CLASSES = {ATTACK: "wound", MANOEUVRE: "manoeuvre", SHOOT: "shoot", PASS: "pass"}
+VERB_CLASSES = {
+    ATTACK: Tag.WOUND,
+    MANOEUVRE: Tag.MANOEUVRE,
+    SHOOT: Tag.SHOOT,
+    PASS: Tag.PASS,
+    DEFEND: Tag.DODGE,
+    PROTECT: Tag.PROTECT,
+    HEAL: Tag.HEAL,
+    FLEE: Tag.FLEE,
+    YIELD: Tag.YIELD,
+    OTHER: Tag.DEED,
+}
 BEFORE_VERB = ("reflexive", "particle")
 MIN_ABBREVIATION = 2
 MIN_RESPELLED = 5  # letters
@@ -73,20 +85,60 @@ class Lexicon:
 
 
 @dataclass(frozen=True, slots=True)
+class Spelling:
+    """A language's `[spelling]`."""
+
+    loose_doubles: bool
+    alike: Mapping[str, str]
+    again: list[str]
+    adverbs: list[str]
+    participles: list[str]
+    variants: Mapping[str, str]
+
+    def sound(self, word: str) -> str:
+        for letters, same in self.alike.items():
+            word = word.replace(letters, same)
+        return _REPEATED.sub(r"\1", word) if self.loose_doubles else word
+
+    def is_participle(self, verb: Token) -> bool:
+        return verb.raw.partition(" ")[0].lower().endswith((*self.participles,))
+
+    def with_variants(self, phrases: Iterable[str]) -> Iterator[str]:
+        for phrase in phrases:
+            words = phrase.split()
+            yield from map(" ".join, product(*([word, *self.variants.get(word, "").split()] for word in words)))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Vocabulary:
     story: Lexicon  # grammar, verbs and nouns
     rolls: Lexicon  # the talk of dice
     told_arguments: Lexicon  # `argument:range=short`, as a story shows it
     typed_arguments: Lexicon  # the same in HRP; `argument:dk` for one that takes a figure
     conjugator: "Conjugator"
-    spellings: dict[str, str]  # each verb form, by its spelling with no doubled letter
+    spelling: Spelling
+    verbs_by_sound: dict[str, str]
+    likeness: dict[str, tuple[str, ...]]  # a word, and the lines of `[likeness]` that hold it
 
-    def respelled(self, token: Token) -> Token:
-        """`attrappe` and `assome` are verbs all the same."""
-        if token.tags or token.word in self.story.branches or len(token.word) < MIN_RESPELLED:
-            return token
-        known = self.spellings.get(_REPEATED.sub(r"\1", token.word))
-        return replace(token, word=known) if known else token
+    def respelled(self, tokens: Tokens) -> list[Token]:
+        """`attrappe` and `recogne` are verbs all the same. Adverbs are dropped, as they would cut phrases in two."""
+        kept: list[Token] = []
+        for token in tokens:
+            word = token.word
+            if word in self.story.branches or token.tags or len(word) < MIN_RESPELLED:
+                if Tag.ADVERB not in self.story.of(word) or Tag.VERB not in self.story.of(at(kept, len(kept) - 1).word):
+                    kept.append(token)
+                continue
+            stems = [word, *(word.removeprefix(prefix) for prefix in self.spelling.again)]
+            if known := next(
+                filter(None, (self.verbs_by_sound.get(self.spelling.sound(stem)) for stem in stems)), None
+            ):
+                kept.append(replace(token, word=known))
+            elif not word.endswith((*self.spelling.adverbs,)) or Tag.DETERMINER in self.story.of(
+                at(kept, len(kept) - 1).word
+            ):
+                kept.append(token)
+        return kept
 
     def with_mistyped_traits(self, tokens: list[Token]) -> list[Token]:
         """`jet de Dextérié`, `Force+Bagare`: only where a trait is due, and one letter away from it."""
@@ -108,33 +160,63 @@ class Vocabulary:
 
 @cache
 def vocabulary(language: Language, system: System) -> Vocabulary:
-    data, own = load(language, "prose"), system_words(language, system)
-    conjugator = Conjugator(data["conjugation"], *(_listed(data["verbs"][key]) for key in BEFORE_VERB))
+    data, told, own = load(language, "prose"), load(language, "prose_story"), system_words(language, system)
+    spelling = Spelling(**data["spelling"])
+    conjugator = Conjugator(data["conjugation"], *(_listed(told["verbs"][key]) for key in BEFORE_VERB))
     story, rolls = _common(data), _common(data)
-    for tag, phrases in data["verbs"].items():
-        if tag not in BEFORE_VERB:
-            conjugator.add(story, _listed(phrases), "verb", tag)
-    for table, lexicon in (("clauses", story), ("nouns", story), ("talk", story), ("talk", rolls), ("rolls", rolls)):
-        for tag, phrases in data[table].items():
-            lexicon.add_all(_listed(phrases), tag)
+    for tag, phrases in data["rolls"].items():
+        rolls.add_all(_listed(phrases), Tag(tag))
+    _add_traits(rolls, own)
+    _add_story_words(story, told, spelling, conjugator)
+    _add_actions(story, own, system, conjugator)
+    likeness = _add_likenesses(story, told["likeness"]["lines"].splitlines())
+    verbs = sorted((word for word, node in story.branches.items() if Tag.VERB in node.tags), key=len, reverse=True)
+    sounds = {spelling.sound(word): word for word in verbs}
+    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator, spelling, sounds, likeness)
+
+
+def _add_traits(rolls: Lexicon, own: SystemWords) -> None:
     for trait, names in own.traits.items():
         for words in map(words_of, names):
-            for spelling in product(*map(_singular_or_plural, words)):
-                rolls.add(spelling, "trait", f"trait:{trait}")
-                for length in range(MIN_ABBREVIATION, len(spelling[-1]) if len(spelling) > 1 else 0):
-                    rolls.add((*spelling[:-1], spelling[-1][:length]), "trait", f"trait:{trait}")  # `Armes bl.`
+            for form in product(*map(_singular_or_plural, words)):
+                rolls.add(form, Tag.TRAIT, f"trait:{trait}")
+                for length in range(MIN_ABBREVIATION, len(form[-1]) if len(form) > 1 else 0):
+                    rolls.add((*form[:-1], form[-1][:length]), Tag.TRAIT, f"trait:{trait}")  # `Armes bl.`
+
+
+def _add_story_words(story: Lexicon, told: Mapping[str, Any], spelling: Spelling, conjugator: "Conjugator") -> None:
+    for tag, phrases in told["verbs"].items():
+        if tag not in BEFORE_VERB:
+            conjugator.add(story, spelling.with_variants(_listed(phrases)), Tag.VERB, Tag(tag))
+    for tag, phrases in told["clauses"].items():
+        story.add_all(spelling.with_variants(_listed(phrases)), Tag(tag))
+    for tag, phrases in told["nouns"].items():
+        for first, *rest in map(words_of, _listed(phrases)):
+            story.add((first, *rest), Tag(tag))
+            story.add((f"{first}s", *rest), Tag(tag))
+
+
+def _add_actions(story: Lexicon, own: SystemWords, system: System, conjugator: "Conjugator") -> None:
+    """A word that both `!action` and a story use for an action is its name, and may be a noun."""
+    classes = {system.action_for(common): tag for common, tag in reversed(VERB_CLASSES.items())}
     for key, action in own.actions.items():
-        tags = ("verb", VERB_CLASSES[key]) if key in VERB_CLASSES else ("special", f"action:{key}")
-        conjugator.add(story, action.prose, *tags)
-        if key not in VERB_CLASSES:
+        tags: list[str] = [classes[key]] if key in classes else [Tag.SPECIAL, f"action:{key}"]
+        conjugator.add(story, action.prose, Tag.VERB, *tags)
+        story.add_all(set(action.prose) & set(action.words), Tag.REMEDY if key == HEAL else Tag.TECHNIQUE)
+        if key not in classes:
             story.add_all(action.words, f"typed:{key}")
-    verbs = [word for word, node in story.branches.items() if "verb" in node.tags]
-    spellings = (
-        {_REPEATED.sub(r"\1", word): word for word in sorted(verbs, key=len, reverse=True)}
-        if data["spelling"]["loose_doubles"]
-        else {}
-    )
-    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator, spellings)
+
+
+def _add_likenesses(story: Lexicon, lines: list[str]) -> dict[str, tuple[str, ...]]:
+    likeness: dict[str, tuple[str, ...]] = {}
+    for number, line in enumerate(lines):
+        people, _, marks = map(_listed, line.partition(";"))
+        for words in map(words_of, people):
+            if not story.of(words[0]) & {Tag.LOOKS, Tag.FOE, Tag.ANYBODY, Tag.ALLY, Tag.MATE} or len(words) > 1:
+                story.add(words, Tag.PERSON)
+        for word in (words[0] for words in map(words_of, people + marks) if len(words) == 1):
+            likeness[word] = (*likeness.get(word, ()), f"#{number}")
+    return likeness
 
 
 def _arguments(own: SystemWords, conjugator: "Conjugator") -> tuple[Lexicon, Lexicon]:
@@ -150,8 +232,8 @@ def _arguments(own: SystemWords, conjugator: "Conjugator") -> tuple[Lexicon, Lex
 
 def _common(data: Mapping[str, Any]) -> Lexicon:
     lexicon = Lexicon()
-    for tag, phrases in data["words"].items():
-        lexicon.add_all(_listed(phrases), tag)
+    for tag, phrases in (*data["words"].items(), *data["talk"].items()):
+        lexicon.add_all(_listed(phrases), Tag(tag))
     for kind, first in (("number", 0), ("ordinal", 1)):
         for worth, forms in enumerate(_listed(data["counting"][kind]), first):
             lexicon.add_all(forms.split("/"), kind, f"worth:{worth}")

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from forumbot.reading.context import Context
 from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, joined, skip, words_of
 
 MIN_PART = 3  # letters in a word that can stand for a whole name
@@ -116,6 +117,16 @@ class Roster:
         word, before = words[place], at(words, place - 1)
         if word.is_capitalised:
             return False
+        if before.has(Tag.FIRST, Tag.THIRD, Tag.MY, Tag.HIS, Tag.YOUR) and word.has(
+            Tag.VERB, Tag.BODY, Tag.THING, Tag.WEAPON
+        ):
+            return True
+        if (
+            key.has("title")
+            and word.has(Tag.LOOKS, Tag.BODY, Tag.THING, Tag.WEAPON, Tag.FIST)
+            and not at(words, place + 1).is_capitalised
+        ):
+            return True  # `le petit` need not be Petit Tom
         if uses_capitals and word.has("verb", "weapon", "body") and not before.has("determiner"):
             return True
         is_noun = (key.has("title") and not before.has("indefinite")) or (

@@ -20,6 +20,7 @@ MAX_ARGUMENTS = 20
 class Text:
     text: str
     is_hrp: bool
+    is_line: bool
     words: list[Token]  # only the names are found
     story: list[Token]  # tagged for deeds
     rolls: list[Token]  # tagged for dice
@@ -61,7 +62,7 @@ def tagged(parts: Parts, context: Context) -> Post:
             for argument in arguments_in(clause, words.typed_arguments, words, context.system)
         ]
         free = [token for token in found if not any(argument.covers(token) for argument in arguments[:MAX_ARGUMENTS])]
-        story = words.story.tag([words.respelled(token) for token in free])
+        story = words.story.tag(words.respelled(free))
         rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
         rolls = words.with_mistyped_traits(rolls)
         if passage.is_hrp or context.is_gm:
@@ -71,7 +72,7 @@ def tagged(parts: Parts, context: Context) -> Post:
         if passage.is_hrp:
             story = [_as_typed_action(token) for token in story]
         title = words.story.tag(roster.find(scan(passage.title)))
-        return Text(passage.text, passage.is_hrp, found, story, rolls, title, arguments)
+        return Text(passage.text, passage.is_hrp, passage.is_line, found, story, rolls, title, arguments)
 
     return Post(context, words, tuple(map(text_of, parts.passages, stories(parts.passages, speakers, words.story))))
 

@@ -23,7 +23,7 @@ TURNS, RUNS, MAX_ROUNDS = 6, 100, 60
 Posts = list[tuple[str, Node]]  # each with its author
 
 
-def sample_fight(system: FileSystem, language: Language) -> tuple[Posts, str]:
+def sample_fight(system: FileSystem, language: Language, runs: int = RUNS) -> tuple[Posts, str]:
     """The first turns, in which the file's actions are tried one after another; then how whole fights go."""
     said, words = keywords.catalogue(language)["sample"], system_words(language, system)
     gm, *players = (Account(name, number) for number, name in enumerate(said["cast"], 1))
@@ -46,7 +46,7 @@ def sample_fight(system: FileSystem, language: Language) -> tuple[Posts, str]:
             break
         action = _affordable(system, fight.scene, player.name, actions)
         fight = post(player, said["action"].format(action=words.actions[action].words[0])).fight
-    return posts, _summary(system, roster, language)
+    return posts, _summary(system, roster, language, runs)
 
 
 def _affordable(system: FileSystem, scene: Scene, name: str, actions: Iterator[str]) -> str:
@@ -57,13 +57,13 @@ def _affordable(system: FileSystem, scene: Scene, name: str, actions: Iterator[s
     return PASS
 
 
-def _summary(system: FileSystem, roster: Scene, language: Language) -> str:
+def _summary(system: FileSystem, roster: Scene, language: Language, runs: int) -> str:
     said, dice = keywords.catalogue(language)["sample"], Random(0)
     if len(roster.fighters) < 2 or system.definition.moves[ATTACK].price.is_learnt:
         return ""
-    total = simulation.tally(simulation.play_out(system, roster, dice, MAX_ROUNDS) for _ in range(RUNS))
+    total = simulation.tally(simulation.play_out(system, roster, dice, MAX_ROUNDS) for _ in range(runs))
     if not total.rounds:
-        return str(said["endless"].format(runs=RUNS, limit=MAX_ROUNDS))
+        return str(said["endless"].format(runs=runs, limit=MAX_ROUNDS))
     one, other = (total.wins[fighter.side] for fighter in roster.fighters.values())
-    figures = {"one": one, "other": other, "rest": RUNS - one - other, "rounds": round(median(total.rounds))}
-    return str(said["summary"].format(runs=RUNS, **figures))
+    figures = {"one": one, "other": other, "rest": runs - one - other, "rounds": round(median(total.rounds))}
+    return str(said["summary"].format(runs=runs, **figures))

@@ -8,6 +8,7 @@ from forumbot.languages import Language
 from forumbot.systems import keywords
 from forumbot.systems.wording import Wording
 from rules.custom import formula as f
+from rules.custom.analysis import has_dice
 from rules.custom.definition import Consequences, Definition, Effect, Field, Influence, Move, Price, Track
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, number
 from rules.scene import ATTACK, FLEE, HEALTH
@@ -65,7 +66,9 @@ class Explainer:
         yield self._said["paces"][definition.pace]
         if definition.initiative:
             scores = self._said["then"].join(map(self._formula, definition.initiative))
-            yield self._say("initiative_each_round" if definition.rerolls_initiative else "initiative", scores=scores)
+            is_rolled = any(has_dice(definition, one) for one in definition.initiative)
+            once = "initiative_rolled" if is_rolled else "initiative"
+            yield self._say("initiative_each_round" if definition.rerolls_initiative else once, scores=scores)
         else:
             yield self._say("no_initiative")
         if definition.awaits_answers:
@@ -102,7 +105,7 @@ class Explainer:
                 parts.append(
                     self._say("opposed" if role == ROLL and move.is_opposed else role, value=self._formula(formula))
                 )
-            elif role.startswith("="):
+            elif role.startswith("=") and not (is_alike and formula == attack.values.get(role)):
                 parts.append(f"{self._shown(role[1:])} = {self._formula(formula)}")
         usual = [*self._consequences(move.consequences), *([self._say("flees")] if key == FLEE else [])]
         is_sure = move.success == number(1) and not move.results

@@ -79,8 +79,8 @@ class Formulas:
         text = " ".join(text.replace("œ", "oe").split())
         links = "|".join(map(re.escape, keywords.spellings("formula")["points_of"]))
         for name in sorted(self.gauges, key=len, reverse=True):
-            stem = re.escape(plain(name).removesuffix("s"))
-            if found := re.fullmatch(rf"(.*?[\w)%]) (?:(?:{links}) ?)?{stem}s?|{stem}s? ([0-9].*)", plain(text)):
+            stem = re.escape(re.sub("(?<=...)e?[sx]$", "", plain(name))) + "e?[sx]?"  # singular or plural
+            if found := re.fullmatch(rf"(.*?[\w)%]) (?:(?:{links}) ?)?{stem}|{stem} ([0-9].*)", plain(text)):
                 return self.gauges[name], text[slice(*found.span(1 if found[1] else 2))]
         return None, text
 

@@ -117,6 +117,9 @@ def _usual_aim(key: str, own: Keys) -> Aim:
     if key == HEAL or roles & {HEALING, "lifts"}:
         return "ally"
     is_aimed = roles & set(_ON_TARGET) or any(role.startswith(_OWN_VALUE) for role in roles)
+    gained = re.findall(r"\w+", plain(str(own["gains"].value))) if "gains" in own else []
+    if set(gained) & set(keywords.spellings("keys")[DAMAGE]):  # it drains what it deals
+        return "enemy"
     if not is_aimed and "target_gains" in roles:
         return "ally"
     return "self" if not is_aimed and roles & {"gains", "own_effect"} else "enemy"
@@ -124,6 +127,23 @@ def _usual_aim(key: str, own: Keys) -> Aim:
 
 def _rows(results: Entry) -> list[Entry]:
     return results.items() if isinstance(results.value, list) else results.sorted_out(("by",))[1]
+
+
+def _succeeds(row: Entry, name: str, keys: Keys, usual: Consequences) -> bool:
+    """Where the action's own consequences hang on it, it is asked for rather than guessed."""
+    if "success" in keys:
+        return keys["success"].flag()
+    stated = {role for role, entry in keys.items() if entry.value != 0 and entry.as_flag() is not False}
+    if stated & {*_ON_TARGET, HEALING}:
+        return True
+    words, named = set(re.findall(r"\w+", plain(name))), keywords.spellings("values")
+    if words & set(named["miss"]) or DAMAGE in keys:
+        return False
+    if words & set(named["hit"]):
+        return True
+    if usual != Consequences() and not stated & {"suffers", "riposte", "defeat"}:
+        row.fail("success_or_not", name=name)
+    return "gains" in keys and usual == Consequences()
 
 
 def read_price(keys: Keys, formulas: Formulas) -> Price:
@@ -203,12 +223,7 @@ class MoveReader:
         if cases is None and "if" not in keys and plain(name) in self._faces:
             cases = Cases(words=(plain(name),), text=name)
         own = self._consequences(keys, is_action=False)
-        if "success" in keys:
-            succeeds = keys["success"].flag()
-        else:
-            harms = any(role in keys and keys[role].value not in (0, False) for role in (*_ON_TARGET, HEALING))
-            is_named_so = plain(name).split()[0] in keywords.spellings("values")["hit"] and DAMAGE not in keys
-            succeeds = harms or is_named_so or ("gains" in keys and usual == Consequences())
+        succeeds = _succeeds(row, name, keys, usual)
         condition = self._formulas.condition(keys["if"], "exchange") if "if" in keys else None
         return Result(name, cases, condition, succeeds, own)
 

@@ -48,7 +48,7 @@ class _Builder:
             gauges={key: self._shown(track.name) for key, track in definition.gauges.items()},
             pairings=dict(self._pairings()),
             purposes=said["purposes"] | values,
-            terms=said["terms"] | values | {name: self._shown(name) for name in names},
+            terms=said["terms"] | values | {name: self._shown(name).rstrip(" .!") for name in names},
             notes=said["notes"],
             errors=said["errors"],
         )

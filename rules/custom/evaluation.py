@@ -268,6 +268,9 @@ class Evaluator:
             case "double":
                 amount = self.amount(first, view)
                 return replace(amount, groups=amount.groups * 2)
+            case "min" | "max" if not is_exact:
+                amounts = [self.thrown(operand, view) for operand in formula.operands]
+                return (min if formula.sign == "min" else max)(amounts, key=lambda amount: amount.value)
             case "if":
                 return self.amount(others[0 if self.holds(first, view) else 1], view)
             case sign if sign in f.LOGIC or sign in f.COMPARISONS:

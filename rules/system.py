@@ -40,6 +40,7 @@ class Parameter:
     default: Value | None = None  # for options and house rules
     minimum: int = -1000
     maximum: int = 1000
+    implies: str = ""  # the action that goes without saying, if this option may be typed first or alone
     item_of: str = ""  # a `texts` parameter whose list this flag's words go on, if they come right after it
     is_ruling: bool = False  # of an action: it is taken on the player's word, so only where a GM can contest it
 

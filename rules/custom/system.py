@@ -14,6 +14,7 @@ from rules.dice import Dice
 from rules.errors import MissingTrait, RuleError
 from rules.scene import (
     ATTACK,
+    DEFEND,
     FLEE,
     HEAL,
     HEALTH,
@@ -55,7 +56,13 @@ class CustomSystem(System):
             *(Action(key, "opponent" if move.aim == "enemy" else "optional") for key, move in moves.items())
         )
         self.action_parameters = tuple(
-            Parameter(name, "flag") if one.most == 1 else Parameter(name, "number", minimum=0, maximum=one.most)
+            Parameter(
+                name,
+                "flag" if one.most == 1 else "number",
+                minimum=0,
+                maximum=one.most,
+                implies=DEFEND if one.is_answer or (one.influence.taken and not one.influence.dealt) else ATTACK,
+            )
             for name, one in definition.options.items()
         )
         self.named_dice = {

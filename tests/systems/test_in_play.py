@@ -9,14 +9,16 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.verification import Verification
+from forumbot.clerk import Clerk
 from forumbot.cli import main
 from forumbot.languages import LANGUAGES, system_words
 from forumbot.offline.sample_fight import sample_fight
 from forumbot.systems import BUILT_IN, Systems
 from forumbot.systems.example import example
 from forumbot.systems.loading import load_system, read_system
-from tests.site.forum import STAFF, Forum, crawl
+from tests.site.forum import BOT, STAFF, Forum, crawl
 from tests.systems.fights import HEALTHY, A, B, fight, gauges, play
 from tests.thread import Game
 
@@ -53,12 +55,21 @@ def test_the_five_steps():
 
 
 def test_the_forums_dice_serve_for_the_roll_and_the_defence():
-    game = fight(f'{HEALTHY}[attaque]\njet = "1d6"\ndéfense = "1d6"\ndégâts = "marge"', options=", dés forum")
-    play(game, "attaque")
+    game = fight(
+        f'{HEALTHY}[attaque]\njet = "1d6"\ndéfense = "1d6"\ndégâts = "marge"', options=", dés forum, rythme strict"
+    )
+    play(game, "attaque", "passe")
     for name, face in ((A, 6), (B, 2)):
         assert game.state == (3, name)
         game.post("Le Destin", f"Le membre '{name}' a effectué l'action suivante : Lancer de dés\n\n'D6' : {face}")
     assert (game.health(B), [roll["source"] for roll in game.thread.outcome()["rolls"]]) == (96, ["forum"] * 2)
+
+
+def test_turn_by_turn_a_named_die_of_the_forum_comes_with_its_post():
+    game = fight((HERE / "real/winning-face.toml").read_text("utf-8"), options=", dés forum")
+    thrown = f"Le membre '{A}' a effectué l'action suivante : Lancer de dés\n\n'Duel die' : Disarmed"
+    game.backlog((A, "!action attaque"), ("Le Destin", thrown))
+    assert (game[B].out, game.rolls) == (True, [(A, 6)])
 
 
 def test_a_correction_keeps_the_dice():
@@ -73,14 +84,15 @@ def test_a_duel_keeps_its_rules_when_the_file_changes_or_goes():
     game.post(A, f"!défi {B} : lames")
     game.post(B, "!accepte")
     for systems in ([read_system(LAMES.replace("5 + Force", "30"))], []):
-        game.thread.clerk.house = replace(game.thread.clerk.house, systems=Systems([*BUILT_IN, *systems]))
+        game.thread = replace(game.thread, systems=Systems([*BUILT_IN, *systems]))  # as after a restart
         play(game, "attaque")
     assert (game.health(A), game.health(B)) == (33, 33)
 
 
 def test_the_site_the_seals_and_a_secret(tmp_path):
     forum = Forum(tmp_path)
-    forum.clerk.house = replace(forum.clerk.house, systems=Systems([read_system(LAMES), *BUILT_IN]))
+    house = replace(forum.clerk.house, systems=Systems([read_system(LAMES), *BUILT_IN]))
+    forum.clerk = Clerk(forum.ledger, house, SealedDealer(forum.ledger), BOT)
     forum.post("MJ", "!pnj Ombre : Force 731, Agilité 587, PV 919, Mana 863", STAFF)
     forum.post("MJ", "!combat Lames\n!pj Aude : PV 1000\n!pnj Ombre")
     forum.post("Aude", "!action Boule de feu")

@@ -85,6 +85,16 @@ def test_a_blow_waits_for_its_answer_whoever_strikes():
     assert game.health(B) == 96
 
 
+@pytest.mark.parametrize(
+    ("typed", "action"),
+    [("esquive", "defend"), (f"attaque {A} puis esquive", "attack"), ("esquive et frappe", "attack")],
+)
+def test_an_option_may_come_first_last_or_alone(typed, action):
+    game = fight(ANSWERED)
+    play(game, "attaque", typed)
+    assert (game.poll.read[-1].get("action") or game.poll.read[0]["action"], game[B].left("Souffle")) == (action, 1)
+
+
 def test_a_riposte_brings_no_other():
     game = fight(f'{BLOW}riposte = "oui"')
     play(game, "attaque")
@@ -156,7 +166,7 @@ def test_ranked_techniques():
 
 
 def test_dice_pools():
-    game = invented("dice-pools", "Santé 5/7, Sang 2/10", dice=([9, 6, 7, 8, 8, 8, 8, 1], [1, 6, 1, 1]))
+    game = invented("dice-pools", "Santé 5/7, Sang 2/10", dice=([9, 6, 7, 8, 8, 8, 8], [1, 6, 1, 1, 7, 2]))
     play(game, "Morsure, effort, puissance du sang 1")
     # Two hits and the effort against one; then 3 + 2 - 1 dice of wounds, all hits, less one soaked.
     assert (gauges(game, A), gauges(game, B)) == ([5, 4, 2], [4, 10, 3])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import Argument, arguments_of
-from forumbot.reading.commands.chains import links
+from forumbot.reading.commands.chains import action_first, links
 from forumbot.reading.commands.lexicon import Lexicon, action_words, after, keyword, split_goal, without
 from forumbot.reading.commands.limits import short
 from forumbot.reading.commands.names import Names, Roster, which_one
@@ -16,15 +16,16 @@ from rules.system import Action
 
 
 def starts_with_action(text: str, context: Context) -> bool:
-    text = without(text, "subject")
+    text = action_first(without(text, "subject"), context)
     first = links(text, context)[0] if context.system.chains_actions else text
     return action_words(context.language, context.system).leading(first) is not None
 
 
 def read_intention(text: str, actors: Names, context: Context) -> Intention:
+    text = action_first(without(text, "subject"), context)
     if not context.system.chains_actions:
         return _read_action(text, actors, context)
-    first, *others = (_read_action(link, actors, context) for link in links(without(text, "subject"), context))
+    first, *others = (_read_action(link, actors, context) for link in links(text, context))
     # In `poing, puis pied sur Bran`, both are for Bran.
     aimed = [one for one in (first, *others) if context.system.action(one.action).target == "opponent"]
     if aimed and aimed[0] is first and not first.targets:
@@ -33,7 +34,6 @@ def read_intention(text: str, actors: Names, context: Context) -> Intention:
 
 
 def _read_action(text: str, actors: Names, context: Context) -> Intention:
-    text = without(text, "subject")
     actions = action_words(context.language, context.system)
     found = actions.leading(text)
     if found is None:
@@ -162,7 +162,7 @@ class _IntentionReader:
         arguments, weapon = [], None
         while text:
             if first := self._parameters.first(text) or self._parameters.first(
-                without(text, "and", "with", "at", "one").removeprefix("1 ")
+                without(text, "and", "then", "with", "at", "one").removeprefix("1 ")
             ):
                 arguments.append(first[0])
                 text = first[1]

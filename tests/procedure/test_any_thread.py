@@ -45,6 +45,7 @@ BY_ANYONE = (
     *("[HRP]{n} au dé[/HRP]", "[HRP]j'ai fait {n}[/HRP]", "[HRP]{n} succès[/HRP]", "total", "{other}"),
     *("1", "2", "ok", "non", "Action : je pare", "Action : je cogne {other}", "[HRP]à qui de jouer ?[/HRP]"),
     *("!ordre {action} {other}", "!absent 2j", "!délègue {other}", "!état", "!journal", "!aide", "!fiche {trait} {n}"),
+    *("!accepte", "!refuse", "!annule", "!corrige {name} : {action} {other}"),
 )
 BY_GM = (
     *("!suite", "!annule", "!annule {n}", "!corrige {name} : +{n}", "!corrige {n} {name} : -{n}"),
@@ -64,7 +65,7 @@ class AnyThread(RuleBasedStateMachine):
     system = patch = None
 
     @initialize(
-        pace=st.sampled_from(["strict", "rapide", "alterné"]),
+        pace=st.sampled_from(["strict", "rapide", "alterné", "duel"]),
         options=st.sets(st.sampled_from(["délai 48h", "validation MJ", "dés forum"]), max_size=2),
     )
     def open(self, pace, options):
@@ -76,9 +77,20 @@ class AnyThread(RuleBasedStateMachine):
         roster = [f"!pj {name} : {sheet}" for name in PLAYERS] + [f"!pnj Voyou x2 : {sheet}", "!pnj Roche"]
         weapons = [f"!arme Marc : {weapon}", f"!arme Voyou 2 : {weapon}"]
         self.game.post(
-            "MJ", "\n".join([f"!combat {', '.join([self.system, pace, *sorted(options)])}", *roster, *weapons])
+            "MJ",
+            "\n".join(
+                [
+                    f"!combat {', '.join([self.system, pace.replace('duel', 'alterné'), *sorted(options)])}",
+                    *roster,
+                    *weapons,
+                ]
+            ),
         )
-        assert self.game.state in ([(1, name) for name in NAMES] if pace == "alterné" else [(1, *NAMES)])
+        if pace == "duel":
+            for author, text in (("MJ", "!fin"), ("Guillaume", f"!défi Marc : {self.system}"), ("Marc", "!accepte")):
+                self.game.post(author, text)
+            assert self.game.fight.settings.is_duel
+        assert self.game.state in ([(1, *NAMES)] if pace in ("strict", "rapide") else [(1, name) for name in NAMES])
 
     def _new_ledger(self):
         """With the real, sealed dice. Their seeds are numbered, so that a failure can be played again."""
@@ -219,6 +231,7 @@ class AnyThread(RuleBasedStateMachine):
         assert fight.wait is not None
         assert fight.clock.prompt_post is not None or self.game.thread.ledger.outbox.waiting(TOPIC)
         assert fight.awaited or fight.wait.reason == "roster"
+        assert not (fight.settings.is_duel and fight.wait.reason in ("ruling", "trait"))
         if fight.wait.reason in ("intentions", "dice"):
             assert not any(self.game[name].out for name in fight.awaited)
         if fight.takes_turns and fight.wait.reason == "intentions":

@@ -258,3 +258,11 @@ def test_a_monster_that_is_not_marked_cannot_be_challenged(monsters):
     game = Game(bestiary=monsters)
     game.post("Guillaume", "!défi Dragon : d20")
     assert game.fight.status == "idle"
+
+
+def test_the_forums_die_counts_when_it_comes_with_the_post():
+    game = duel()
+    thrown = "Le membre '[b]Guillaume[/b]' a effectué l'action suivante : [b]Lancer de dés[/b][hr]'D6' : [b]6[/b]"
+    game.backlog(("Guillaume", "!action attaque Marc"), ("Le Destin", thrown))
+    assert [roll["source"] for roll in game.thread.outcome()["rolls"]] == ["forum"]
+    assert (game.health("Marc"), game.state) == (70, (1, "Marc"))

@@ -50,7 +50,7 @@ class Share:
 
     def wrote(self, phrase: str, *, is_their_fighters: bool) -> bool:
         """Where two members wrote the same words, they are this one's only in their own fighter's mouth."""
-        words = letters(phrase)
+        words = letters(phrase.partition("→")[0]) or letters(phrase)  # what follows is the face that a die drew
         if not words or words not in self.own_words:
             return False
         return is_their_fighters or (len(words) >= _SHORTEST_PHRASE and words not in self.others_words)

@@ -23,6 +23,7 @@ GAP = "…"
 
 _NEVER = {"key", "fight", "reference", "state", "status", "kind", "source", "system", "ticket", "formula", "salt"}
 _ACCOUNT_NAMES = ("account", "author", "expected", "gm")
+_EITHER = ("roller", "names")  # a fighter, or else a member; `names` are the faces of a die that draws lots
 _ADDRESSES = ("url", "request_url", "answer_url")
 _PEOPLES_WORDS = (*PHRASES, *WHOLE_TEXTS, *_ADDRESSES, "title", "label", "word", "rest", "definition")
 _SHORTEST_QUOTE = 20  # in letters; anything shorter may be another's words by chance
@@ -111,15 +112,14 @@ class Redaction:
             return ""
         if key in _PEOPLES_WORDS:
             return text
-        if key in _ACCOUNT_NAMES or (key == "roller" and text not in self._share.characters):
+        if key in _ACCOUNT_NAMES or (key in _EITHER and text not in self._share.characters):
             return self._alias(text) if self._is_them(text, key) else text
         return self._character_names.replaced(text, self._characters) if self._characters else text
 
     def _is_them(self, who: object, key: str) -> bool:
-        """A `roller` is a fighter, or else a member who has none."""
         if not isinstance(who, str):
             return self._member.holds(who)
-        if key == "fighter" or (key == "roller" and who in self._share.played | self._share.strangers):
+        if key == "fighter" or (key in _EITHER and who in self._share.played | self._share.strangers):
             return who in self._share.played
         return who not in self._share.namesakes and self._member.is_(named(who))
 

@@ -66,4 +66,5 @@ class Story:
         for name, reading in self._readings.items():
             by_side.setdefault(self._sides.get(name, "") if len(self._readings) > _DUEL else "", []).append(reading)
         shown = [span(joined(readings, " · "), ".") for readings in by_side.values()]
-        return [voice.labelled(bold(voice.say("exchange.readings")), first) for first in shown[:1]] + shown[1:]
+        label = bold(voice.say("exchange.readings" if len(self._readings) > 1 else "exchange.reading"))
+        return [voice.labelled(label, first) for first in shown[:1]] + shown[1:]

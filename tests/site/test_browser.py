@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from adapters.forum import Account
 from forumbot.site import serve_site
+from forumbot.site.characters import page_of
 from forumbot.site.report import write_report
 from tests.browser import open_page
 from tests.site.forum import PRIVATE, PUBLIC, TOKEN
@@ -44,7 +45,7 @@ def test_every_page_fits_a_phone_in_both_themes_within_its_policy(played):
         complaints, backgrounds = [], set()
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.request.post(f"{url}/fr/login.html", form={"token": TOKEN})
-        for name in ("index", "fight-1-1", "fight-2-0", "rolls", "flags", "fairness", "login"):
+        for name in ("index", "fight-1-1", "fight-2-0", "roll-1-1-2", page_of("Aude"), "rolls", "flags", "fairness"):
             assert page.goto(f"{url}/fr/{name}.html").ok
             page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
             assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], name

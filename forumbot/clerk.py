@@ -66,7 +66,9 @@ class Clerk:
         new_reference: Callable[[], str] = references.new,
     ) -> None:
         self._ledger, self.house, self._bot, self._new_reference = ledger, house, bot, new_reference
-        self._services = Services(house, dealer, bestiary, ledger.steps, ledger.sheets, self._section_of)
+        self._services = Services(
+            house, dealer, bestiary, ledger.steps, ledger.sheets, self._section_of, ledger.posts.authors
+        )
         self._sealer = dealer if isinstance(dealer, SealedDealer) else None
         self._signer = Signer(ledger, house.language) if self._sealer else None
 
@@ -276,7 +278,7 @@ class Clerk:
             return compose(house.language, house.systems, [(fight.settings, Notice("untold"))], fight, [])
 
     def _save(self, fight: Fight, now: float) -> None:
-        is_blank = not (fight.number or fight.rolls or fight.proposals or fight.challenges)
+        is_blank = fight == lifecycle.idle(fight.topic, self.house.systems)
         if not is_blank or self._ledger.fights.latest(fight.topic):  # or a declined challenge would stay
             self._ledger.fights.save(fight, now, deadlines.next_alarm(fight))
 

@@ -12,3 +12,11 @@ class Refusal(Exception):
         super().__init__(key, values)
         self.key = key
         self.values = values
+
+
+class SystemsRefusal(Refusal):
+    """To be worded in that game system, which is not the topic's."""
+
+    def __init__(self, system: str, key: str, values: dict[str, int | str]) -> None:
+        super().__init__(key, **values)
+        self.system = system

@@ -5,6 +5,7 @@ from typing import TypeVar, cast
 
 from forumbot.model.events import (
     Asked,
+    Called,
     Card,
     Chances,
     Change,
@@ -19,6 +20,7 @@ from forumbot.model.events import (
     Noted,
     Notice,
     Opened,
+    Opposed,
     OptionsChanged,
     Overridden,
     Planned,
@@ -27,10 +29,12 @@ from forumbot.model.events import (
     Roster,
     RoundEnded,
     Settled,
+    SheetChanged,
     Tested,
     Voided,
 )
 from forumbot.model.prompt import Prompt
+from forumbot.model.sheet import Edit, Effect
 from rules.dice import Dice, Roll
 from rules.scene import HEALTH, Fighter, Gauge, Intention
 from rules.table import Check, Note, Rolled
@@ -41,7 +45,7 @@ _HARMLESS_VALUES = ("other", "comrade", "blow", "band", "effect")  # of a note: 
 # Once the cases below have been ruled out. Any other kind of event is private until it is given its place here.
 _SAFE_AS_THEY_ARE = (
     *(Asked, Chances, Closed, Consulted, Demanded, DieCast, Noted, Notice, Planned, Refused, Rewound),
-    *(RoundEnded, Settled, Tested, Voided),
+    *(Called, Opposed, RoundEnded, Settled, Tested, Voided),
 )
 NO_DICE = Dice(())
 ROUGH_STEPS = 3  # a secret fighter's health is shown as whole, hurt, badly hurt or gone
@@ -75,6 +79,8 @@ def _public(item: Event | Prompt) -> Event | Prompt | None:
 
 def _aside(item: Event | Prompt) -> Event | Prompt | None:
     match item:
+        case SheetChanged():
+            return _sheet_changed(item)
         case Noted(is_secret=True):
             return replace(item, intention=_intention(item.intention))
         case Tested(is_secret=True):
@@ -88,6 +94,25 @@ def _aside(item: Event | Prompt) -> Event | Prompt | None:
             return replace(item, doubt=replace(doubt, draft=draft, readings=readings))
         case _:
             return item if isinstance(item, _SAFE_AS_THEY_ARE) else None
+
+
+def _sheet_changed(item: SheetChanged) -> SheetChanged:
+    """Of a secret fighter, only what the table sees: roughly how hurt, under what effects, and whether standing."""
+    item = replace(item, cards=tuple(_card(one, item.wound_gauges) if one.is_secret else one for one in item.cards))
+    if not any(change.is_secret for change in item.changes):
+        return item
+    changes = []
+    for change in item.changes:
+        wounds = [one.now for one in change.edits if one.aspect == "gauge" and one.name in item.wound_gauges]
+        rough = [_rough(gauge) for gauge in wounds if isinstance(gauge, Gauge)]
+        seen = [Edit("gauge", HEALTH, None, min(rough, key=lambda gauge: gauge.left))] if rough else []
+        seen += [
+            replace(one, was=None, now=Effect(one.now.last) if isinstance(one.now, Effect) else one.now)
+            for one in change.edits
+            if one.aspect in ("effect", "out")
+        ]
+        changes.append(replace(change, edits=tuple(seen)) if change.is_secret else change)
+    return replace(item, changes=tuple(changes), reason="", notes=())
 
 
 def _exchange(item: Planned | Settled) -> Planned | Settled:

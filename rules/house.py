@@ -11,4 +11,6 @@ class HouseRules:
     tables: dict[str, tuple[TableRow, ...]] = field(default_factory=dict)
     weapons: dict[str, str] = field(default_factory=dict)  # name, then its arguments as `!arme` takes them
     armour: dict[str, str] = field(default_factory=dict)  # name, then its arguments as a sheet takes them
+    keeps_wounds: bool = False
+    recovery: int = 0  # points a day, between two fights
     dice: dict[str, tuple[str, ...]] = field(default_factory=dict)  # named dice, each with its faces

@@ -22,7 +22,8 @@ from tests.thread import Game
 
 DOCS = Path(__file__).parent.parent / "docs"
 PLAYER, GM, DUEL, REPLAY = "guide-joueur.md", "reference-mj.md", "guide-duel.md", "replay.md"
-FIRST_FIGHT = "guide-mj.md"
+FIRST_FIGHT, CHARACTERS, DICE = "guide-mj.md", "personnages.md", "des.md"
+PLAYED = [PLAYER, FIRST_FIGHT, GM, DUEL, CHARACTERS, DICE]
 
 BLOCK = re.compile(r"<!-- nouveau fil(?: : (?P<dice>.*?))?(?P<unseen>\n(?s:.*?))? ?-->|```fil(?P<seen>\n(?s:.*?))```")
 HEADING = re.compile(r"^── (.+) ──\n", re.MULTILINE)
@@ -67,7 +68,7 @@ def send(game, post):
     return game.post(author, post.text, staff=place == "staff")
 
 
-@pytest.mark.parametrize(("dice", "posts"), [*threads(PLAYER), *threads(FIRST_FIGHT), *threads(GM), *threads(DUEL)])
+@pytest.mark.parametrize(("dice", "posts"), [thread for name in PLAYED for thread in threads(name)])
 def test_an_example_plays_as_the_guide_says(dice, posts):
     game = Game(dice=dice)
     for post in posts:
@@ -86,7 +87,7 @@ def test_an_example_plays_as_the_guide_says(dice, posts):
     assert game.flags == []
 
 
-@pytest.mark.parametrize("name", [PLAYER, FIRST_FIGHT, GM, DUEL])
+@pytest.mark.parametrize("name", PLAYED)
 def test_no_example_is_left_unplayed(name):
     posts = [post for thread in threads(name) for post in thread.values[1]]
     assert len(posts) + sum(bool(post.answer) for post in posts) == page(name).count("\n── ") > 0
@@ -112,6 +113,7 @@ BEFORE = {
     "!reprise": [("MJ", "!pause")],
     "!choix": ROLLED,
     "!corrige": NARRATED,
+    "!annule fiche": [("MJ", "!dégâts Marc : 1")],
     "!annule": NARRATED,
     "!jet Marc": NARRATED,
 }

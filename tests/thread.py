@@ -92,3 +92,9 @@ def duel(options="", dice=None, **settings):
 def brawl(options="", dice=None, **settings):
     """Guillaume and Marc against two thugs; nobody has declared."""
     return Game(f"!combat ethificat{options}\n{GUILLAUME}{MARC}{THUGS}", dice, **settings)
+
+
+def elsewhere(game, author, text, topic=7):
+    """Posts in another topic of the same forum, and gives the reply."""
+    post = game.thread.write(ACCOUNTS[author], text, topic)
+    return "\n".join(map(own_text, game.thread.poll([post], topic=topic).replies)).replace("\u00a0", " ")

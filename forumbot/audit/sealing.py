@@ -116,7 +116,7 @@ class SealedDealer:
 
     def _scopes_needed(self, fight: Fight) -> list[Scope]:
         if not fight.is_running:
-            return ["free"] if any(drawn.seal.scope == "free" for drawn in self._drawn.values()) else []
+            return ["free"] if fight.groups or any(one.seal.scope == "free" for one in self._drawn.values()) else []
         has_secrets = any(seat.is_secret for seat in fight.seats.values())
         return ["round", "free", "secret"] if has_secrets else ["round", "free"]
 

@@ -53,6 +53,11 @@ class Posts:
         query = "SELECT coalesce(min(id), 0) FROM posts WHERE topic = ? AND fight = ?"
         return int(self._db.execute(query, [topic, fight]).fetchone()[0])
 
+    def authors(self, topic: int) -> list[Account]:
+        """Each under the name that they last wrote with."""
+        query = "SELECT author, author_id, max(id) FROM posts WHERE topic = ? AND author_id NOT NULL GROUP BY author_id"
+        return [Account(name, number) for name, number, _ in self._db.execute(query, [topic])]
+
     def last_from(self, topic: int, post: int) -> int:
         """The newest post that is known in the topic, or `post` if none came after it."""
         query = "SELECT coalesce(max(id), ?1) FROM posts NOT INDEXED WHERE id > ?1 AND topic = ?2"

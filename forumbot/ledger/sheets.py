@@ -25,6 +25,7 @@ class SavedSheets:
 
     def save(self, sheet: SavedSheet) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO sheets (system, name, sheet) VALUES (?, ?, ?)",
+            """INSERT INTO sheets (system, name, sheet) VALUES (?, ?, ?)
+            ON CONFLICT (system, name) DO UPDATE SET sheet = excluded.sheet""",
             [sheet.system, fold(sheet.name), SHEET.to_json(sheet)],
         )

@@ -59,6 +59,9 @@ def _terms(voice: Voice, settings: Settings) -> list[Node]:
     if settings.read_back != READ_BACK:
         key = "opening.read_back" if settings.read_back else "opening.no_read_back"
         terms.append(voice.say(key, seconds=round(settings.read_back)))
+    if settings.keeps_wounds:
+        terms.append(voice.say("opening.keeps_wounds"))
+        terms += [voice.say("opening.recovery", points=settings.recovery)] if settings.recovery else []
     terms += [voice.say("opening.duel")] if settings.is_duel else []
     terms += [voice.say("opening.absent_defend")] if settings.absent_defend else []
     return terms + ([voice.say("opening.validation")] if settings.gm_validates else [])
@@ -93,7 +96,11 @@ def rewound(voice: Voice, event: Rewound) -> Node:
 
 def demanded(voice: Voice, event: Demanded) -> Node:
     check, roll = event.check, sums.due(voice, event.check)
-    return voice.say("rolls.demanded", fighter=_with_reason(check.fighter, event.reason), roll=roll)
+    return voice.say(
+        "rolls.demanded_of" if event.system else "rolls.demanded",
+        fighter=_with_reason(check.fighter, event.reason),
+        roll=roll,
+    )
 
 
 def tested(voice: Voice, event: Tested) -> Node:

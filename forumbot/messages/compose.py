@@ -8,7 +8,7 @@ from typing import Any
 from adapters.tree import Node
 from forumbot.languages import Language
 from forumbot.languages.texts import STANDARD, Texts
-from forumbot.messages import answers, exchanges, fighters, prompts, questions, refusals
+from forumbot.messages import answers, characters, exchanges, fighters, prompts, questions, refusals
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.story import Story
@@ -37,6 +37,9 @@ _LINES: dict[type, Callable[[Voice, Any], Node]] = {
     events.Rewound: answers.rewound,
     events.Demanded: answers.demanded,
     events.Tested: answers.tested,
+    events.Called: characters.called,
+    events.Opposed: characters.opposed,
+    events.SheetChanged: characters.changed,
 }
 
 Told = tuple[Settings, Event]
@@ -44,6 +47,8 @@ Told = tuple[Settings, Event]
 
 
 def is_told(event: Event) -> bool:
+    if isinstance(event, events.SheetChanged):
+        return characters.is_news(event)
     if isinstance(event, Settled):
         return bool(event.pairing or event.lines or event.changes or event.fallen)
     return type(event) in _SECTIONS or type(event) in _LINES or isinstance(event, Consulted | events.Closed)
@@ -65,7 +70,7 @@ def compose(
     voice_for = partial(Voice, language, advised=set() if advised is None else advised, texts=texts)
     story = Story({name: fighter.side for name, fighter in fight.scene.fighters.items()})
     for settings, event in _tidied(told):
-        voice = voice_for(systems.speaking_of(getattr(event, "system", settings.system), settings))
+        voice = voice_for(systems.speaking_of(getattr(event, "system", "") or settings.system, settings))
         if isinstance(event, Settled):
             story.add_step(voice, event)
         elif type(event) in _LINES:
@@ -135,7 +140,7 @@ def _joins_roster(kept: list[Told], event: Event) -> bool:
         cards = {card.fighter.name: card for card in earlier.cards}
         newer = {card.fighter.name: card for card in event.cards}
         is_fitting_out = (earlier.occasion, event.occasion) == ("joined", "changed") and newer.keys() <= cards.keys()
-        if earlier.occasion == event.occasion or is_fitting_out:
+        if (earlier.occasion, earlier.system) == (event.occasion, event.system) or is_fitting_out:
             kept[at] = settings, replace(earlier, cards=tuple((cards | newer).values()))
             return True
     return False

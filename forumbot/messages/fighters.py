@@ -44,7 +44,11 @@ def roster(voice: Voice, event: Roster) -> Node | None:
     if event.occasion == "joined":
         shown = lines(_status(voice, alike[0], _names(voice, alike)) for alike in _grouped(cards))
         return lines([heading(voice.say("roster.joined")) if event.is_late else None, shown, _sheets(voice, cards)])
-    title = voice.say(f"roster.{event.occasion}")
+    if event.occasion == "shown":
+        return lines(_sheet(voice, alike, with_health=True) for alike in _grouped(cards))
+    title = voice.say(
+        "roster.saved_in" if event.occasion == "saved" else f"roster.{event.occasion}", system=text(voice.words.title)
+    )
     return lines([title, *(_sheet(voice, alike, with_health=event.occasion == "changed") for alike in _grouped(cards))])
 
 

@@ -15,6 +15,7 @@ from forumbot.model.fight import Narration, Settings, Source, StepKind
 from forumbot.model.heard import HeardItem
 from forumbot.model.prompt import Call
 from forumbot.model.question import Doubt
+from forumbot.model.sheet import Amended
 from rules.dice import Dice, Roll
 from rules.scene import HEALTH, Fighter, Gauge, Intention, Pairing, Value
 from rules.system import Outcome
@@ -32,6 +33,9 @@ Line = Annotated[
     Discriminator(_line_type),
 ]
 Cause = Literal["undo", "correction", "choice"]
+SheetCause = Literal[
+    "created", "rewritten", "sheet", "weapon", "damage", "healing", "rest", "given", "spent", "effect", "alias", "undo"
+]
 FlagKind = Literal["edited_after_roll", "deleted_after_roll", "changed_after_roll", "forged_dice", "gm_override"]
 
 
@@ -72,7 +76,7 @@ class Card:
 @dataclass(frozen=True, slots=True)
 class Roster:
     cards: tuple[Card, ...]
-    occasion: Literal["joined", "changed", "saved", "proposed", "state", "restored", "round"]
+    occasion: Literal["joined", "changed", "shown", "saved", "proposed", "state", "restored", "round"]
     round: int
     system: str
     is_late: bool = False  # they join a fight that is under way
@@ -202,6 +206,7 @@ class Rewound:
 class Demanded:
     check: Check
     reason: str = ""
+    system: str = ""  # between fights, where a `Called` follows
     kind: Literal["demanded"] = "demanded"
 
 
@@ -217,6 +222,37 @@ class Tested:
     reason: str = ""
     is_secret: bool = False
     kind: Literal["tested"] = "tested"
+
+
+@dataclass(frozen=True, slots=True)
+class Called:
+    """Those who are to answer the tests just asked for. Between fights, no prompt names them."""
+
+    accounts: tuple[str, ...]
+    kind: Literal["called"] = "called"
+
+
+@dataclass(frozen=True, slots=True)
+class Opposed:
+    fighters: tuple[str, ...]
+    winner: str | None
+    kind: Literal["opposed"] = "opposed"
+
+
+@dataclass(frozen=True, slots=True)
+class SheetChanged:
+    """What a person changed on some characters, in a fight or between two."""
+
+    system: str
+    cause: SheetCause
+    author: Account
+    changes: tuple[Amended, ...]
+    cards: tuple[Card, ...]  # as they now stand
+    round: int
+    reason: str = ""
+    notes: tuple[Note, ...] = ()
+    wound_gauges: tuple[str, ...] = (HEALTH,)
+    kind: Literal["sheet_changed"] = "sheet_changed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -288,6 +324,9 @@ Event = Annotated[
     | Rewound
     | Demanded
     | Tested
+    | Called
+    | Opposed
+    | SheetChanged
     | RoundEnded
     | Closed
     | Overridden
@@ -300,8 +339,8 @@ Event = Annotated[
 
 def is_recorded(event: Event) -> bool:
     """Answers that change nothing stay out of the journal."""
-    is_summary = isinstance(event, Roster) and event.occasion in ("state", "round", "saved", "proposed")
-    return not is_summary and not isinstance(event, Refused | Asked | Chances | Consulted)
+    is_summary = isinstance(event, Roster) and event.occasion in ("state", "round", "shown", "saved", "proposed")
+    return not is_summary and not isinstance(event, Refused | Asked | Called | Chances | Consulted)
 
 
 def standing(events: Iterable[Event]) -> list[Settled]:

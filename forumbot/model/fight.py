@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from adapters.forum import Account
+from forumbot.model.asked_tests import AskedTest, GroupTest
 from forumbot.model.duel import Challenge, Request
 from forumbot.model.question import Doubt
-from forumbot.model.sheet import SavedSheet
+from forumbot.model.sheet import Amendment, Condition, SavedSheet
 from rules.dice import Roll
 from rules.scene import Intention, Modifier, Pairing, Scene
 from rules.system import Trial
@@ -39,6 +40,8 @@ class Seat:
     away_until: float = 0
     demand: Trial | None = None  # a test that the GM asked for, outside any exchange
     lookalike_told: bool = False
+    condition: Condition | None = None  # as it was last taken from the saved sheet, or saved to it
+    is_standing: bool = False  # as the saved sheet knows
     missed_turns: int = 0  # in a row, in a duel
     descriptions: tuple[str, ...] = ()  # what the thread calls them: `colosse`
     knows_action_line: bool = False
@@ -186,6 +189,8 @@ class Settings:
     armour: dict[str, str] = field(default_factory=dict)
     read_back: float = READ_BACK  # how long a likely reading waits to be contested, in seconds
     absent_defend: bool = False
+    keeps_wounds: bool = False
+    recovery: int = 0  # points a day, between two fights
     definition: str = ""  # the text of the system's file, if it has one, as the fight began
     is_duel: bool = False  # no GM runs it
 
@@ -211,6 +216,9 @@ class Fight:
     last_exchanges: tuple[tuple[str, ...], ...] = ()  # of the last round that had any, each with its winner first
     next_settings: Settings | None = None  # from `!option`, for the next round
     proposals: dict[str, SavedSheet] = field(default_factory=dict)
+    amendments: list[Amendment] = field(default_factory=list)  # the last few
+    asked: dict[str, AskedTest] = field(default_factory=dict)
+    groups: list[GroupTest] = field(default_factory=list)
     is_contested: bool = False  # two sides have stood since it opened or resumed
     is_undone: bool = False  # the dice wait, to give the GM time to change what was wrong
     attended_round: int = 1  # the last one in which someone who plays here posted

@@ -10,6 +10,7 @@ from forumbot.model.heard import HeardItem
 from forumbot.model.memo import Memo
 from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.archive import Archive, StepChanges
+from forumbot.procedure.characters import condition
 from forumbot.procedure.declaring import questions
 from forumbot.procedure.inputs import (
     DeletedPost,
@@ -47,6 +48,7 @@ def apply(fight: Fight, given: Input, services: Services, now: float) -> Result:
     update = _begin(copied(fight), given, services, now)
     asked = questions.of_author(update)
     _take(update, given)
+    condition.save(update)
     questions.number(update, asked)
     if update.heard and update.post is not None:
         update.emit(Heard(update.post, update.author, tuple(update.heard)))

@@ -9,6 +9,7 @@ from rules.text import fold
 class Library:
     def __init__(self, services: Services) -> None:
         self._stored, self._bestiary = services.sheets, services.bestiary
+        self.authors = services.authors
         self._saved: dict[tuple[str, str], SavedSheet] = {}
 
     def changes(self) -> list[SavedSheet]:
@@ -22,8 +23,11 @@ class Library:
         sheets = [*(self._stored.all(system) if self._stored else ()), *self._saved.values(), *self._bestiary]
         return list({fold(sheet.name): sheet for sheet in sheets if sheet.system == system}.values())
 
+    def is_fixed(self, sheet: SavedSheet) -> bool:
+        return bool(self._stored and self._in_bestiary(sheet.system, sheet.name))
+
     def save(self, sheet: SavedSheet) -> None:
-        if self._stored and self._in_bestiary(sheet.system, sheet.name):
+        if self.is_fixed(sheet):
             raise Refusal("sheet_in_bestiary", name=sheet.name)
         self._saved[sheet.system, fold(sheet.name)] = sheet
 

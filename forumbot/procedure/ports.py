@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from adapters.forum import Account
 from forumbot.languages import Language
 from forumbot.languages.texts import STANDARD, Texts
 from forumbot.model.fight import Played
@@ -76,6 +77,7 @@ class Services:
     steps: StoredSteps | None = None  # None for a scene with no ledger
     sheets: StoredSheets | None = None
     section_of: Callable[[int], int | None] = lambda _: None
+    authors: Callable[[int], list[Account]] = lambda _: []  # those who have written in a topic
 
     def allows_duels(self, topic: int) -> bool:
         duels = self.house.duels

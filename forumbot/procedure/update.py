@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from adapters.forum import Account
-from forumbot.errors import Refusal
+from forumbot.errors import Refusal, SystemsRefusal
 from forumbot.model.events import Event, Notice, Refused
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem, Questioned
@@ -44,6 +44,7 @@ class Update:
     heard: list[HeardItem] = field(default_factory=list)
     declared: set[str] = field(default_factory=set)  # the fighters whose intention this input has given
     has_settled: bool = False
+    present: tuple[str, ...] | None = None  # while saved sheets stand in for the fighters: whom `tous` means
 
     @property
     def system(self) -> System:
@@ -56,6 +57,17 @@ class Update:
     @property
     def by_dice_account(self) -> bool:
         return self.author.id is not None and self.author.id == self.house.dice_account
+
+    @property
+    def is_between_fights(self) -> bool:
+        return self.present is not None
+
+    def is_hidden(self, name: str) -> bool:
+        """In the staff's own topic there is nobody to hide a saved sheet from."""
+        return self.fight.seats[name].is_secret and not (self.is_between_fights and self.is_staff_topic)
+
+    def members(self) -> list[Account]:
+        return self.sheets.authors(self.fight.topic)
 
     def emit(self, event: Event) -> None:
         self.events.append((self.fight.key, event))
@@ -79,7 +91,8 @@ class Update:
         is_about_rules = isinstance(error, RuleError) and not isinstance(error, DiceError)
         has_figures = is_about_rules and any(isinstance(value, int) for value in error.values.values())
         is_secret = names_weapon or (bool(secret) and has_figures and (self.by_gm or to is not None))
-        self.emit(Refused(to or self.author, command, error.key, error.values, self.system.name, is_secret))
+        system = error.system if isinstance(error, SystemsRefusal) else self.system.name
+        self.emit(Refused(to or self.author, command, error.key, error.values, system, is_secret))
 
     def decline(self, key: str, *fighters: str) -> None:
         """Refuses a move made in prose."""
@@ -137,6 +150,8 @@ class Update:
             armour=fight.settings.armour,
             dice=self.house.rules.get(self.system.name, HouseRules()).dice,
             systems=self.house.systems,
+            secret=frozenset(filter(self.is_hidden, fight.seats)),
+            present=self.present,
         )
 
 

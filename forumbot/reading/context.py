@@ -34,3 +34,15 @@ class Context:
     questions: tuple[Doubt, ...] = ()  # all that this author has yet to answer; their readings are numbered in one run
     descriptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by fighter, as the thread has taught
     last_exchanges: tuple[tuple[str, ...], ...] = ()  # who fought whom most recently, the winner first
+    secret: frozenset[str] = frozenset()  # the fighters whose sheets this topic must not learn of
+    present: tuple[str, ...] | None = None  # between fights, where the fighters are all the saved sheets
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        return tuple(self.scene.fighters) if self.present is None else self.present
+
+    def traits(self, *, to_suggest: bool = False) -> list[str]:
+        """Those on the sheets. A secret one is understood from a GM alone, and is never suggested."""
+        knows_all = self.is_gm and not to_suggest
+        known = (one for name, one in self.scene.fighters.items() if knows_all or name not in self.secret)
+        return list(dict.fromkeys(trait for fighter in known for trait in fighter.traits))

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from forumbot.model.sheet import Sheet
-from rules.scene import Intention, Modifier, Value, Weapon
+from rules.scene import Figures, Intention, Modifier, Value, Weapon
 from rules.system import Trial
 
 
@@ -65,6 +65,29 @@ class Demand:  # !demande; `tous` gives every standing player character
     fighters: tuple[str, ...]
     trial: Trial
     everyone: bool = False
+    members: tuple[str, ...] = ()  # those of `fighters` who are only members, with no sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:  # !jet or !demande, with `contre`
+    fighters: tuple[str, str]
+    trials: tuple[Trial, Trial]
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:  # !dégâts, !soin
+    fighters: tuple[str, ...]
+    amount: Trial
+    gauge: str  # or a counter
+    restores: bool
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Goods:  # !donne, !dépense
+    fighters: tuple[str, ...]
+    amounts: dict[str, int]
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +101,7 @@ class Affect:  # !effet; `fin` or `0 tour` lifts it
     fighters: tuple[str, ...]
     effect: str  # one of the system's conditions, or the GM's own words
     rounds: int | None = None
+    figures: Figures | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +119,7 @@ class Correct:  # !corrige; "narration" for `!corrige Marc : narration`
 @dataclass(frozen=True, slots=True)
 class Undo:  # !annule
     exchange: int | None = None
+    is_of_sheet: bool = False
 
 
 @dataclass(frozen=True, slots=True)

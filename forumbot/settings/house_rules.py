@@ -22,10 +22,12 @@ from forumbot.systems import BUILT_IN, Systems
 from rules.dice import MAX_FACES, die_with
 from rules.errors import RuleError
 from rules.house import HouseRules
-from rules.scene import TableRow, Value
+from rules.scene import TableRow, Value, as_number
 from rules.system import Parameter, System
 
 _SECTIONS = ("weapons", "armour", "tables")
+_KEPT_WOUNDS = Parameter("kept_wounds", "flag")
+_RECOVERY = Parameter("daily_recovery", "number", minimum=0)
 _ROW_KEYS = ("from", "to", "text", "traits")
 
 
@@ -72,14 +74,20 @@ def _named_dice(table: dict[str, Any], context: Context) -> dict[str, tuple[str,
 def _rules(table: dict[str, Any], place: str, context: Context) -> HouseRules:
     system = context.system
     parameters = {parameter.key: parameter for parameter in system.options + system.house_rules}
+    known = [*parameters, *_SECTIONS, _KEPT_WOUNDS.key, _RECOVERY.key]
     for key in table:
-        if key not in parameters and key not in _SECTIONS:
-            raise _Mistake(place, unknown("key", key, [*parameters, *_SECTIONS]))
+        if key not in known:
+            raise _Mistake(place, unknown("key", key, known))
+    recovery = as_number(_value(_RECOVERY, table.get(_RECOVERY.key, 0), f"{place}.{_RECOVERY.key}"))
     return HouseRules(
         {key: _value(parameters[key], value, f"{place}.{key}") for key, value in table.items() if key in parameters},
         _tables(table.get("tables", {}), f"{place}.tables", context),
         _catalogue(table.get("weapons", {}), f"{place}.weapons", context, _check_weapon),
         _catalogue(table.get("armour", {}), f"{place}.armour", context, _check_armour),
+        keeps_wounds=bool(
+            _value(_KEPT_WOUNDS, table.get(_KEPT_WOUNDS.key, recovery > 0), f"{place}.{_KEPT_WOUNDS.key}")
+        ),
+        recovery=recovery,
     )
 
 

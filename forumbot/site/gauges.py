@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forumbot.model.events import Event, Roster, Settled, standing
+from forumbot.model.events import Event, Roster, Settled, SheetChanged, standing
 from rules.scene import HEALTH, Gauge
 
 
@@ -52,7 +52,7 @@ def courses(events: Sequence[Event]) -> tuple[list[Course], int]:
             course.readings.append(reading)
 
     for event in events:
-        if isinstance(event, Roster):
+        if isinstance(event, Roster | SheetChanged):
             for card in event.cards:
                 if gauge := card.fighter.gauges.get(HEALTH):
                     note(card.fighter.name, card.is_secret, Reading(moment, event.round, None, gauge))

@@ -18,6 +18,7 @@ from forumbot.model.events import (
     Rewound,
     Roster,
     Settled,
+    SheetChanged,
     Tested,
     standing,
 )
@@ -81,6 +82,9 @@ def _unveiled(event: Event) -> Event:
             return replace(event, secret=())
         case Noted() | Tested():
             return replace(event, is_secret=False)
+        case SheetChanged():
+            cards = tuple(replace(card, is_secret=False) for card in event.cards)
+            return replace(event, cards=cards, changes=tuple(replace(one, is_secret=False) for one in event.changes))
         case Roster():
             return replace(event, cards=tuple(replace(card, is_secret=False) for card in event.cards))
     return event

@@ -1,4 +1,4 @@
-from tests.audit.sealed_game import MARC, SealedGame
+from tests.audit.sealed_game import DUEL, GM, LISE, MARC, SealedGame
 
 FORMULAS = [
     "4d6dl1",
@@ -8,7 +8,7 @@ FORMULAS = [
     "(2d6+Force)*5/2",
     "2d{0,5,-20}",
     "3#1d6",
-    "1d{Marcassin, Élise}",
+    "1d{pile, face}",
 ]
 
 
@@ -25,4 +25,14 @@ def test_every_kind_of_die_verifies_and_a_named_face_can_be_forgotten(run, tmp_p
     assert (rolls[-1].formula, rolls[-1].reason) == ("1d2", "pour choisir → Marcassin")
     assert run("forget", "Marcassin", "--yes", "--database", path).exit_code == 0
     assert run("verify", "--database", path).exit_code == 0
-    assert "Marcassin" not in run("log", "--database", path, "--moderator", "--format", "json").stdout
+    assert "Marcassin" not in run("log", "--database", path, "--format", "json").stdout
+
+
+def test_a_group_test_between_fights_is_sealed_for_everyone(run, tmp_path):
+    game = SealedGame(tmp_path / "ledger.db")
+    game.say(GM, DUEL)
+    game.say(GM, "!demande tous : Force")
+    game.say(MARC, "[HRP]je lance[/HRP]")
+    game.say(LISE, "[HRP]je lance[/HRP]")
+    assert [(roll.account, roll.proof) for roll in game.rolls()] == [("Marcassin", "sealed"), ("Élise", "sealed")]
+    assert run("verify", "--database", game.path).exit_code == 0

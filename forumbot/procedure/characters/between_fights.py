@@ -1,148 +1,198 @@
-"""Commands outside a fight, where names stand for saved sheets. No system is set, so each that fits is tried."""
+"""Where no fight is running, names stand for saved sheets. No system is set, so each that fits is tried."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
-from forumbot.errors import Refusal
-from forumbot.model.events import Roster
-from forumbot.model.fight import Fight, Seat, Settings
-from forumbot.model.sheet import SavedSheet, Sheet
-from forumbot.procedure.characters import roster, saving, sheets
-from forumbot.procedure.characters.accounts import typed
-from forumbot.procedure.rolling import requests
+from adapters.forum import Account
+from forumbot.errors import Refusal, SystemsRefusal
+from forumbot.model.asked_tests import AskedTest
+from forumbot.model.fight import Seat, Settings
+from forumbot.model.sheet import SavedSheet
+from forumbot.procedure.characters import accounts, condition, sheets, suiting
 from forumbot.procedure.update import Update
+from forumbot.reading import orders
 from forumbot.reading.context import Context
-from forumbot.reading.orders import Amend, Arm, Enlist, RollNow
 from rules.errors import RuleError
 from rules.house import HouseRules
-from rules.scene import Scene
+from rules.scene import Fighter, Scene
 from rules.system import System, Trial
 from rules.text import fold
 
-Order = object
-Readings = list[tuple[Update, Order]]
+MAX_STRANGERS = 12  # whom `tous` may stand for, when none of them has been seen in the topic
+
+_MEANT_ELSEWHERE = ("unknown_name", "nobody_here", "other_system")
+Order = TypeVar("Order")
 
 
-def readings(update: Update, read: Callable[[Context], Order]) -> Readings:
-    """What a command means in each system, with the view that it was read in.
+@contextmanager
+def among_sheets(update: Update, system: System | str, guests: Sequence[str] = ()) -> Iterator[None]:
+    """For a while, the topic's fighters are this system's saved sheets, and these members who have none.
 
-    Once a fight is closed, its own fighters still answer to their names: the one reading is then that of `update`.
+    With no system's name, it leaves the fight's own.
     """
-    found: Readings = []
-    errors: list[Refusal | RuleError] = []
-    for view in chain([update] if update.fight.status == "closed" else [], _views(update)):
-        try:
-            order = read(view.context())
-        except (Refusal, RuleError) as error:
-            errors += [] if view is update else [error]
-            continue
-        if view is not update:
-            found.append((view, order))
-        elif not isinstance(order, Enlist):
-            return [(view, order)]
-    if not found:
-        raise errors[0]
-    return found
+    if not system:
+        yield
+        return
+    fight = update.fight
+    name = system if isinstance(system, str) else system.name
+    house = update.house.rules.get(name, HouseRules())
+    own = fight.settings, fight.scene, fight.seats, fight.status
+    fight.settings, fight.status = Settings(name, weapons=house.weapons, armour=house.armour), "idle"
+    fight.scene = Scene(options=update.system.default_options() | house.options, tables=dict(house.tables))
+    fight.seats, update.present = {}, ()
+    try:
+        _seat_everyone(update, house, guests)
+        yield
+        for who, seat in fight.seats.items():
+            if seat.demand:
+                fight.asked[who] = AskedTest(name, seat.demand)
+            elif who in fight.asked and fight.asked[who].system == name:
+                del fight.asked[who]
+    except (Refusal, RuleError) as error:
+        raise SystemsRefusal(name, error.key, error.values) from error
+    finally:
+        fight.settings, fight.scene, fight.seats, fight.status = own
+        update.present = None
 
 
-def run(update: Update, readings: Readings) -> None:
-    best = max(_fit(view, order) for view, order in readings)
-    readings = [(view, order) for view, order in readings if _fit(view, order) == best]
-    view, order = readings[0]
-    if isinstance(order, RollNow):
-        _roll(update, view, order)
-    elif not update.by_gm:
-        _propose(update, view, order)
-    else:
-        saved = [sheet for view, order in readings for sheet in _sheets_after(view, order)]
-        _save(update, saved)
+def _seat_everyone(update: Update, house: HouseRules, guests: Sequence[str]) -> None:
+    fight, system = update.fight, update.system
+    saved = [one for one in update.sheets.all(system.name) if update.by_gm or not one.is_secret]
+    asked = {name: test.trial for name, test in fight.asked.items() if test.system == system.name}
+    members = update.members() if saved or asked or guests else []
+    for one in saved:
+        fighter = fight.scene.fighters[one.name] = sheets.fighter_from(system, one, one.name)
+        account = _account(update, one.sheet.account or one.name, members) if one.is_player else None
+        fight.seats[one.name] = Seat(account, aliases=one.aliases, is_secret=one.is_secret)
+        fight.seats[one.name].condition = condition.of(system, fighter)
+        if one.condition:
+            condition.take_on(update, one.name, one.condition, house.recovery)
+    for name in (name for name in (*asked, *guests) if name not in fight.seats):
+        fight.scene.fighters[name], fight.seats[name] = Fighter(name, True), Seat(_account(update, name, members))
+    for name, trial in asked.items():
+        fight.seats[name].demand = trial
+    update.present = (*_present(update, saved, members), *guests)
 
 
-def roll(update: Update, trial: Trial) -> None:
-    """A test that a member asks for in prose. With no saved sheet it is passed over: it may be meant for a person."""
-    order = RollNow((), trial)
-    view = max(_views(update), key=lambda view: _fit(view, order))
-    if view.characters():
-        _roll(update, view, order)
+def _account(update: Update, stored: str, members: Sequence[Account]) -> Account:
+    account = accounts.typed(update, stored)
+    return next((member for member in members if account.id is None and member.name == account.name), account)
 
 
-def _views(update: Update) -> Iterator[Update]:
-    """For each system, a fight that is never stored, whose fighters are the saved sheets."""
-    for system in sorted(update.house.systems, key=lambda system: system is not update.system):
-        house = update.house.rules.get(system.name, HouseRules())
-        settings = Settings(system.name, weapons=house.weapons, armour=house.armour)
-        scene = Scene(options=system.default_options() | house.options, tables=dict(house.tables))
-        fight = Fight(update.fight.topic, update.fight.number, settings, scene=scene, proposals=update.fight.proposals)
-        view = replace(update, fight=fight)
-        for saved in update.sheets.all(system.name):
-            if update.by_gm or not saved.is_secret:
-                account = typed(view, saved.sheet.account or saved.name) if saved.is_player else None
-                scene.fighters[saved.name] = sheets.fighter_from(system, saved, saved.name)
-                fight.seats[saved.name] = Seat(account, is_secret=saved.is_secret)
-        yield view
+def _present(update: Update, saved: Sequence[SavedSheet], members: Sequence[Account]) -> list[str]:
+    """Whom `tous` means: the player characters who have written in the topic, or were last written about in it."""
+    players, seats = [one for one in saved if one.is_player], update.fight.seats
+    ids = {member.id for member in members} - update.house.gms
+    here = [
+        one.name
+        for one in players
+        if one.topic == update.fight.topic or ((account := seats[one.name].account) and account.id in ids)
+    ]
+    return here or [one.name for one in players if len(players) <= MAX_STRANGERS]
 
 
-def _fit(view: Update, order: Order) -> int:
-    """How much of the command this system knows."""
-    if isinstance(order, Enlist) and not order.sheet.traits:
-        proposal = view.fight.proposals.get(fold(order.name))
-        is_known = order.name in view.scene.fighters or (view.system.has_defaults and bool(order.sheet.features))
-        return 2 if proposal and proposal.system == view.system.name else int(is_known)
-    if isinstance(order, Enlist):
-        return _known_traits(view.system, order.sheet)
-    if isinstance(order, RollNow) and order.trial.traits:
-        fighters = [view.scene.fighters[name] for name in order.fighters or view.characters()[:1]]
-        return sum(1 + sum(trait in fighter.traits for trait in order.trial.traits) for fighter in fighters)
-    return 0
+def carry_out(update: Update, read: Callable[[Context], Order], run: Callable[[Update, Order], None]) -> Order | None:
+    """Gives the order if it was about a closed fight's own fighters, who still answer to their names."""
+    if (own := _on_own_fighters(update, read)) is not None:
+        run(update, own)
+        return own
+    readings, errors, usual = [], [], update.fight.settings.system
+    for system in _systems(update):
+        with among_sheets(update, system):
+            try:
+                order = read(update.context())
+            except (Refusal, RuleError) as error:
+                is_theirs = bool(update.characters()) and not update.by_gm
+                errors.append(
+                    (
+                        is_theirs,
+                        error.key not in _MEANT_ELSEWHERE,
+                        bool(update.scene.fighters),
+                        SystemsRefusal(system.name, error.key, error.values),
+                    )
+                )
+            else:
+                readings.append((fit(update, order, usual), system, order))
+    worst = max(errors, key=lambda one: one[:3], default=None)
+    if worst and not readings:
+        raise worst[3]
+    fitness, system, order = max(readings, key=lambda reading: reading[0])
+    if worst and worst[0] and not any(fitness) and not _is_plain_roll(order):
+        raise worst[3]  # it makes sense only where the author has no character
+    with among_sheets(update, system, guests_of(update, order)):
+        run(update, order)
+    return None
 
 
-def _known_traits(system: System, sheet: Sheet) -> int:
-    return sum(trait.name in sheet.traits for trait in system.traits) + len(sheet.features) * system.has_defaults
+def guests_of(update: Update, order: object) -> tuple[str, ...]:
+    """A formula needs no sheet, so it can be asked of any member."""
+    if not isinstance(order, orders.Demand) or not order.trial.dice:
+        return ()
+    if order.everyone and not order.fighters:
+        others = (*update.house.gms, update.house.dice_account)
+        return tuple(member.name for member in update.members() if member.id not in others)[:MAX_STRANGERS]
+    return order.members
 
 
-def _roll(update: Update, view: Update, order: RollNow) -> None:
-    view.check_speaks_for(order.fighters)
-    view.fight.rolls = update.fight.rolls
-    requests.request(view, order.fighters or (view.characters()[:1] if order.trial.traits else ()), order.trial)
-    update.fight.rolls = view.fight.rolls
+def _on_own_fighters(update: Update, read: Callable[[Context], Order]) -> Order | None:
+    if update.fight.status != "closed":
+        return None
+    try:
+        order = read(update.context())
+    except (Refusal, RuleError):
+        return None
+    if isinstance(order, orders.Enlist) or (isinstance(order, orders.Demand) and not order.fighters):
+        return None
+    is_theirs = update.by_gm or update.characters() or _is_plain_roll(order)
+    return order if getattr(order, "fighters", ()) or (is_theirs and not awaited_in(update)) else None
 
 
-def _propose(update: Update, view: Update, order: Order) -> None:
-    if not isinstance(order, Enlist) or not order.is_player:
-        raise Refusal("gm_only")
-    saving.propose(
-        replace(view, fight=replace(view.fight, seats={})), SavedSheet(view.system.name, order.name, True, order.sheet)
+def _is_plain_roll(order: object) -> bool:
+    return isinstance(order, orders.RollNow) and order.trial.dice is not None and not order.trial.traits
+
+
+def awaited_in(update: Update) -> str:
+    """The system of a saved sheet of the author's that the GM has asked for a test, if any."""
+    for system in dict.fromkeys(test.system for test in update.fight.asked.values() if not update.fight.is_running):
+        with among_sheets(update, system if system in update.house.systems.names else ""):
+            asked = [name for name in update.fight.seats if update.fight.seats[name].demand]
+            if update.is_between_fights and asked and (update.by_dice_account or set(asked) & set(update.characters())):
+                return system
+    return ""
+
+
+def _systems(update: Update) -> list[System]:
+    """The topic's own first, since it wins a tie."""
+    return sorted(update.house.systems, key=lambda system: system.name != update.fight.settings.system)
+
+
+def best_for(update: Update, read: Callable[[], Sequence[object]]) -> str:
+    """The system whose saved sheets best fit any of the requests that `read` finds among them; empty for none."""
+    fits = []
+    for system in (system for system in _systems(update) if update.sheets.all(system.name)):
+        with among_sheets(update, system):
+            fits += [(fit(update, request), system.name) for request in read()]
+    best, name = max(fits, key=lambda one: one[0], default=((0,), ""))
+    return name if any(best) else ""
+
+
+def fit(update: Update, order: object, usual: str = "") -> tuple[float, ...]:
+    """How well a command or a request suits the sheets in hand."""
+    system, fight = update.system, update.fight
+    if isinstance(order, orders.Enlist):
+        saved, proposal = update.sheets.find(system.name, order.name), fight.proposals.get(fold(order.name))
+        if order.sheet.traits or (system.has_defaults and order.sheet.features and not saved):
+            return (suiting.score(update, order.sheet, is_known=saved is not None, is_usual=system.name == usual),)
+        return (bool(proposal and proposal.system == system.name), saved is not None, saved.used_at if saved else 0)
+    named: tuple[str, ...] = getattr(order, "fighters", ())
+    names = named or update.characters()
+    trial: Trial = getattr(order, "trial", Trial())
+    traits = (*trial.traits, *(order.sheet.traits if isinstance(order, orders.Amend) else ()))
+    found = [saved for name in names if (saved := update.sheets.find(system.name, name))]
+    return (
+        not named and any(fight.seats[name].demand for name in names),
+        len(found) if named else bool(found),
+        sum(trait in saved.sheet.traits for saved in found for trait in traits),
+        max((saved.used_at for saved in found), default=0),
     )
-
-
-def _sheets_after(view: Update, order: Order) -> list[SavedSheet]:
-    system = view.system.name
-    if isinstance(order, Enlist):
-        old = view.sheets.find(system, order.name)
-        new = saving.sheet_for(view, order, system)
-        is_secret = (view.is_staff_topic and not order.is_player) or bool(old and old.is_secret)
-        return [replace(new, is_secret=is_secret)]
-    if not isinstance(order, Arm | Amend) or not order.fighters:
-        raise Refusal("fighter_needed" if isinstance(order, Arm | Amend) else "no_fight")
-    found = [saved for name in order.fighters if (saved := view.sheets.find(system, name))]
-    if view.is_staff_topic:
-        found = [replace(saved, is_secret=not saved.is_player) for saved in found]
-    if isinstance(order, Amend):
-        return [replace(saved, sheet=sheets.merged(saved.sheet, order.sheet)) for saved in found]
-    return [replace(saved, weapons=sheets.with_weapon(saved.weapons, order.weapon)) for saved in found]
-
-
-def _save(update: Update, saved: list[SavedSheet]) -> None:
-    for sheet in saved:
-        if sheet.is_secret and not update.is_staff_topic:
-            raise Refusal("sheet_is_secret", name=sheet.name)
-        if len(sheet.weapons) > roster.MAX_WEAPONS:
-            raise Refusal("too_many_weapons", limit=roster.MAX_WEAPONS)
-    for sheet in saved:
-        update.sheets.save(sheet)
-        update.fight.proposals.pop(fold(sheet.name), None)
-    shown = [sheet for sheet in saved if sheet.system == saved[0].system]
-    # In the staff's own topic there is nobody to hide a sheet from.
-    cards = tuple(replace(saving.sheet_card(update, sheet), is_secret=False) for sheet in shown)
-    update.emit(Roster(cards, "saved", 0, saved[0].system))

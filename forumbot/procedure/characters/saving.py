@@ -1,29 +1,30 @@
 """Sheets that outlive a fight: those that are saved, and those that players propose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forumbot.errors import Refusal
 from forumbot.model.events import Card, Roster
-from forumbot.model.sheet import SavedSheet, Sheet
-from forumbot.procedure.characters import accounts, sheets
+from forumbot.model.sheet import Amended, SavedSheet, Sheet
+from forumbot.procedure.characters import accounts, edits, sheets, suiting
 from forumbot.procedure.update import Update
 from forumbot.reading.orders import Enlist
-from rules.scene import Fighter
 from rules.text import fold
 
 MAX_PROPOSALS = 50
 
 
-def sheet_for(update: Update, order: Enlist, system: str) -> SavedSheet:
+def sheet_for(update: Update, order: Enlist) -> SavedSheet:
     """The sheet as typed; with no traits, the one that a player proposed, or else the saved one."""
-    if order.sheet.traits:
-        return SavedSheet(system, order.name, order.is_player, order.sheet)
-    proposal = update.fight.proposals.get(fold(order.name))
+    system = update.system.name
     saved = update.sheets.find(system, order.name)
+    if order.sheet.traits:
+        return _in_place_of(saved, SavedSheet(system, order.name, order.is_player, order.sheet))
+    proposal = update.fight.proposals.get(fold(order.name))
     # A proposal with no account only amends a fighter, and `!fiche` accepts it.
     if proposal and proposal.system == system and proposal.sheet.account and order.is_player:
-        saved = saved if saved and saved.is_secret else proposal
+        saved = saved if saved and saved.is_secret else _in_place_of(saved, proposal)
+    saved = saved or suiting.borrowed(update, order.name)
     if saved is None and update.system.has_defaults and (update.fight.is_running or order.sheet.features):
         return SavedSheet(system, order.name, order.is_player, order.sheet)
     if saved is None:
@@ -33,12 +34,61 @@ def sheet_for(update: Update, order: Enlist, system: str) -> SavedSheet:
     return replace(saved, is_player=order.is_player, sheet=sheets.merged(saved.sheet, order.sheet))
 
 
-def propose(update: Update, proposal: SavedSheet) -> None:
+def _in_place_of(old: SavedSheet | None, new: SavedSheet) -> SavedSheet:
+    """A player character whose sheet is typed again is still the same person, as hurt as before unless it says."""
+    if old is None or not (old.is_player and new.is_player):
+        return new
+    condition = None if new.sheet.maximums else old.condition
+    return replace(new, aliases=old.aliases, condition=condition, fights=old.fights)
+
+
+def write(update: Update, order: Enlist) -> None:
+    """Between fights."""
+    old, new = update.sheets.find(update.system.name, order.name), sheet_for(update, order)
+    new = replace(new, is_secret=(update.is_staff_topic and not order.is_player) or bool(old and old.is_secret))
+    if new.is_secret and not update.is_staff_topic:
+        raise Refusal("sheet_is_secret", name=new.name)
+    _save(update, old, new)
+    update.fight.proposals.pop(fold(new.name), None)
+    # In the staff's own topic there is nobody to hide a sheet from.
+    update.emit(Roster((replace(sheet_card(update, new), is_secret=False),), "saved", 0, new.system))
+
+
+def save_entrant(update: Update, names: Sequence[str], saved: SavedSheet) -> None:
+    """With each trait at its full value. A group's sheet follows only what is done to all of it."""
+    fighter, seat = update.scene.fighters[names[0]], update.fight.seats[names[0]]
+    old = update.sheets.find(saved.system, saved.name)
+    kin = {name for name, one in update.scene.fighters.items() if fold(one.group or name) == fold(saved.name)}
+    if seat.is_secret or (old and (old.is_secret or update.sheets.is_fixed(old))) or not kin <= set(names):
+        return
+    traits = {trait: value for trait, value in fighter.traits.items() if trait in saved.sheet.traits}
+    sheet = Sheet(
+        traits, features=saved.sheet.features, account=accounts.stored(seat.account) if seat.account else None
+    )
+    _save(update, old, replace(saved, sheet=sheet, is_secret=update.is_staff_topic and not saved.is_player))
+
+
+def _save(update: Update, old: SavedSheet | None, new: SavedSheet) -> None:
+    update.sheets.save(replace(new, topic=None if update.is_staff_topic else update.fight.topic, used_at=update.now))
+    was, now = (edits.on_the_sheet(update.system, one) if one else {} for one in (old, new))
+    if made := edits.between(was, now):
+        changes = (Amended(new.name, made, new.name),)
+        edits.tell(
+            update, changes, (sheet_card(update, new),), "rewritten" if old and update.is_between_fights else "created"
+        )
+
+
+def take_proposal(update: Update, name: str) -> Sheet | None:
+    proposal = update.fight.proposals.pop(fold(name), None)
+    return proposal.sheet if proposal else None
+
+
+def propose(update: Update, proposal: SavedSheet, *, is_amendment: bool = False) -> None:
     """A player's sheet counts once a GM accepts it."""
     if update.author.id is None or not (proposal.sheet.traits or proposal.sheet.features):
         raise Refusal("gm_only")
     proposals = update.fight.proposals
-    seat = update.fight.seats.get(proposal.name)
+    seat = update.fight.seats.get(proposal.name) if is_amendment or not update.is_between_fights else None
     account = None if seat else accounts.stored(update.author)
     earlier = proposals.get(fold(proposal.name))
     saved = None if seat else update.sheets.find(proposal.system, proposal.name)
@@ -50,8 +100,20 @@ def propose(update: Update, proposal: SavedSheet) -> None:
     proposals[fold(proposal.name)] = proposal
     if len(proposals) > MAX_PROPOSALS:
         del proposals[next(iter(proposals))]
-    update.emit(Roster((sheet_card(update, proposal),), "proposed", update.scene.round, proposal.system))
+    update.emit(
+        Roster((sheet_card(update, _worked_out(update, proposal)),), "proposed", update.scene.round, proposal.system)
+    )
     update.notice("amendment_proposed" if seat else "sheet_proposed", proposal.name)
+
+
+def _worked_out(update: Update, proposal: SavedSheet) -> SavedSheet:
+    """`XP +10` is shown as what it would come to."""
+    if not proposal.sheet.signed:
+        return proposal
+    fighter, gauges = update.scene.fighters[proposal.name], sheets.gauges_of(update.system)
+    held = sheets.counters(update.system, fighter.traits) | {trait: fighter.left(key) for trait, key in gauges.items()}
+    sums = {trait: held.get(trait, 0) + proposal.sheet.traits[trait] for trait in proposal.sheet.signed}
+    return replace(proposal, sheet=replace(proposal.sheet, traits=proposal.sheet.traits | sums))
 
 
 def sheet_card(update: Update, saved: SavedSheet) -> Card:
@@ -60,27 +122,3 @@ def sheet_card(update: Update, saved: SavedSheet) -> Card:
     )
     account = accounts.typed(update, saved.sheet.account).name if saved.sheet.account else None
     return Card(fighter, account, saved.is_secret)
-
-
-def save(
-    update: Update, names: Sequence[str], change: Callable[[SavedSheet], SavedSheet], first: SavedSheet | None = None
-) -> None:
-    """Only what the GM writes is saved, never a wound. A group's sheet follows what is done to all of it."""
-    fighters = update.scene.fighters
-    for name in {fighters[name].group or name: name for name in names}.values():
-        fighter = fighters[name]
-        old = update.sheets.find(update.system.name, fighter.group or name)
-        members = {other.name for other in fighters.values() if fighter.group and other.group == fighter.group}
-        is_secret = update.fight.seats[name].is_secret or bool(old and old.is_secret)
-        base = first or old
-        if base and not is_secret and members <= set(names):
-            new = change(base)
-            account = update.fight.seats[name].account
-            sheet = replace(new.sheet, camp=None, account=accounts.stored(account) if account else None)
-            update.sheets.save(replace(new, sheet=sheet, is_secret=update.is_staff_topic and not new.is_player))
-
-
-def as_it_stands(fighter: Fighter, change: Sheet) -> Sheet:
-    """A change to a sheet, with each trait at its full value."""
-    traits = {trait: value for trait, value in fighter.traits.items() if trait in change.traits}
-    return Sheet(traits, features=change.features)

@@ -12,20 +12,19 @@ from rules.system import System
 
 def fighter_from(system: System, saved: SavedSheet, name: str, group: str = "") -> Fighter:
     fighter = Fighter(name, saved.is_player, group=group, weapons=saved.weapons)
-    amend(system, fighter, saved.sheet, is_fresh=True)
+    amend(system, fighter, saved.sheet)
     return fighter
 
 
-def amend(system: System, fighter: Fighter, sheet: Sheet, *, is_fresh: bool) -> None:
-    """A trait such as Santé sets what is left. It sets the maximum too if it is above it, or the fighter is fresh."""
-    tracked = {trait.name: trait.gauge for trait in system.traits if trait.gauge and trait.name in sheet.traits}
+def amend(system: System, fighter: Fighter, sheet: Sheet) -> None:
+    """A trait such as Santé sets what is left. It sets the maximum too if it is above it, or is the first given."""
+    tracked = {trait: gauge for trait, gauge in gauges_of(system).items() if trait in sheet.traits}
     fighter.features |= sheet.features
     for trait, value in sheet.traits.items():
         gauge = fighter.gauges.get(tracked.get(trait, ""))
-        is_untouched = gauge is not None and is_fresh and gauge.left == gauge.maximum and value > 0
         if trait in sheet.maximums:
             fighter.traits[trait] = max(sheet.maximums[trait], value)
-        elif gauge is None or is_untouched or value > gauge.maximum:
+        elif gauge is None or value > gauge.maximum:
             fighter.traits[trait] = value
     # The GM is asked for a missing trait when a round needs it.
     with suppress(MissingTrait):
@@ -36,8 +35,19 @@ def amend(system: System, fighter: Fighter, sheet: Sheet, *, is_fresh: bool) -> 
             fighter.gauges[key] = Gauge(min(max(sheet.traits[trait], 0), maximum), maximum)
 
 
+def gauges_of(system: System) -> dict[str, str]:
+    """By the trait that stands for each."""
+    return {trait.name: trait.gauge for trait in system.traits if trait.gauge}
+
+
+def counters(system: System, traits: dict[str, int]) -> dict[str, int]:
+    """The traits that the rules know nothing of: XP, gold, potions."""
+    defined = {trait.name for trait in system.traits}
+    return {name: value for name, value in traits.items() if name not in defined}
+
+
 def sets_gauge(system: System, sheet: Sheet) -> bool:
-    return any(trait.gauge and trait.name in sheet.traits for trait in system.traits)
+    return not gauges_of(system).keys().isdisjoint(sheet.traits)
 
 
 def merged(old: Sheet, new: Sheet) -> Sheet:

@@ -7,6 +7,7 @@ from forumbot.model.events import Opened
 from forumbot.model.fight import Fight, Settings
 from forumbot.procedure.resolving import options
 from forumbot.procedure.resolving.rounds import close
+from forumbot.procedure.rolling import groups
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import deadlines
 from forumbot.reading.orders import Open
@@ -28,9 +29,11 @@ def open_fight(update: Update, order: Open) -> None:
     house = update.house.rules.get(order.system, HouseRules())
     system = update.house.systems.find(order.system) or update.system  # the last fight's file may be gone
     chosen: dict[str, Any] = ({"pace": system.default_pace} if system.default_pace else {}) | order.settings
+    chosen = {"keeps_wounds": house.keeps_wounds, "recovery": house.recovery, **chosen}
     settings = Settings(order.system, weapons=house.weapons, armour=house.armour, definition=system.text, **chosen)
     rules = system.default_options() | house.options | order.options
     scene = Scene(options=rules, tables=dict(house.tables))
+    groups.stop_waiting(update)
     update.finished.append(old)
     update.fight = Fight(old.topic, old.number + 1, settings, "open", update.author, scene, proposals=old.proposals)
     update.emit(Opened(settings, order.options, update.author))
@@ -42,6 +45,11 @@ def change_options(update: Update, order: Open) -> None:
 
 
 def move_on(update: Update, _: None) -> None:
+    if update.fight.status != "open":
+        if not update.fight.groups:
+            raise Refusal("fight_is_paused" if update.fight.status == "paused" else "no_fight")
+        groups.stop_waiting(update, rolls_for_all=True)
+        return
     is_unseen = update.fight.clock.prompt_post is None if update.fight.wait else update.fight.is_undone
     if is_unseen:
         raise Refusal("prompt_unseen")

@@ -31,7 +31,15 @@ def act(update: Update, order: orders.Act) -> None:
     update.fight.reopen()  # for first aid
 
 
-def roll(update: Update, order: orders.RollNow | orders.AutoRoll) -> None:
+def roll(update: Update, order: orders.RollNow | orders.AutoRoll | orders.Contest) -> None:
+    if isinstance(order, orders.Contest):
+        update.check_speaks_for(
+            [name for name in order.fighters if name == order.fighters[0] or update.is_hidden(name)]
+        )
+        requests.contest(update, order.fighters, order.trials, is_asked=False)
+        return
+    if isinstance(order, orders.AutoRoll) and update.is_between_fights:
+        raise Refusal("no_fight")
     if isinstance(order, orders.RollNow):
         names = update.whom(order.fighters) if order.fighters else requests.rollers(update, order.trial)
         requests.request(update, names, order.trial)

@@ -1,18 +1,26 @@
 """The GM's rulings: rolls that he asks for, modifiers, effects, corrections and undos."""
 
 from forumbot.errors import Refusal
-from forumbot.procedure.characters import roster
+from forumbot.procedure.characters import amending, between_fights, roster
 from forumbot.procedure.declaring import intentions, turns
 from forumbot.procedure.resolving import narrations, revision
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
 from forumbot.reading import orders
 from rules.scene import Intention
-from rules.text import fold
 
 
-def demand(update: Update, order: orders.Demand) -> None:
-    names = order.fighters or tuple(name for name in update.fight.awaited if update.scene.fighters[name].is_player)
+def demand(update: Update, order: orders.Demand | orders.Contest) -> None:
+    if isinstance(order, orders.Contest):
+        requests.contest(update, order.fighters, order.trials, is_asked=True)
+        return
+    if not update.fight.is_running and not order.trial.dice and not order.trial.traits:
+        raise Refusal("nothing_to_roll")
+    names = (
+        order.fighters
+        or (update.present if order.everyone else ())
+        or tuple(name for name in update.fight.awaited if update.scene.fighters[name].is_player)
+    )
     if not names:
         raise Refusal("fighter_needed")
     requests.demand(update, names, order.trial, of_everyone=order.everyone)
@@ -27,22 +35,6 @@ def modify(update: Update, order: orders.Modify) -> None:
     update.notice(key, *names, value=modifier.value, unit=modifier.unit, reason=modifier.reason)
 
 
-def affect(update: Update, order: orders.Affect) -> None:
-    """The round in progress counts as the effect's first."""
-    names = update.whom(order.fighters)
-    fighters = [update.scene.fighters[name] for name in names]
-    if order.rounds != 0:
-        roster.make_room(len(fighter.effects) for fighter in fighters)
-    for fighter in fighters:
-        fighter.effects = {name: last for name, last in fighter.effects.items() if fold(name) != fold(order.effect)}
-        if order.rounds != 0:
-            fighter.effects[order.effect] = None if order.rounds is None else update.scene.round + order.rounds - 1
-    if order.rounds:
-        update.notice("effect_for", *names, effect=order.effect, last=update.scene.round + order.rounds - 1)
-    else:
-        update.notice("effect" if order.rounds is None else "effect_lifted", *names, effect=order.effect)
-
-
 def surprise(update: Update, order: orders.Named) -> None:
     names = update.whom(order.fighters)
     for name in names:
@@ -51,7 +43,17 @@ def surprise(update: Update, order: orders.Named) -> None:
 
 
 def undo(update: Update, order: orders.Undo) -> None:
-    revision.undo(update, order.exchange)
+    """The last exchange, with all that followed it; or the last change to a sheet, where that is what can be meant."""
+    fight = update.fight
+    last = fight.amendments[-1] if fight.amendments else None
+    is_all_there_is = last is not None and (not fight.exchanges or not (fight.is_running or last.is_in_play))
+    if order.is_of_sheet or fight.status == "idle" or (order.exchange is None and is_all_there_is):
+        if last is None or order.exchange or (last.system and last.system not in update.house.systems.names):
+            raise Refusal("no_change_yet" if order.is_of_sheet else "no_exchange_yet")
+        with between_fights.among_sheets(update, last.system):
+            amending.undo_last(update)
+    else:
+        revision.undo(update, order.exchange)
 
 
 def correct(update: Update, order: orders.Correct) -> None:

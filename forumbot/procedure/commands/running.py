@@ -87,14 +87,9 @@ def _carry_out(update: Update, command: Command[Any], typed: CommandText) -> obj
         agreements.ask(update, command, typed)
         return None
     text = text_of(typed)
-    if update.fight.is_running or not command.uses_saved_sheets:
-        readings = [(update, command.read(text, update.context()))]
-    else:
-        readings = between_fights.readings(update, lambda context: command.read(text, context))
-    view, order = readings[0]
-    if view is not update:
-        between_fights.run(update, readings)
-        return None
+    if not update.fight.is_running and command.uses_saved_sheets:
+        return between_fights.carry_out(update, lambda context: command.read(text, context), command.run)
+    order = command.read(text, update.context())
     command.run(update, order)
     return order
 

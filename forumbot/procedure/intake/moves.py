@@ -6,7 +6,6 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.heard import HeardCommand, Questioned
 from forumbot.model.question import Doubt
-from forumbot.procedure.characters import between_fights
 from forumbot.procedure.commands.table import COMMANDS
 from forumbot.procedure.declaring import questions, readings
 from forumbot.procedure.resolving import choices, first_aid, narrations
@@ -90,14 +89,14 @@ def _request(update: Update, move: RollRequest) -> None:
         # In `1d10 + Force`, the die says nothing that the rules do not.
         move = replace(move, trial=replace(move.trial, dice=None))
     if not move.roll_now:
-        if update.by_gm and update.fight.status != "idle":
+        if update.by_gm and (update.fight.is_running or move.fighters):
             requests.demand(update, move.fighters, move.trial, of_everyone=move.everyone)
         return
     is_bare = not move.trial.dice and not move.trial.traits
     update.check_speaks_for(move.fighters)
-    if update.fight.status == "idle" and move.trial.traits:
-        between_fights.roll(update, move.trial)
-    elif not is_bare or (
+    if update.fight.status == "idle" and move.trial.traits and not move.fighters:
+        return  # with no saved sheet, it may be meant for a person
+    if not is_bare or (
         move.fighters and (update.fight.status == "open" or free_rolls.demanded(update, move.fighters[0]))
     ):
         declared = [name for name in update.characters() if is_bare and name in update.declared]

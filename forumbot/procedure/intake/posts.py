@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adapters.tree import Node, own_text
 from forumbot.model.events import Flagged
-from forumbot.procedure.characters import accounts
+from forumbot.procedure.characters import accounts, between_fights
 from forumbot.procedure.commands import running
 from forumbot.procedure.commands.running import Given
 from forumbot.procedure.declaring import holds, intentions, questions
@@ -17,8 +17,9 @@ from forumbot.procedure.rolling import free_rolls, results
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import answering, deadlines
 from forumbot.reading import board, prose
+from forumbot.reading.commands.formulas import has_dice
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Move
+from forumbot.reading.moves import Declaration, Move, RollRequest
 from forumbot.reading.parts import Parts
 from forumbot.reading.split import split
 
@@ -31,8 +32,9 @@ def take_post(update: Update, new: NewPost) -> None:
     note_presence(update)
     was = answering.before(update)
     if update.by_dice_account:
-        for rolled in board.read_rolls(body, update.house.dice_images):
-            results.board_roll(update, rolled)
+        with between_fights.among_sheets(update, between_fights.awaited_in(update)):
+            for rolled in board.read_rolls(body, update.house.dice_images):
+                results.board_roll(update, rolled)
         advance(update)
         answering.say_if_stuck(update, was)
         return
@@ -46,8 +48,28 @@ def take_post(update: Update, new: NewPost) -> None:
         return
     moves = prose.read(parts, prose_context(update))
     moves = tuple(move for move in moves if isinstance(move, Declaration) or not is_forged)
+    if not update.fight.is_running and not is_forged and _take_between_fights(update, parts, moves):
+        moves = ()
     play(update, moves, commands, new)
     answering.answer(update, moves, was, dice_follow=new.dice_follow)
+
+
+def _take_between_fights(update: Update, parts: Parts, moves: Sequence[Move]) -> bool:
+    """Reads the post again among the saved sheets, if it may ask for a test of theirs or answer one."""
+    requests = [move for move in moves if isinstance(move, RollRequest)]
+    system = between_fights.awaited_in(update)
+    if not system and not any(request.fighters for request in requests):
+        parts = replace(parts, passages=tuple(passage for passage in parts.passages if passage.is_hrp))
+
+        def read() -> list[RollRequest]:
+            found = (move for move in prose.read(parts, prose_context(update)) if isinstance(move, RollRequest))
+            return [request for request in found if request.fighters and (update.by_gm or request.trial.traits)]
+
+        if parts.passages and (update.by_gm or requests or any(has_dice(one.text) for one in parts.passages)):
+            system = between_fights.best_for(update, read)
+    with between_fights.among_sheets(update, system):
+        take_moves(update, prose.read(parts, prose_context(update)) if system else ())
+    return bool(system)
 
 
 def take_orders(update: Update, orders: Orders) -> None:

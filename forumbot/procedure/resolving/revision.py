@@ -7,7 +7,7 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.events import Cause, Rewound, Settled
 from forumbot.model.fight import Cast, Played, Round, Step
-from forumbot.procedure.characters import roster
+from forumbot.procedure.characters import amending, roster
 from forumbot.procedure.declaring import questions
 from forumbot.procedure.ports import STEPS_KEPT
 from forumbot.procedure.resolving import narrations
@@ -43,6 +43,7 @@ def undo(update: Update, exchange: int | None) -> None:
     fight.spare, fight.wait, fight.last_exchanges = [], None, ()
     fight.is_undone = True
     fight.reopen()
+    amending.follow_undo(update, first.exchange or 0, list(first.before.fighters))
     roster.assign_sides(update)
     roster.show(update, [name for name, one in update.scene.fighters.items() if _looks_changed(one, now)], "restored")
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 from forumbot.model.events import Closed, Planned, RoundEnded
 from forumbot.model.fight import Clock, Played, Step, Wait
 from forumbot.model.prompt import calls_to
-from forumbot.procedure.characters import roster
+from forumbot.procedure.characters import condition, roster
 from forumbot.procedure.declaring import intentions, questions, turns
 from forumbot.procedure.resolving import first_aid, narrations, options
 from forumbot.procedure.resolving.steps import settle
@@ -37,6 +37,7 @@ def close(update: Update, standing: tuple[str, ...] | None) -> None:
     owed = tuple(fight.narrations) if standing is not None else ()
     update.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
     fight.status, fight.wait, fight.narrations = "closed", None, []
+    condition.save(update)
     questions.forget(fight, lambda doubt: doubt.reason != "read_back")
 
 

@@ -73,17 +73,25 @@ def demanded(update: Update, name: str) -> Check | None:
     return None
 
 
-def roll(update: Update, check: Check, trial: Trial) -> None:
-    _tell(update, check, draw(update, check), "bot", trial)
+def roll(update: Update, check: Check, trial: Trial) -> Roll:
+    return tell(update, check, draw(update, check), "bot", trial).rolled.roll
 
 
-def answer(update: Update, check: Check, rolled: Roll, source: Source) -> None:
+def answer(update: Update, name: str, trial: Trial, rolled: Roll | None, source: Source) -> Tested | None:
     """Closes the test that the GM asked for. The bot makes any rolls that were to follow it, as it does for damage."""
-    seat = update.fight.seats[check.fighter]
-    trial, seat.demand = seat.demand or Trial(), None
-    _tell(update, check, rolled, source, trial)
-    for following in trial.then:
-        roll(update, check_for(update, check.fighter, following), following)
+    try:
+        check, *following = (check_for(update, name, one) for one in trial.each)
+    except (Refusal, RuleError) as error:  # the sheet has changed since
+        update.refuse(error)
+        return None
+    if rolled and rolled.dice.bare != check.dice:
+        check = replace(check, dice=rolled.dice.bare)
+    told = tell(
+        update, check, rolled.with_modifier(check.formula.modifier) if rolled else draw(update, check), source, trial
+    )
+    for later, one in zip(following, trial.then, strict=True):
+        roll(update, later, one)
+    return told
 
 
 def draw(update: Update, check: Check) -> Roll:
@@ -95,7 +103,7 @@ def draw(update: Update, check: Check) -> Roll:
     )
 
 
-def _tell(update: Update, check: Check, roll: Roll, source: Source, trial: Trial) -> None:
+def tell(update: Update, check: Check, roll: Roll, source: Source, trial: Trial) -> Tested:
     fight, reason = update.fight, trial.reason
     fight.rolls += 1
     is_secret = _is_secret(update, check.fighter)
@@ -105,9 +113,11 @@ def _tell(update: Update, check: Check, roll: Roll, source: Source, trial: Trial
     cast = DieCast(fight.rolls, None, check.fighter, account, check.purpose, roll, source, update.post, posts, reason)
     update.emit(replace(cast, visibility="secret") if is_secret else cast)
     rolled = Rolled(check, roll)
-    has_passed = trial.is_met_by(roll.total) if check.purpose == "free" else update.system.passes(update.scene, rolled)
+    has_passed = update.system.passes(update.scene, rolled) if check.purpose == "test" else trial.is_met_by(roll.total)
     roller = check.fighter or update.author.name
-    update.emit(Tested(fight.rolls, roller, rolled, has_passed, update.system.name, reason, is_secret))
+    told = Tested(fight.rolls, roller, rolled, has_passed, update.system.name, reason, is_secret)
+    update.emit(told)
+    return told
 
 
 def _is_secret(update: Update, name: str) -> bool:

@@ -1,13 +1,14 @@
 """Asking for rolls: a player asks the bot, or the GM asks a player."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forumbot.errors import Refusal
-from forumbot.model.events import Demanded, Refused, Tested
+from forumbot.model.events import Called, Demanded, Refused, Tested
 from forumbot.model.fight import Replacement
 from forumbot.model.heard import HeardRequest, Questioned
 from forumbot.procedure.declaring import intentions
-from forumbot.procedure.rolling import free_rolls, preview
+from forumbot.procedure.rolling import free_rolls, groups, preview
 from forumbot.procedure.update import Update, missing_trait_refused
 from forumbot.reading.commands.limits import MAX_ROLLS
 from rules.system import Trial
@@ -20,7 +21,7 @@ def rollers(update: Update, trial: Trial) -> tuple[str, ...]:
     fitting = tuple(name for name in own if _is_for_the_fight(update, name, free_rolls.for_sheet(update, name, trial)))
     if update.by_gm and not fitting and not trial.dice and not trial.traits and update.fight.awaited_step == 3:
         return update.fight.awaited
-    return fitting or own[:1]
+    return fitting or (() if update.is_between_fights and trial.dice and not trial.traits else own[:1])
 
 
 def request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
@@ -36,9 +37,7 @@ def request(update: Update, names: tuple[str, ...], trial: Trial) -> None:
             trials.remove(owed)
             trials = [] if asked and asked.then else trials  # the answer to the GM's request goes on with them
         free += [(free_rolls.check_for(update, name, one), one) for one in trials]
-    tested = sum(isinstance(event, Tested) for _, event in update.events)
-    if free and tested + len(free) > MAX_ROLLS:
-        raise Refusal("too_many_rolls", limit=MAX_ROLLS)
+    _check_room(update, len(free))
     for check, one in free if not update.is_throttled else ():
         free_rolls.roll(update, check, one)
     for name in due:
@@ -61,8 +60,13 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
         sharing.setdefault(own if of_everyone else _with_edge_on_due(update, name, own), []).append(name)
     if trial.then and len(trial.each) * sum(not update.fight.seats[name].account for name in names) > MAX_ROLLS:
         raise Refusal("too_many_rolls", limit=MAX_ROLLS)
-    for own, sharers in sharing.items():
-        _demand(update, tuple(sharers), own, of_everyone)
+    if update.fight.is_running:
+        for own, sharers in sharing.items():
+            _demand(update, tuple(sharers), own, of_everyone)
+    elif trial.dice or trial.traits:
+        tests = [(free_rolls.check_for(update, name, own), own) for own, some in sharing.items() for name in some]
+        groups.gather(update, names)
+        _ask(update, tests)
     _note_request(update, names, trial)
 
 
@@ -99,14 +103,41 @@ def _demand(update: Update, names: tuple[str, ...], trial: Trial, of_everyone: b
     fight.round.replacements |= dict.fromkeys(soon, Replacement(trial))
     if soon and fight.awaited_step == 3:
         update.notice("roll_replaced", *soon)
-    for check in tests:
+    _ask(update, [(check, trial) for check in tests])
+
+
+def contest(update: Update, names: Sequence[str], trials: Sequence[Trial], *, is_asked: bool) -> None:
+    """An opposed test, which the bot rolls at once unless it `is_asked` of the players."""
+    own = [free_rolls.for_sheet(update, name, trial) for name, trial in zip(names, trials, strict=True)]
+    tests = [(free_rolls.check_for(update, name, trial), trial) for name, trial in zip(names, own, strict=True)]
+    if is_asked:
+        groups.gather(update, names, is_opposed=True)
+        _ask(update, tests)
+    elif not update.is_throttled:
+        _check_room(update, len(tests))
+        told = [free_rolls.tell(update, check, free_rolls.draw(update, check), "bot", trial) for check, trial in tests]
+        groups.name_winner(update, told)
+    _note_request(update, tuple(names), trials[0])
+
+
+def _ask(update: Update, tests: Sequence[tuple[Check, Trial]]) -> None:
+    fight, called = update.fight, []
+    for check, trial in tests:
+        fight.seats[check.fighter].demand = trial
+    for check, trial in tests:
         seat = fight.seats[check.fighter]
         if seat.account is None or seat.rolls_unasked:
-            seat.demand = trial
-            free_rolls.answer(update, check, free_rolls.draw(update, check), "bot")
+            groups.answer(update, check.fighter)
         else:
-            seat.demand = trial
-            update.emit(Demanded(check, trial.reason))
+            update.emit(Demanded(check, trial.reason, "" if fight.is_running else update.system.name))
+            called.append((seat.stand_in or seat.account).name)
+    if called and not fight.is_running:
+        update.emit(Called(tuple(dict.fromkeys(called))))
+
+
+def _check_room(update: Update, rolls: int) -> None:
+    if rolls and rolls + sum(isinstance(event, Tested) for _, event in update.events) > MAX_ROLLS:
+        raise Refusal("too_many_rolls", limit=MAX_ROLLS)
 
 
 def withdraw(update: Update) -> None:
@@ -153,7 +184,7 @@ def _spells_out(trial: Trial, check: Check, asked: Trial | None = None) -> bool:
 def _ask_for_due(update: Update, name: str) -> None:
     fight = update.fight
     if test := free_rolls.demanded(update, name):
-        free_rolls.answer(update, test, free_rolls.draw(update, test), "bot")
+        groups.answer(update, name)
     if fight.status != "open" or update.post is None or (test and not fight.due(name) and name not in update.declared):
         return
     if name not in update.declared and intentions.pending(update, name) and _has_failed_change(update):

@@ -7,7 +7,7 @@ from forumbot.model.fight import Source
 from forumbot.model.heard import HeardResult, Questioned
 from forumbot.model.question import Doubt
 from forumbot.procedure.declaring import questions
-from forumbot.procedure.rolling import free_rolls, preview, supply
+from forumbot.procedure.rolling import free_rolls, groups, preview, supply
 from forumbot.procedure.update import Update
 from forumbot.reading import board
 from forumbot.reading.moves import BoardRoll, RollReport
@@ -112,7 +112,7 @@ def _take(update: Update, name: str, roll: Roll, source: Source, target: _Target
     fight = update.fight
     questions.forget(fight, lambda doubt: doubt.fighter == name and not doubt.is_about_intention)
     if target.test:
-        free_rolls.answer(update, target.test, roll, source)
+        groups.answer(update, name, roll, source)
     else:
         supply.hold(update, name, roll, source, target.round, target.fighters)
         fight.is_undone = False

@@ -7,6 +7,7 @@ from forumbot.procedure.duels import refereeing
 from forumbot.procedure.inputs import ReplySeen
 from forumbot.procedure.resolving import narrations
 from forumbot.procedure.resolving.rounds import advance
+from forumbot.procedure.rolling import groups
 from forumbot.procedure.update import Update
 
 DAY = 24 * 3600
@@ -46,6 +47,8 @@ def skip_time(fight: Fight, since: float, now: float) -> None:
 def silence_alarm(fight: Fight) -> None:
     fight.clock.has_expired, fight.clock.gm_reminders = True, len(GM_REMINDERS)
     holds.mark_unshown(fight)
+    for group in fight.groups:
+        group.told_at = None
 
 
 def run_clock(fight: Fight, now: float) -> None:
@@ -59,11 +62,12 @@ def run_clock(fight: Fight, now: float) -> None:
 
 def next_alarm(fight: Fight) -> float | None:
     alarms = (_wait_alarm(fight), holds.next_alarm(fight)) if fight.status == "open" else ()
-    return min((alarm for alarm in alarms if alarm is not None), default=None)
+    return min((alarm for alarm in (*alarms, groups.next_alarm(fight)) if alarm is not None), default=None)
 
 
 def tick(update: Update) -> None:
     fight = update.fight
+    groups.stop_waiting(update, is_due_only=True)
     if fight.status != "open":
         return
     run_clock(fight, update.now)

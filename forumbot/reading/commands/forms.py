@@ -12,9 +12,10 @@ from forumbot.reading.commands.lexicon import keyword, without
 from forumbot.reading.commands.limits import MAX_ALIASES, short
 from forumbot.reading.commands.names import Roster
 from forumbot.reading.commands.opening import read_duration
+from forumbot.reading.commands.opposed import read_contest
 from forumbot.reading.commands.rolls import read_trial
-from forumbot.reading.commands.rulings import read_choice, read_effect, read_modifier, read_undo
-from forumbot.reading.commands.sheets import read_sheet
+from forumbot.reading.commands.rulings import read_choice, read_modifier, read_undo
+from forumbot.reading.commands.sheets import read_amendment
 from forumbot.reading.commands.text import label, pieces, trim, words
 from forumbot.reading.commands.weapons import read_weapon
 from forumbot.reading.context import Context
@@ -33,7 +34,7 @@ def arm(text: str, context: Context) -> orders.Arm:
 
 def amend(text: str, context: Context) -> orders.Amend:
     fighters, text = Roster(context, whole_groups=True).split(text)
-    return orders.Amend(fighters, read_sheet(text, context))
+    return orders.Amend(fighters, read_amendment(text, context))
 
 
 def act(text: str, context: Context) -> orders.Act:
@@ -52,7 +53,9 @@ def standing_order(text: str, context: Context) -> orders.StandingOrder:
     return orders.StandingOrder(fighters, None if is_lifted else read_intention(text, fighters, context))
 
 
-def roll(text: str, context: Context) -> orders.RollNow | orders.AutoRoll:
+def roll(text: str, context: Context) -> orders.RollNow | orders.AutoRoll | orders.Contest:
+    if contest := read_contest(text, context):
+        return contest
     roster = Roster(context) if context.is_gm else _own(context)
     try:
         fighters, text = roster.split(text)
@@ -67,25 +70,31 @@ def roll(text: str, context: Context) -> orders.RollNow | orders.AutoRoll:
     return orders.RollNow(fighters, read_trial(text, context))
 
 
-def demand(text: str, context: Context) -> orders.Demand:
-    players = [fighter.name for fighter in context.scene.standing() if fighter.is_player]
+def demand(text: str, context: Context) -> orders.Demand | orders.Contest:
+    players = [one.name for one in context.scene.standing() if one.is_player and one.name in context.everyone]
     text = without(text, "to") or text
+    if contest := read_contest(text, context):
+        return contest
     everyone = keyword("everyone", "players").leading(text)
     if everyone and (text.partition(":")[0] in keyword("everyone", "players") or ":" not in text):
         named = Roster(context, players).leading(text)
         if named is None or named[1] == everyone[1]:
             return orders.Demand(tuple(players), read_trial(everyone[1], context, is_demand=True), everyone=True)
-    fighters, text = Roster(context, players).split(text)
+    roster = Roster(context, players)
+    try:
+        fighters, text = roster.split(text)
+    except Refusal:
+        member, _, formula = text.partition(":")  # between fights, a formula needs no sheet
+        if context.present is None or roster.is_misspelt(member) or not has_dice(formula):
+            raise
+        members = tuple(label(name.removeprefix("@")) for name in pieces(member.replace(" et ", ", ")))
+        return orders.Demand(members, read_trial(formula, context, is_demand=True), members=members)
     return orders.Demand(fighters, read_trial(text, context, is_demand=True))
 
 
 def modify(text: str, context: Context) -> orders.Modify:
     fighters, text = Roster(context).split(text)
     return orders.Modify(fighters, read_modifier(text, context))
-
-
-def affect(text: str, context: Context) -> orders.Affect:
-    return read_effect(*Roster(context).split(text), context)
 
 
 def names(text: str, context: Context) -> orders.Named:
@@ -135,8 +144,8 @@ def odds(text: str, context: Context) -> orders.Odds:
     return orders.Odds(fighters, read_aim(ATTACK, rest, fighters, context))
 
 
-def undo(text: str, _: Context) -> orders.Undo:
-    return read_undo(text)
+def undo(text: str, context: Context) -> orders.Undo:
+    return read_undo(text, context.language)
 
 
 def nothing(text: str, _: Context) -> None:

@@ -28,6 +28,7 @@ class Formulas:
     def __init__(self, context: Context) -> None:
         self._usual = context.system.usual_dice
         self._lexicons = trait_words(context.language, context.system), known_traits(context)
+        self._suggested = known_traits(context, to_suggest=True)
         self._glossary = Glossary(self.trait, {**context.system.named_dice, **context.dice})
 
     def trait(self, text: str) -> str | None:
@@ -38,7 +39,7 @@ class Formulas:
         return min(found, key=lambda one: len(one[1]), default=None)
 
     def misspelt(self, text: str) -> str | None:
-        return self._lexicons[0].misspelt(text) or self._lexicons[1].misspelt(text)
+        return self._lexicons[0].misspelt(text) or self._suggested.misspelt(text)
 
     def are_in(self, text: str) -> bool:
         if self.trait(text):  # such as `dK`

@@ -26,7 +26,7 @@ class Roster:
     def __init__(self, context: Context, everyone: Iterable[str] | None = None, *, whole_groups: bool = False) -> None:
         self._context = context
         self._fighters = context.scene.fighters
-        self._everyone = tuple(self._fighters if everyone is None else everyone)
+        self._everyone = tuple(context.everyone if everyone is None else everyone)
         self._whole_groups = whole_groups
         self._words = {name: words(name) for name in self._fighters}
 
@@ -84,9 +84,12 @@ class Roster:
         return Refusal("unknown_name", name=text, nearest=nearest) if nearest else Refusal("nobody_here", name=text)
 
     def _spellings(self) -> Lexicon[str]:
+        """A secret NPC is nobody's to hear of before it enters a fight."""
+        unheard_of = self._context.secret if self._context.present is not None else ()
+        names = [name for name in self._fighters if name not in unheard_of]
         groups = [fighter.group for fighter in self._fighters.values()]
-        aliases = [alias for aliases in self._context.aliases.values() for alias in aliases]
-        return Lexicon((name, name) for name in (*self._fighters, *groups, *aliases))
+        aliases = [alias for name in names for alias in self._context.aliases.get(name, ())]
+        return Lexicon((name, name) for name in (*names, *groups, *aliases))
 
     def _find(self, text: str) -> Names:
         text = _NUMBER_SIGN.sub("", unquote(text))

@@ -24,6 +24,8 @@ _COMMON = {
     "deadline": Parameter("!deadline", "text"),
     "read_back": Parameter("!read_back", "text"),
     "absent_defend": Parameter("!absent", "choice", ("defend", "awaited")),
+    "keeps_wounds": Parameter("!wounds", "choice", ("kept", "forgotten")),
+    "recovery": Parameter("!recovery", "number", minimum=0),
     "gm_validates": Parameter("!validation", "flag"),
 }
 _TURNED_OFF: dict[str, Argument] = {
@@ -72,12 +74,14 @@ def _read_options(typed: list[str], system: System, context: Context) -> Open:
             raise _refusal(piece, parameters, context)
     options = parameters.gather(found)
     given = {field: options.pop(parameter.key) for field, parameter in _COMMON.items() if parameter.key in options}
+    if given.get("recovery"):
+        given.setdefault("keeps_wounds", "kept")
     return Open(system.name, {field: _setting(field, value) for field, value in given.items()}, options)
 
 
 def _setting(field: str, typed: Value) -> Value | float | None:
     if field not in ("deadline", "read_back"):
-        return typed == "defend" if field == "absent_defend" else typed
+        return typed in ("defend", "kept") if field in ("absent_defend", "keeps_wounds") else typed
     if typed == "0" or str(typed) in keyword("nothing"):
         return None if field == "deadline" else 0
     return read_duration(str(typed)).total_seconds()

@@ -3,17 +3,20 @@
 import re
 
 from forumbot.errors import Refusal
+from forumbot.languages import Language
 from forumbot.reading.commands.intentions import read_intention, starts_with_action
 from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, entries, keyword, without
 from forumbot.reading.commands.limits import MAX_EXCHANGE, short, within
 from forumbot.reading.commands.names import Names, Roster, which_one
 from forumbot.reading.commands.text import FIGURE, figure, has_figure, label, pieces, trim, unquote, words
+from forumbot.reading.commands.words import canonical
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Affect, Correct, Undo
 from rules.scene import Modifier
 
 _AMOUNT = re.compile(rf"({FIGURE.pattern})(?![0-9]|[.,][0-9]| ?d[0-9%])(?: ?%)?", re.IGNORECASE)
 _EXCHANGE = re.compile(r"(?:#|n[°ºo])? ?([0-9]+)\b", re.IGNORECASE)
+_CHANGES_SHEETS = ("damage", "heal", "rest", "give", "spend", "effect", "weapon", "alias")
 _LAST_FIGURE = re.compile(r"(?<![0-9.,-])([0-9]+)$")
 
 
@@ -97,7 +100,11 @@ def read_correction(text: str, context: Context) -> Correct:
     return Correct(fighters[0], read_modifier(text, context), exchange)
 
 
-def read_undo(text: str) -> Undo:
+def read_undo(text: str, language: Language) -> Undo:
+    """`!annule fiche`, or the word of a command that changes one, takes back the last such change."""
+    word = without(text, "article")
+    if word in keyword("change") or canonical(word.removeprefix("!"), language) in _CHANGES_SHEETS:
+        return Undo(is_of_sheet=True)
     exchange, rest = _split_exchange(text)
     if words(without(rest, "article", "exchange")):
         raise Refusal("unknown_argument", text=rest)

@@ -27,6 +27,11 @@ def read_sheet(text: str, context: Context) -> Sheet:
     return _SheetReader(context).read(tidy(text))
 
 
+def read_amendment(text: str, context: Context) -> Sheet:
+    """For `!fiche`, where a figure may have a sign."""
+    return _SheetReader(context, notes_signs=True).read(tidy(text))
+
+
 def read_changes(text: str, context: Context) -> dict[str, int]:
     """What to add to traits, as in `COM -5, Vitalité -2`."""
     return _SheetReader(context, are_changes=True).read(tidy(text)).traits
@@ -50,10 +55,9 @@ def enlist(text: str, context: Context, *, is_player: bool) -> Enlist:
     return Enlist(name, is_player, read_sheet(sheet, context), copies)
 
 
-def known_traits(context: Context) -> Lexicon[str]:
+def known_traits(context: Context, *, to_suggest: bool = False) -> Lexicon[str]:
     """The traits on this fight's sheets, so that a forum's own skill keeps one spelling."""
-    names = dict.fromkeys(trait for fighter in context.scene.fighters.values() for trait in fighter.traits)
-    return Lexicon((name, name) for name in names)
+    return Lexicon((name, name) for name in context.traits(to_suggest=to_suggest))
 
 
 def _split_name(text: str, context: Context) -> tuple[str, str]:
@@ -69,7 +73,8 @@ def _split_name(text: str, context: Context) -> tuple[str, str]:
 
 
 class _SheetReader:
-    def __init__(self, context: Context, *, are_changes: bool = False) -> None:
+    def __init__(self, context: Context, *, are_changes: bool = False, notes_signs: bool = False) -> None:
+        self._notes_signs = notes_signs
         self._context = context
         self._parameters = arguments_of(context.language, context.system, "sheet_parameters")
         self._system_traits = trait_words(context.language, context.system)
@@ -115,6 +120,10 @@ class _SheetReader:
             self._sheet = (
                 replace(self._sheet, account=name) if owner[0] == "account" else replace(self._sheet, camp=name)
             )
+            return ""
+        if (named := after(text, "system")) and (system := self._context.systems.find(named)):
+            if system.name != self._context.system.name:
+                raise Refusal("other_system", text=named)
             return ""
         if open_list and self._parameters.is_item_of(open_list, text):
             return self._extend(open_list, text)
@@ -166,8 +175,11 @@ class _SheetReader:
         else:
             value = within(figure(scored["figure"]), typed)
             maximum = within(int(scored["maximum"]), typed) if scored["maximum"] else None
-        if name in self._gauges:
-            if (scored["figure"] or "").startswith(("+", "-")):
+        is_signed = (scored["figure"] or "").startswith(("+", "-"))
+        if is_signed and self._notes_signs and maximum is None:
+            self._sheet = replace(self._sheet, signed=(*self._sheet.signed, name))
+        elif name in self._gauges:
+            if is_signed:
                 raise Refusal("signed_gauge", text=typed)
             if maximum is not None:
                 self._sheet.maximums[name] = maximum

@@ -50,7 +50,7 @@ def tagged(parts: Parts, context: Context) -> Post:
     roster = Roster(context, words)
     speakers = frozenset(word for name in context.own for word in words_of(name)[:1])
     sheet_traits = Lexicon()
-    for trait in {trait for fighter in context.scene.fighters.values() for trait in fighter.traits}:
+    for trait in context.traits():
         if not words.rolls.longest(scan(trait), 0)[1] & {f"trait:{trait}"}:
             sheet_traits.add(words_of(trait), "trait", f"trait:{trait}")
 

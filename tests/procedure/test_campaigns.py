@@ -1,0 +1,170 @@
+"""From one fight to the next: kept wounds, and the tests in between."""
+
+import pytest
+
+from forumbot.settings import house_rules
+from tests.procedure.test_rolls import board
+from tests.thread import GUILLAUME, MARC, THUG, Game, elsewhere
+
+KEPT = "!combat ethificat, blessures gardées"
+
+
+def after_a_fight(**settings):
+    """Marc has left it with 4 of 10, and the thug with 6 of 8."""
+    hurts = "!dégâts Marc : 6\n!dégâts Voyou : 2\n!effet Marc : maudit, -1\n!effet Marc : sonné, 2 tours"
+    return Game(f"!combat\n{MARC}{THUG}{hurts}\n!fin", **settings)
+
+
+@pytest.mark.parametrize(
+    ("options", "hours", "health"),
+    [("", 0, (10, 8)), (", blessures gardées", 99, (4, 6)), (", récupération 2 par jour", 71, (8, 8))],
+)
+def test_a_fight_starts_from_the_last_only_if_asked(options, hours, health):
+    game = after_a_fight()
+    game.wait(hours)
+    game.post("MJ", f"!combat ethificat{options}\n!pj Marc\n!pnj Voyou")
+    assert (game.health("Marc"), game.health("Voyou")) == health
+    assert list(game["Marc"].effects) == (["maudit"] if options else [])
+
+
+def test_kept_wounds_as_a_house_rule(tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text("[ethificat]\nkept_wounds = true\ndaily_recovery = 1")
+    game = after_a_fight(house_rules=house_rules.load(path, "fr"))
+    game.wait(49)
+    assert "6/10" in game.post("Marc", "!fiche")
+    assert "6/10" in elsewhere(game, "Marc", "!fiche")
+    game.post("MJ", "!combat\n!pj Marc")
+    assert game.health("Marc") == 6
+    game.post("MJ", "!fin\n!combat blessures oubliées\n!pj Marc")
+    assert game.health("Marc") == 10
+
+
+def test_nobody_recovers_while_fighting():
+    game = after_a_fight()
+    game.post("MJ", f"{KEPT}, récupération 1\n!pj Marc\n!pnj Voyou")
+    game.wait(240)
+    game.post("MJ", f"!fin\n{KEPT}, récupération 1\n!pj Marc")
+    assert game.health("Marc") == 4
+
+
+def test_a_fallen_character_stays_down_but_a_fallen_npc_is_another():
+    game = Game(f"!combat\n{MARC}{GUILLAUME}{THUG}")
+    game.post("MJ", "!dégâts Marc, Voyou : 99")
+    game.post("MJ", f"{KEPT}\n!pj Marc\n!pnj Voyou")
+    assert (game["Marc"].out, game["Voyou"].out, game.health("Voyou")) == (True, False, 8)
+
+
+def test_two_fights_at_once_add_their_wounds_and_share_their_counters():
+    game = Game(f"{KEPT}\n{MARC}{THUG}!donne Marc : 1 potion")
+    assert "Un autre combat est en cours" in elsewhere(game, "MJ", f"{KEPT}\n!pj Marc\n!pnj Voyou\n!dégâts Marc : 2")
+    game.post("Marc", "!dépense 1 potion")
+    assert "pas assez" in elsewhere(game, "Marc", "!dépense 1 potion")
+    assert "en cours ailleurs" in elsewhere(game, "MJ", "!dégâts Marc : 1", topic=8)
+    game.post("MJ", "!dégâts Marc : 3\n!fin")
+    elsewhere(game, "MJ", "!fin")
+    assert "4/10" in game.post("Marc", "!fiche")
+
+
+def test_an_old_topic_changes_the_character_as_he_now_is():
+    game = after_a_fight()
+    elsewhere(game, "MJ", "!soin Marc : 5")
+    assert "Santé 9 → 8/10" in game.post("MJ", "!dégâts Marc : 1")
+    assert "8/10" in elsewhere(game, "Marc", "!fiche")
+
+
+def test_a_rehearsal_in_the_staffs_topic_hurts_nobody():
+    game = after_a_fight()
+    game.post("MJ", f"{KEPT}\n!pj Marc\n!dégâts Marc : 3\n!fin", staff=True)
+    assert "4/10" in elsewhere(game, "Marc", "!fiche")
+
+
+@pytest.fixture(params=["", "!combat\n{}!fin", "!combat dk\n!fin"])
+def quiet(request):
+    """A topic with no fight in it: none ever, one with these two, or one with others in another system."""
+    both = GUILLAUME + MARC
+    game = Game(both, {"Marc": [6], "Guillaume": [2]})
+    game.post("MJ", request.param.format(both))
+    return game
+
+
+@pytest.mark.parametrize(
+    "ask", ["!demande tous : Force, diff 8", "Il pleut. [HRP]Tout le monde fait un jet de Force, diff 8[/HRP]"]
+)
+def test_a_groups_results_come_in_one_post(quiet, ask):
+    assert "Guillaume et Marc" in quiet.post("MJ", ask)
+    assert quiet.post("Marc", "Il tient bon. [HRP]je lance[/HRP]") == ""
+    assert quiet.post("Badaud", "[HRP]je lance[/HRP]") == ""
+    reply = quiet.post("Guillaume", "!jet")
+    assert ("= 5, pour un seuil de 8 → échec" in reply, "= 8, pour un seuil de 8 → réussite" in reply) == (True, True)
+    assert quiet.post("Marc", "[HRP]je lance[/HRP]") == ""
+    assert quiet.rolls == [("Guillaume", 2), ("Marc", 6)]
+
+
+def test_a_held_result_stands(quiet):
+    quiet.post("MJ", "!demande Marc, Guillaume : Force")
+    quiet.post("Marc", "Il essaie.")
+    quiet.post("Le Destin", board(1, "Marc"))
+    quiet.post("Le Destin", board(10, "Marc"))
+    quiet.post("MJ", "!suite")
+    assert quiet.rolls == [("Marc", 1), ("Guillaume", 2)]
+
+
+@pytest.mark.parametrize("then", [lambda game: game.wait(49), lambda game: game.post("MJ", "!combat")])
+def test_an_answer_does_not_wait_for_ever(quiet, then):
+    quiet.post("MJ", "!demande tous : Force")
+    quiet.post("Marc", "[HRP]je lance[/HRP]")
+    assert quiet.wait(1) == ""
+    reply = then(quiet)
+    assert "Marc : 1d10 [6]" in reply
+    assert "Pas encore de réponse pour Guillaume" in reply
+
+
+def test_a_new_request_replaces_one_that_is_unanswered(quiet):
+    quiet.post("MJ", "!demande tous : Force")
+    quiet.post("Marc", "[HRP]je lance[/HRP]")
+    assert "Marc : 1d10 [6]" in quiet.post("MJ", "!demande Guillaume : 1d20")
+    assert "Guillaume : 1d20 [2]" in quiet.post("Guillaume", "[HRP]je lance[/HRP]")
+
+
+def test_everyone_is_those_of_the_topic():
+    game = Game()
+    game.post("MJ", GUILLAUME + MARC, staff=True)
+    game.post("Marc", "Il entre dans la taverne.")
+    assert "Guillaume" not in game.post("MJ", "!demande tous : Force")
+
+
+def test_a_formula_can_be_asked_of_members_with_no_sheet():
+    game = Game(dice={"Badaud": [7]})
+    game.post("Badaud", "Il entre dans la taverne.")
+    game.post("MJ", "!demande tous : 1d20")
+    assert "Badaud : 1d20 [7]" in game.post("Badaud", "[HRP]je lance[/HRP]")
+
+
+def test_a_gms_chatter_asks_for_nothing(quiet):
+    assert (
+        quiet.post("MJ", "Marc lance une pierre avec force. [HRP]Désolé du retard, Marc, joli jet hier ![/HRP]") == ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("sheets", "roll", "dice", "told"),
+    [
+        (GUILLAUME + MARC, "Marc : Force contre Guillaume : Force", (6, 4), "Marc l’emporte"),
+        (GUILLAUME + MARC, "Marc contre Guillaume : Force", (5, 4), "Égalité"),
+        (
+            "!pj Marc : COM 30, FOR 30\n!pj Guillaume : COM 60, FOR 60",
+            "Marc : FOR contre Guillaume : FOR",
+            (25, 40),
+            "Guillaume l’emporte",
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_an_opposed_test_names_the_winner(sheets, roll, dice, told, is_asked):
+    game = Game(sheets, {"Marc": [dice[0]], "Guillaume": [dice[1]]})
+    reply = game.post("MJ", f"!{'demande' if is_asked else 'jet'} {roll}")
+    if is_asked:
+        assert game.post("Marc", "!jet") == ""
+        reply = game.post("Guillaume", "[HRP]je lance[/HRP]")
+    assert told in reply

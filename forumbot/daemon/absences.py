@@ -26,10 +26,17 @@ def doubts(context: PollContext, topic: Topic, view: TopicView, missing: list[in
         with context.ledger.transaction():
             context.ledger.topics.save(topic)
         return True
-    listed = context.listed.get(topic.id)
-    if missing and listed and last < missing[-1] <= listed.last_post:
+    return max(lacking, default=0) > last and _doubts_the_end(context, topic, last)
+
+
+def _doubts_the_end(context: PollContext, topic: Topic, last: int) -> bool:
+    """A page can close properly and yet have lost its later posts, every time. Only the listing can tell."""
+    if topic.section in context.watch.sections and topic.section not in context.surveyed:
+        return True
+    listed = context.listed[topic.id].last_post if topic.id in context.listed else 0
+    if listed > last:
         raise Unreadable(
-            f"Its page stops after post {last}, although its section lists post {listed.last_post}. "
+            f"Its page stops after post {last}, although its section lists post {listed}. "
             "The markup of that post or of the next may hide the rest: edit it.",
             Reason.INCOMPLETE,
             post=last,

@@ -35,6 +35,7 @@ class PollContext:
     clock: Callable[[], float]
     problems: Problems
     poll_state: PollState
+    surveyed: set[int] = field(default_factory=set)  # sections
     listed: dict[int, Listed] = field(default_factory=dict)  # by topic, in this poll
     visited: set[int] = field(default_factory=set)
 

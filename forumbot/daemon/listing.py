@@ -29,6 +29,7 @@ def survey(context: PollContext, section: Section) -> None:
             for topic in changed:
                 context.ledger.topics.save(topic)
             context.ledger.topics.save_section(replace(section, mark=mark, mark_at=mark_at))
+    context.surveyed.add(section.id)
     context.listed.update({topic: Listed(section.id, summary.last_post or 0) for topic, summary in listed.items()})
 
 
@@ -119,7 +120,7 @@ def _may_be_back(topic: Topic, summary: TopicSummary, section: Section) -> Topic
     """Its own page will tell, since a listing can keep a link to a topic that has left."""
     if topic.marker == _marker(summary) and (topic.whereabouts, topic.section) != ("moved", section.id):
         return None
-    return replace(topic, marker=_marker(summary), has_news=True, not_before=0, floor=0, floor_at=0)
+    return replace(topic, marker=_marker(summary), has_news=True, is_unlisted=False, not_before=0, floor=0, floor_at=0)
 
 
 def _marker(summary: TopicSummary) -> str:

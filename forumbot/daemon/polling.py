@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from adapters.browser import Elsewhere
-from adapters.forum import Account, Forum, ForumError, NeedsPerson, Unavailable, Unreadable
+from adapters.forum import Account, Forum, ForumError, NeedsPerson, Reason, Unavailable, Unreadable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
 from forumbot.daemon import agenda, first_start, listing, schedule, sending, timekeeping, visiting, whereabouts
@@ -204,6 +204,9 @@ class Daemon:
         is_passing = isinstance(trouble, Unavailable) and (
             place.failures < FAILURES_TO_REPORT or context.poll_state.failures
         )
+        known = self._ledger.health.problem(kind, place.id)
+        if known and known.reason != reason and isinstance(trouble, Unreadable):
+            self._problems.clear(place.id, kind)  # its advice no longer fits
         if not is_passing and self._problems.report(kind, place.id, message, reason) and _is_bug(trouble):
             log.error("Please report this fault.", exc_info=trouble)
         if isinstance(trouble, Unavailable):
@@ -256,5 +259,6 @@ def _explain(place: Section | Topic, trouble: Exception) -> str:
     what = f"The bot met a fault of its own ({type(trouble).__name__})." if _is_bug(trouble) else str(trouble)
     if isinstance(place, Section):
         return f"Section {place.id} cannot be listed. {what}"
+    is_missing = isinstance(trouble, Unreadable) and trouble.reason is Reason.TOPIC
     advice = f" If it is gone for good, run `forumbot release {place.id} --skip`."
-    return f"Topic {place.id} cannot be read. {what}{advice if isinstance(trouble, Unreadable) else ''}"
+    return f"Topic {place.id} cannot be read. {what}{advice if is_missing else ''}"

@@ -23,6 +23,7 @@ from forumbot.ledger import Ledger
 from forumbot.offline.replay import TOPIC, Thread
 from tests.daemon.arena import BOT, arena_with
 from tests.daemon.players import OPENING, next_move
+from tests.daemon.upsets import Upsets
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
 
@@ -30,6 +31,7 @@ FAULTS = int(os.environ.get("FORUMBOT_FAULTS", "60"))
 SEED = int(os.environ.get("FORUMBOT_SEED", "1"))
 RESULT = re.compile(r"1d\d+\W+\[\d+\].*")
 LATE_BY = 2  # polls
+MOST_CHATTER = 15  # posts in a round
 MOST_POLLS = 400  # for one fight
 
 
@@ -37,7 +39,7 @@ class Ordeal:
     def __init__(self, arena, folder, process):
         self.arena, self.folder, self.process = arena, folder, process
         self.kills, self.releases, self.answered = Counter(), 0, {}
-        self.polls_hidden = Counter()
+        self.polls_hidden, self.upsets = Counter(), Upsets(arena)
         self.poll()
         self.ledger = arena.ledger = Ledger.read(folder / "forumbot.db")
 
@@ -62,7 +64,7 @@ class Ordeal:
     def operate(self):
         """As an operator would: he releases a held reply once he has seen that it is nowhere on the forum."""
         for kind, topic in self.arena.problems():
-            assert kind in ("held", "queued", "unreachable", "unreadable", "section")
+            assert kind in ("held", "queued", "unreachable", "unreadable", "section", "moved")
             if kind == "held" and not self.arena.faults.hidden and topic not in self.ledger.topics.releases():
                 assert self.command("release", topic).exit_code == 0
                 self.releases += 1
@@ -77,6 +79,15 @@ class Ordeal:
         if fight and is_read and fight.is_running and fight.clock.prompt_post:
             self.answered[topic] = self.arena.say(topic, *next_move(fight))
         return fight is None or fight.is_running
+
+    def chatter(self, chance, topic):
+        """Up to a point: a reading has to get every page of a round, and one request in twelve fails."""
+        fight = self.ledger.fights.latest(topic)
+        since = min(fight.round.sources.values(), default=fight.clock.prompt_post or 0) if fight else 0
+        if sum(post.id > since for post in self.arena.board.posts(topic)) < MOST_CHATTER:
+            self.arena.chat(topic, chance.choice([0, 0, 1, 4]))
+            if chance.random() < 0.15:
+                self.arena.say(topic, "Témoin", "!jet 1d100")
 
     def settle(self):
         for _ in range(30):
@@ -101,7 +112,7 @@ class Ordeal:
         for logged in self.arena.rolls(topic):
             faces[logged.cast.fighter or logged.cast.account.name] += logged.cast.roll.faces
         thread = Thread([Account("MJ", self.arena.board.member_named("MJ").id)], faces)
-        for post in self.arena.board.posts(topic):
+        for post in self.upsets.as_written(topic):
             if post.author.name not in (BOT, "Badaud"):
                 thread.now += 600
                 thread.poll([thread.write(Account(post.author.name, post.author.id), post.text)])
@@ -162,11 +173,11 @@ def test_a_kill_at_each_commit_and_send_of_a_round_changes_nothing(tmp_path):
 def test_fights_survive_faults_and_kills(tmp_path):
     chance, topics, polls = random.Random(SEED), [], 0
     with ordeal_in(tmp_path) as ordeal:
-        arena, faults = ordeal.arena, ordeal.arena.faults
+        arena, faults, upsets = ordeal.arena, ordeal.arena.faults, ordeal.upsets
         faults._random.seed(SEED)
         faults.script("error", "logout", "timeout", "late", "queued", "late_cut", "late_cut")
         faults.rate, faults.post_rate = 0.08, 0.6
-        while faults.counts.total() + ordeal.kills.total() < FAULTS:
+        while faults.counts.total() + ordeal.kills.total() + upsets.counts.total() < FAULTS:
             running = [arena.open(OPENING.format(pace=pace, health=8)) for pace in ("strict", "rapide")]
             topics += running
             for _ in range(MOST_POLLS):
@@ -175,18 +186,20 @@ def test_fights_survive_faults_and_kills(tmp_path):
                 ordeal.operate()
                 if not (running := [topic for topic in running if ordeal.play(topic)]):
                     break
-                arena.chat(chance.choice(running), chance.choice([0, 0, 1, 4]))
-                if chance.random() < 0.15:
-                    arena.say(chance.choice(running), "Témoin", "!jet 1d100")
+                upsets.strike(chance, running)
+                ordeal.chatter(chance, chance.choice(running))
             assert not running, "a fight never ended"
         faults.calm()
+        upsets.calm()
         arena.now += 3600
         ordeal.settle()
         for topic in topics:
             ordeal.check(topic)
         ordeal.check_dice()
+        assert set(upsets.counts) == set(Upsets.KINDS)
         moments = Counter(name.split(":")[0] for name in ordeal.kills.elements())
         posts = sum(len(arena.bot_posts(topic)) for topic in topics)
         print(f"\n{len(topics)} fights, {polls} polls, {posts} posts, {ordeal.ledger.db['rolls'].count} rolls")
         print(f"{faults.counts.total()} faults: { {str(fault): count for fault, count in faults.counts.items()} }")
+        print(f"{upsets.counts.total()} upsets: {dict(upsets.counts)}")
         print(f"{moments.total()} kills: {dict(moments)}; {ordeal.releases} held replies released")

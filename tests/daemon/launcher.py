@@ -4,14 +4,18 @@ A line is `TIME POINT`: the process gets SIGKILL at that poll's POINT-th checkpo
 `done`, or the checkpoint's name and the exit status. Each daemon is forked from this process, to save the imports.
 """
 
+import gc
 import os
 import random
 import signal
+import ssl
 import sys
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
+
+import httpx
 
 from adapters.browser import Browser
 from adapters.forum import Account
@@ -20,6 +24,7 @@ from forumbot.audit import sealing
 from forumbot.cli import main, run
 from forumbot.daemon import Daemon
 from forumbot.ledger import Ledger
+from forumbot.ledger.codec import Codec
 from forumbot.offline.replay import Thread
 from forumbot.settings import config
 
@@ -84,6 +89,11 @@ def install_hooks(draws):
 
 
 def warm_up():
+    """What each daemon would otherwise build for itself."""
+    ssl.create_default_context = cache(ssl.create_default_context)
+    httpx.Client(trust_env=False).close()
+    for codec in [one for one in gc.get_objects() if type(one) is Codec]:
+        assert codec._adapter
     gm = Account("MJ", 1)
     thread = Thread([gm])
     thread.poll([thread.write(gm, "!combat ethificat\n!pnj A : Force 1\n!pnj B : Force 1\n!action A : attaque B")])
@@ -94,6 +104,7 @@ if __name__ == "__main__":
     path = Path(sys.argv[1])
     warm_up()
     install_hooks(path.with_name("draws"))
+    gc.freeze()
     status = -signal.SIGKILL
     while status == -signal.SIGKILL:
         if (child := os.fork()) == 0:

@@ -24,6 +24,7 @@ class _Leaf:
 
     index: int
     linked: frozenset[int]
+    places: int  # its posts, and the stubs of deleted ones
     sightings: tuple[Sighting, ...]
     title: str
     is_locked: bool
@@ -114,6 +115,9 @@ class TopicReader:
         leaf = self._leaf(topic, index, page, known)
         if leaf is None or (leaf.index < index and not self._by_offset):
             raise Unavailable(f"Topic {topic} changed while it was being read.", reason=Reason.INCOMPLETE)
+        if leaf.index == index and leaf.places < (later.index - index if self._by_offset else self._page_size or 0):
+            last = f", after post {leaf.sightings[-1].bookmark.post}" if leaf.sightings else ""
+            raise Unavailable(f"A page of topic {topic} stops short{last}.", reason=Reason.INCOMPLETE)
         return leaf
 
     def _leaf(self, topic: int, asked: int, page: Page, known: Mapping[int, str]) -> _Leaf | None:
@@ -143,7 +147,9 @@ class TopicReader:
             Sighting(Bookmark(post.id, start + place), post.fingerprint, self._read(topic, index, post, known))
             for place, post in enumerate(posts)
         )
-        return _Leaf(index, linked, sightings, page.text(self._profile.topic.title), is_locked(page), page.section)
+        return _Leaf(
+            index, linked, len(places), sightings, page.text(self._profile.topic.title), is_locked(page), page.section
+        )
 
     def _actual_index(self, asked: int, page: Page, linked: frozenset[int]) -> int:
         """Past the end, phpBB serves the last page and MyBB the first."""

@@ -225,6 +225,18 @@ def test_a_page_that_lost_its_later_posts_deletes_nothing(arena):
     assert not arena.ledger.db["posts"].count_where("is_deleted")
 
 
+@pytest.mark.parametrize("chatter", [0, 5], ids=["last page", "earlier page"])
+def test_a_reply_that_a_short_page_hides_is_not_sent_again(arena, chatter):
+    topic = arena.fight()
+    arena.declare_round(topic)
+    arena.faults.script("cut")
+    rewrite_topic_pages(arena, lambda page: re.sub(r'(?s)<div class="post post--5.*', "</div></main></html>", page))
+    arena.poll()
+    arena.chat(topic, chatter)
+    arena.poll(after=HOUR, times=8)
+    assert (arena.sends(), arena.problems()) == (2, [("unreadable", topic)])
+
+
 def test_a_lost_ledger_stops_the_bot_until_the_operator_starts_afresh(arena):
     topic = played(arena)
     with Ledger.in_memory() as arena.ledger:

@@ -12,7 +12,7 @@ from rules.custom import formula as f
 from rules.custom.definition import Definition, Move
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, Name, number
 from rules.custom.parsing import plain
-from rules.scene import ATTACK, HEAL, MANOEUVRE, SHOOT
+from rules.scene import ATTACK, MANOEUVRE, SHOOT
 
 MAX_STEPS, MAX_DEPTH = 2000, 40  # in working out one formula, with all those that it names
 _ARITHMETIC = ("+", "neg", "*", "/", "min", "max", "ceil", "double", "<", "<=", ">", ">=", "and", "or", "not")
@@ -43,10 +43,8 @@ def checked(definition: Definition, uses: Sequence[Use], drafts: Drafts, root: E
             _check_values(definition, moves[key], drafts.own[key], mentioned)
             moves[key] = _checked_results(definition, moves[key], drafts.keys(key)[1], entry)
     file.stop_if_wrong()
-    # A shot or a manoeuvre that the file says nothing of is its attack, and `soigne` is its first cure.
-    cures = [move for move in moves.values() if move.aim == "ally" and any(one.healing for one in move.outcomes)]
-    stand_ins = {SHOOT: moves[ATTACK], MANOEUVRE: moves[ATTACK]} | ({HEAL: cures[0]} if cures else {})
-    return replace(definition, moves=moves | {key: move for key, move in stand_ins.items() if key not in moves})
+    # A shot or a manoeuvre that the file says nothing of is its attack.
+    return replace(definition, moves=moves | {key: moves[ATTACK] for key in (SHOOT, MANOEUVRE) if key not in moves})
 
 
 def _values(definition: Definition, use: Use) -> Values:

@@ -85,8 +85,7 @@ class _Builder:
     def _actions(self) -> Iterator[tuple[str, ActionWords]]:
         """The file's own come last, and take their words away from the usual actions."""
         moves, usual = self._definition.moves, self._said["actions"]
-        owners = {move.name: key for key, move in self._definition.own_moves().items()}
-        own = {plain(form) for name, key in owners.items() if key != ATTACK for form in self._forms(name)}
+        own = {plain(form) for move in moves.values() if not self._is_attack(move) for form in self._forms(move.name)}
         for key, entry in usual.items():
             verbs = tuple(verb for verb in entry["words"] if plain(verb) not in own)
             extra = self._wording.synonyms.get(moves[ATTACK].name, ()) if key == ATTACK else ()
@@ -94,7 +93,7 @@ class _Builder:
         for key, move in moves.items():
             if self._is_attack(move):
                 continue
-            forms = self._forms(move.name) if owners[move.name] == key else ()
+            forms = self._forms(move.name)
             typed = (*forms, *(f"{verb} {form}" for verb in self._said["uses"] for form in forms))
             shown = self._said["shown"]["aimed" if move.aim == "enemy" else "plain"].replace(
                 "NAME", self._shown(move.name)

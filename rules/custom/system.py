@@ -52,9 +52,10 @@ class CustomSystem(System):
         ):
             self.sheet_parameters += (Parameter(fighters.TECHNIQUES, "texts"),)
         self.weapon_parameters = tuple(_parameter(name, field) for name, field in definition.weapon.items())
-        self.actions = with_common_actions(
-            *(Action(key, "opponent" if move.aim == "enemy" else "optional") for key, move in moves.items())
-        )
+        cures = [key for key, move in moves.items() if move.aim == "ally" and any(one.healing for one in move.outcomes)]
+        self.stand_ins = {HEAL: cures[0]} if cures and HEAL not in moves else {}
+        own = (Action(key, "opponent" if move.aim == "enemy" else "optional") for key, move in moves.items())
+        self.actions = tuple(action for action in with_common_actions(*own) if action.key not in self.stand_ins)
         self.action_parameters = tuple(
             Parameter(
                 name,

@@ -37,7 +37,7 @@ def run(*arguments):
         ("Marc tend la main vers elle, et une boule de feu en jaillit.\nAction : Boule de feu", "Boule de feu"),
         ("Marc recule et boit une potion.", "Potion"),
         (f"Marc frappe {B} pour la sonner.", "attack"),
-        ("!action soigne", "heal"),
+        ("!action soigne", "Potion"),
     ],
 )
 def test_a_post_is_read_in_the_files_words(post, action):

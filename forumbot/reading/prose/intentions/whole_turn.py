@@ -1,0 +1,60 @@
+"""A turn that has several parts, where a system has them: further actions, or options that come with one."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from forumbot.errors import Refusal
+from forumbot.model.question import Doubt
+from forumbot.reading.commands.intentions import read_intention
+from forumbot.reading.moves import Declaration
+from forumbot.reading.prose.intentions.candidates import Candidate, Voice
+from forumbot.reading.prose.intentions.clauses import Role
+from forumbot.reading.prose.intentions.details import intention_of
+from forumbot.reading.prose.intentions.scoring import is_hostile, merit, readings
+from forumbot.reading.prose.words.post import Post
+from rules.scene import Intention
+
+PLAIN = 0.5  # the least merit of a further action
+
+
+def whole_turn(post: Post, candidates: list[Candidate], move: Declaration | Doubt, is_alone: bool) -> Declaration | Doubt:
+    """Action lines are taken to the letter. What a story strings together is only likely, and so is read back."""
+    system, actor = post.context.system, candidates[0].actor
+    if not (system.chains_actions or any(one.implies for one in system.action_parameters)):
+        return move
+    own = [one.sentence.text for one in candidates if one.sentence.voice is Voice.LINE]
+    lines = [text for text in post.texts if text.is_line and (is_alone or any(text is one for one in own))]
+    typed = " + ".join(text.text.strip(" .-•").removeprefix(actor).lstrip(" :") for text in lines)
+    with suppress(Refusal):
+        exact = read_intention(typed, (actor,), post.context)
+        if exact.then or exact.arguments:
+            return Declaration(actor, exact, "sure", typed, (), True)
+    told = [one for one in candidates if (one.sentence.voice is Voice.LINE) == bool(lines)]
+    parts = _parts(post, told) if system.chains_actions else []
+    if len(parts) < 2:
+        return move
+    quote = next(one.sentence.quote for one in reversed(told) if merit(one) > PLAIN)
+    return Declaration(actor, replace(parts[0], then=tuple(parts[1:])), "likely", quote, tuple(parts[:3]), bool(lines))
+
+
+def _parts(post: Post, candidates: list[Candidate]) -> list[Intention]:
+    """One for each main clause of the last paragraph that has any, if it is a blow or one of the system's actions."""
+    plain = [
+        one
+        for one in candidates
+        if merit(one) > PLAIN
+        and one.clause.role is Role.MAIN
+        and not one.pattern.is_vague
+        and (one.pattern.name == "system_action" or is_hostile(one, post.context))
+    ]
+    by_clause: dict[int, list[Candidate]] = {}
+    for one in plain:
+        if one.sentence.passage == plain[-1].sentence.passage or one.sentence.voice is Voice.LINE:
+            by_clause.setdefault(id(one.clause), []).append(one)
+    parts = []
+    for group in by_clause.values():
+        own = [one for one in group if one.pattern.name == "system_action"]
+        reading = readings(own or group, post.context)[0]
+        part = intention_of(post, reading)
+        parts.append(replace(part, action=own[0].pattern.action) if own else part)
+    return parts

@@ -112,7 +112,7 @@ def read_die(entry: Entry) -> Throw:
     )
     if not 2 <= len(faces) <= MAX_FACES or (names and values):
         entry.fail("faces_needed", limit=MAX_FACES)
-    return Throw(number(1), number(len(faces)), faces=names or values)
+    return Throw(number(1), number(len(faces)), faces=names or values, name=entry.name())
 
 
 def _face(entry: Entry, text: str) -> str | int:

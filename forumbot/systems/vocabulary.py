@@ -74,9 +74,11 @@ class _Builder:
         return ParameterWords(words=self._forms(name), choices={one: self._forms(one) for one in field.choices})
 
     def _option(self, name: str) -> ParameterWords:
-        """In a story, a bare `chance` or `bouclier` spends nothing: it takes a verb."""
+        """In a story, a bare `chance` or `bouclier` spends nothing: it takes a verb. An answer is one."""
         phrases = tuple(shape.format(name=form) for form in self._forms(name) for shape in self._said["option_prose"])
         is_flag = self._definition.options[name].most == 1
+        if self._definition.options[name].is_answer:
+            phrases += tuple(form + self._said["infinitive"] * form.endswith("e") for form in self._forms(name))
         return ParameterWords(words=self._forms(name), prose={"true": phrases} if is_flag else {})
 
     def _is_attack(self, move: Move) -> bool:

@@ -313,7 +313,7 @@ def _dice(throw: f.Throw, count: int, sides: int) -> Amount:
     if throw.faces:
         names = tuple(face for face in throw.faces if isinstance(face, str))
         values = tuple(face for face in throw.faces if isinstance(face, int))
-        return Amount(groups=(Group(1, sides, names=names, values=values),))
+        return Amount(groups=(Group(1, sides, names=names, values=values, label=throw.name),))
     if count < 1 or sides < 2:
         return Amount.of(max(count, 0) * max(sides, 0))
     count, sides = min(count, MAX_DICE), min(sides, MAX_FACES)

@@ -43,6 +43,7 @@ class Throw:
     sides: "Formula"
     notation: str = "{count}d{sides}"  # with what follows in the dice notation, such as `kh3`
     faces: tuple[str, ...] | tuple[int, ...] = ()  # of a die that the file declares
+    name: str = ""  # of that die
 
 
 @dataclass(frozen=True, slots=True)

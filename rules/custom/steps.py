@@ -25,6 +25,7 @@ class Step:
     def play(self) -> Outcome | None:
         self._commit(self._actor)
         place = self._pairing.repeat
+        outcome: Outcome | None
         if place >= turns.FIRST_ANSWER:
             outcome = self._receive(pending.awaiting(self._actor)[place - turns.FIRST_ANSWER])
         else:

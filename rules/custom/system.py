@@ -10,7 +10,7 @@ from rules.custom.evaluation import SIZING, Evaluator, View, alone
 from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
 from rules.custom.parsing import plain
 from rules.custom.steps import Step
-from rules.dice import Dice
+from rules.dice import Dice, die_with
 from rules.errors import MissingTrait, RuleError
 from rules.scene import (
     ATTACK,
@@ -201,6 +201,8 @@ def _parameter(name: str, field: Field) -> Parameter:
 def _usual_dice(definition: Definition) -> Dice:
     attack = definition.moves[ATTACK]
     for node in analysis.reached(definition, [attack.values.get(ROLL), *attack.formulas()], attack.values):
+        if isinstance(node, Throw) and node.faces:
+            return Dice((die_with([str(face) for face in node.faces], node.name),))
         if isinstance(node, Throw) and isinstance(node.sides, Number):
             return Dice.of(int(node.count.value) if isinstance(node.count, Number) else 1, int(node.sides.value))
     return Dice.of(1, 6)

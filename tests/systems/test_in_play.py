@@ -24,6 +24,14 @@ from tests.thread import Game
 
 LAMES = example("fr", "Lames")
 HERE = Path(__file__).parent
+CHAINS = (
+    (HERE / "real/three-actions-flat-plus-stat.toml").read_text("utf-8")
+    + """
+[options]
+bouclier = { usages = 2 }
+esquive = { réponse = "oui" }
+"""
+)
 
 
 def run(*arguments):
@@ -44,6 +52,28 @@ def test_a_post_is_read_in_the_files_words(post, action):
     game = fight(LAMES, options=", rythme rapide")
     reply = game.post(A, post)
     assert [item["action"] for item in game.poll.read if item["kind"] == "intention"] == [action], reply
+
+
+@pytest.mark.parametrize(
+    ("post", "actions", "options", "certainty"),
+    [
+        ("Marc bondit.\nActions : kunaï, poing, sabre", ["Kunaï", "attack", "Sabre"], {}, "sure"),
+        ("Marc bondit.\nAction 1 : sabre\nAction 2 : kunaï", ["Sabre", "Kunaï"], {}, "sure"),
+        ("Marc bondit.\nActions :\n- kunaï\n- poing x2", ["Kunaï", "attack", "attack"], {}, "sure"),
+        (f"Marc lance un kunaï sur {B} puis la frappe du poing.", ["Kunaï", "attack"], {}, "likely"),
+        (f"Marc lance un kunaï sur {B}, puis enchaîne avec son sabre.", ["Kunaï", "Sabre"], {}, "likely"),
+        (f"Marc esquive, puis frappe {B}.", ["attack"], {"esquive": True}, "sure"),
+        ("Marc bondit.\nAction : attaque avec bouclier", ["attack"], {"bouclier": True}, "sure"),
+        (f"Marc attaque {B} et utilise son bouclier.", ["attack"], {"bouclier": True}, "sure"),
+        (f"Marc attaque {B} malgré son bouclier.", ["attack"], {}, "sure"),
+    ],
+)
+def test_a_post_is_read_with_all_its_parts(post, actions, options, certainty):
+    game = fight(CHAINS, options=", rythme rapide")
+    reply = game.post(A, post)
+    read = game.fight.scene.intentions[A]
+    assert ([one.action for one in (read, *read.then)], read.arguments) == (actions, options), reply
+    assert game.poll.read[0]["certainty"] == certainty
 
 
 def test_the_five_steps():
@@ -67,7 +97,7 @@ def test_the_forums_dice_serve_for_the_roll_and_the_defence():
 
 def test_turn_by_turn_a_named_die_of_the_forum_comes_with_its_post():
     game = fight((HERE / "real/winning-face.toml").read_text("utf-8"), options=", dés forum")
-    thrown = f"Le membre '{A}' a effectué l'action suivante : Lancer de dés\n\n'Duel die' : Disarmed"
+    thrown = f"Le membre '[b]{A}[/b]' a effectué l'action suivante : Lancer de dés[hr]'Duel die' : [b]Disarmed[/b]"
     game.backlog((A, "!action attaque"), ("Le Destin", thrown))
     assert (game[B].out, game.rolls) == (True, [(A, 6)])
 

@@ -10,6 +10,7 @@ from forumbot.reading.prose.intentions.candidates import ANYTHING, Candidate, Co
 from forumbot.reading.prose.intentions.clauses import Role
 from forumbot.reading.prose.intentions.details import intention_of
 from forumbot.reading.prose.intentions.scoring import Reading, is_hostile, merit, readings, score, weigh
+from forumbot.reading.prose.intentions.whole_turn import with_all_parts
 from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
 from rules.scene import ATTACK, OTHER, Intention
@@ -49,6 +50,7 @@ def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
         ranked = readings(_that_count(candidates, post, story), context)
         best = ranked[0].candidates[0]
         move = _move(post, ranked, story)
+        move = move and with_all_parts(post, candidates, move, is_alone=len(weighed) == 1)
         if best.rivals and isinstance(move, Declaration):
             among = frozenset({actor, *best.rivals})
             names = tuple(name for name in context.own if name in among)

@@ -14,17 +14,19 @@ from forumbot.reading.prose.intentions.scoring import is_hostile, merit, reading
 from forumbot.reading.prose.words.post import Post
 from rules.scene import Intention
 
-PLAIN = 0.5  # the least merit of a further action
+PLAIN = 0.4  # the least merit of a further action
 
 
-def whole_turn(post: Post, candidates: list[Candidate], move: Declaration | Doubt, is_alone: bool) -> Declaration | Doubt:
+def with_all_parts(
+    post: Post, candidates: list[Candidate], move: Declaration | Doubt, is_alone: bool
+) -> Declaration | Doubt:
     """Action lines are taken to the letter. What a story strings together is only likely, and so is read back."""
     system, actor = post.context.system, candidates[0].actor
     if not (system.chains_actions or any(one.implies for one in system.action_parameters)):
         return move
     own = [one.sentence.text for one in candidates if one.sentence.voice is Voice.LINE]
     lines = [text for text in post.texts if text.is_line and (is_alone or any(text is one for one in own))]
-    typed = " + ".join(text.text.strip(" .-•").removeprefix(actor).lstrip(" :") for text in lines)
+    typed = " + ".join(filter(None, (_bare(line, actor) for text in lines for line in text.text.splitlines())))
     with suppress(Refusal):
         exact = read_intention(typed, (actor,), post.context)
         if exact.then or exact.arguments:
@@ -35,6 +37,10 @@ def whole_turn(post: Post, candidates: list[Candidate], move: Declaration | Doub
         return move
     quote = next(one.sentence.quote for one in reversed(told) if merit(one) > PLAIN)
     return Declaration(actor, replace(parts[0], then=tuple(parts[1:])), "likely", quote, tuple(parts[:3]), bool(lines))
+
+
+def _bare(line: str, actor: str) -> str:
+    return line.strip(" .-–•*").removeprefix(actor).lstrip(" :")
 
 
 def _parts(post: Post, candidates: list[Candidate]) -> list[Intention]:

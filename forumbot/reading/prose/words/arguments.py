@@ -52,7 +52,7 @@ def arguments_in(words: Tokens, lexicon: Lexicon, vocabulary: Vocabulary, system
             elif parameter.kind == "text":
                 yield from _fighter(key, tokens, place, vocabulary)
             elif (parameter.kind == "flag" or choice) and _is_meant(key, tokens, place):
-                yield Argument(key, choice or True, token.start, token.end, has_operand=False)
+                yield Argument(key, parameter.kind == "flag" or choice, token.start, token.end, has_operand=False)
 
 
 def _with_counts_apart(words: Tokens, lexicon: Lexicon, vocabulary: Vocabulary) -> tuple[list[Token], list[Token]]:

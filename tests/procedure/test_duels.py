@@ -1,11 +1,14 @@
 """Duels with no GM."""
 
+from pathlib import Path
+
 import pytest
 
 from adapters.forum import Account
 from forumbot.ledger.topics import Topic
 from forumbot.offline.replay import TOPIC
 from forumbot.settings import bestiary
+from forumbot.systems import Systems, with_files
 from tests.thread import Game
 
 DK = "Attaque 5, Défense 5, Force 1, PV 40, PE 30"
@@ -266,3 +269,36 @@ def test_the_forums_die_counts_when_it_comes_with_the_post():
     game.backlog(("Guillaume", "!action attaque Marc"), ("Le Destin", thrown))
     assert [roll["source"] for roll in game.thread.outcome()["rolls"]] == ["forum"]
     assert (game.health("Marc"), game.state) == (70, (1, "Marc"))
+
+
+def duel_by_file(name, dice):
+    systems = with_files([Path(__file__).parents[1] / "systems/real" / f"{name}.toml"])
+    game = Game(dice=dice, systems=Systems([list(systems)[-1], *systems]))
+    game.post("Guillaume", "!défi Marc")
+    game.post("Marc", "!accepte")
+    return game
+
+
+def test_a_forums_own_file_gives_an_extra_turn():
+    game = duel_by_file("d6-riposte-table", {"Guillaume": [6, 5], "Marc": [6]})
+    awaited = []
+    for _ in range(3):
+        game.post(game.fight.awaited[0], "!action attaque")
+        awaited += game.fight.awaited
+    assert (awaited, game.health("Marc"), game.health("Guillaume")) == (["Guillaume", "Marc", "Marc"], 5, 7)
+
+
+def test_a_forums_own_file_ends_the_duel_on_points():
+    game = duel_by_file("draw-first-to-ten", {"Guillaume": [90] + [1] * 10, "Marc": [10] + [2] * 9})
+    for _ in range(19):
+        reply = game.post(game.fight.awaited[0], "!action attaque")
+    assert (game.fight.status, game["Guillaume"].out, game["Marc"].out) == ("closed", False, True)
+    assert "Encore debout : Guillaume" in reply
+
+
+def test_a_duel_in_english():
+    game = Game(language="en")
+    assert "Guillaume challenges Marc" in game.post("Guillaume", "!challenge Marc: duel, deadline 24h")
+    assert "Guillaume: your turn" in game.post("Marc", "!accept")
+    assert "It is not yet Marc’s turn" in game.post("Marc", "Marc strikes Guillaume to knock him down.")
+    assert "Guillaume surrenders" in game.post("Guillaume", "!action surrender")

@@ -96,7 +96,7 @@ def _outcome(voice: Voice, event: Settled, blow: Change | None) -> Iterator[Node
             any(isinstance(one, Note) for one in event.lines) and len(outcome.totals) < 2
         )
         if is_explained:
-            yield span(bold(pairing(voice, event.pairing)), ".")
+            yield span(bold(pairing(voice, event.pairing)), _score(voice, event, event.pairing.fighters[0]), ".")
         else:
             yield voice.say("exchange.tie", fighters=voice.names(event.pairing.fighters), score=_score(voice, event))
         return

@@ -46,7 +46,9 @@ def prompt(voice: Voice, asked: Prompt, just_told: Collection[Narration], *, is_
         what=_what_to_tell(voice, asked.narrations[0]) if asked.narrations else "",
     )
     deadline = asked.settings.deadline
-    limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline)))) if deadline and is_new else span()
+    limit = span()
+    if deadline and is_new and voice.advises(f"deadline {deadline}"):
+        limit = span(" ", muted(voice.say("prompt.deadline", seconds=round(deadline))))
     if reason == "intentions" and asked.shows_action_line and (is_new or is_recalled):
         limit = span(limit, " ", muted(voice.say("prompt.action_line")))
     if asked.later and is_new:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from adapters.tree import Node
+from adapters.tree import Node, own_text
 from forumbot.messages import exchanges, fighters
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.styles import bold, heading, joined, lines, small_print, span
 from forumbot.model.events import Settled
-from rules.scene import PASS
+from rules.scene import PASS, Pairing
 
 _DUEL = 2  # so few intentions share a line
 
@@ -36,14 +36,21 @@ class Story:
         telling, title = exchanges.settled(voice, event), exchanges.title(voice, event)
         self._voice = voice
         if telling.story or event.pairing:
-            self._lines.append(span(heading(title), " · " if telling.story else "", joined(telling.story, " ")))
+            self._lines.append(span(heading(title), " · " if telling.story else ".", joined(telling.story, " ")))
         if telling.workings:
             label = voice.say("exchange.number", number=event.exchange) if event.exchange else title
             self._workings.append(span(bold(label), " · ", joined(telling.workings, " ")))
         if event.shows_intentions and event.pairing:
-            for name, meant in event.intentions.items():
-                if meant.action != PASS and (event.outcome or (name == event.pairing.fighters[0] and meant.goal)):
-                    self._readings.setdefault(name, fighters.intention(voice, name, meant))
+            self._note_readings(voice, event, event.pairing)
+
+    def _note_readings(self, voice: Voice, event: Settled, pairing: Pairing) -> None:
+        """With no winner, the line opens on the pairing, which may say it all."""
+        opening = "" if event.outcome and event.outcome.winner else own_text(exchanges.pairing(voice, pairing))
+        for name, meant in event.intentions.items():
+            if meant.action != PASS and (event.outcome or (name == pairing.fighters[0] and meant.goal)):
+                reading = fighters.intention(voice, name, meant)
+                if own_text(reading) != opening:
+                    self._readings.setdefault(name, reading)
 
     def sections(self) -> tuple[Node, ...]:
         self._end_paragraph(is_last=True)

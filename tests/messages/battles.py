@@ -12,6 +12,9 @@ SHEETS = {
     "brigandyne": ("COM 45, FOR 40, END 40, VOL 30, MOU 40, PER 30, Vitalité 20, Protection 1", "épée, dégâts FOR+0"),
     "dk": ("Attaque 5, Défense 3, Initiative 2, Force 2, PV 30, PE 20", "épée, dégâts 2d6"),
     "anarchy": ("FOR 4, AGI 4, VOL 3, LOG 3, CHC 2, Corps à corps 4, Armure 6", "katana, dégâts 6P, corps à corps"),
+    "d20": ("Attaque 5, Défense 13, Initiative 2, PV 30", "épée, dégâts 1d8+2"),
+    "d100": ("Combat 60, Esquive 30, Initiative 6, PV 30", "épée, dégâts 1d8+1"),
+    "duel": ("PV 100", "épée"),
 }
 
 

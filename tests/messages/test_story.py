@@ -26,7 +26,7 @@ def test_three_against_three_fit_in_fifteen_lines_with_or_without_a_spoiler(syst
         lines = in_sight(reply)
         assert len(lines) <= MOST_LINES
         first, *_, last = (line for line in lines if "FB-" not in line)
-        assert re.match(r"Passe d’arme n° \d+ · .*(l’emporte|a le dessus|manque|Égalité)", first)
+        assert re.match(r"Passe d’arme n° \d+ · .*(l’emporte|a le dessus|manque|Égalité|Résultat)", first)
         assert last.startswith("➜")
         assert not re.search(r"\dd\d", "".join(lines))
         assert re.search(r"\dd\d+ \[\d", own_text(bbcode.parse("\n".join(unfolded))))
@@ -51,13 +51,14 @@ def test_an_option_is_recalled_once_a_fight():
 
 
 def test_advice_is_given_once_a_fight():
-    game = duel(dice={"Guillaume": [4, 4], "Voyou": [7, 7]})
+    game = duel(", délai 48h", {"Guillaume": [4, 4], "Voyou": [7, 7]})
     for _ in range(2):
         game.post("Guillaume", "Guillaume frappe le voyou.")
         game.post("Guillaume", "!jet")
         game.post("MJ", "!action Voyou : attaque Guillaume")
     said = "".join(game.said)
     assert (said.count("à vous de lancer"), said.count("je lance"), said.count("Pas de but")) == (2, 1, 1)
+    assert said.count("Délai") == 1
 
 
 @pytest.mark.parametrize(("dice", "told"), [([18], "Marc manque son coup face à Voyou"), ([5, 3], "Voyou a le dessus")])

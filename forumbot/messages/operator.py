@@ -41,7 +41,7 @@ class Mistake(UserError):
     @classmethod
     def saying(cls, worded: str) -> Self:
         """For what is in the reader's language already."""
-        return cls("errors.as_is", text=text(worded))
+        return cls("errors.as_is", text=text(worded[:1].upper() + worded[1:]))
 
 
 @dataclass(frozen=True, slots=True)

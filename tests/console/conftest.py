@@ -1,6 +1,13 @@
+from functools import partial
+
 import pytest
 
+from adapters.manners import Manners
+from forumbot.cli import init
 from forumbot.settings import config
+from forumbot.site.console.pages import joining
+from tests.console.driver import console_on
+from tests.daemon.arena import arena_with
 
 
 @pytest.fixture(autouse=True)
@@ -12,3 +19,30 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_spacing(monkeypatch):
+    for module in (config, init, joining):
+        monkeypatch.setattr(module, "Manners", partial(Manners, sleep=lambda seconds: None))
+
+
+@pytest.fixture
+def arena():
+    with arena_with() as arena:
+        yield arena
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """A console in an empty folder."""
+    with console_on(tmp_path / "config.toml") as console:
+        yield console
+
+
+@pytest.fixture
+def console(arena, tmp_path):
+    """A console whose bot is watching the arena."""
+    with console_on(arena.write_config(tmp_path, "poll_interval = 3600  # à la demande")) as console:
+        console.poll()
+        yield console

@@ -1,15 +1,13 @@
 """`init` and `doctor` take names, and speak the forum's language."""
 
-from functools import partial
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from adapters.manners import Manners
-from forumbot.cli import init, main
+from forumbot.cli import main
 from forumbot.settings import config
-from tests.daemon.arena import BOT, PASSWORD, arena_with
+from tests.daemon.arena import BOT, PASSWORD
 
 
 def forumbot(*words, answers=None):
@@ -17,14 +15,11 @@ def forumbot(*words, answers=None):
 
 
 @pytest.fixture
-def arena(tmp_path, monkeypatch):
+def arena(arena, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(config.PASSWORD_VARIABLE, PASSWORD)
-    for module in (init, config):
-        monkeypatch.setattr(module, "Manners", partial(Manners, sleep=lambda seconds: None))
-    with arena_with() as arena:
-        arena.open("La nuit tombe sur le port.", "Bac à sable")
-        yield arena
+    arena.open("La nuit tombe sur le port.", "Bac à sable")
+    return arena
 
 
 def test_names_addresses_and_numbers_all_do(arena):

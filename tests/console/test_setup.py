@@ -1,0 +1,99 @@
+from io import BytesIO
+
+import httpx
+import pytest
+
+from forumbot.settings import config
+from tests.daemon.arena import BOT, PASSWORD, arena_with, opening
+
+LOG_IN = "Se connecter et continuer"
+
+
+def at_places(console, arena):
+    account = console.press(console.open("forum"), "Continuer", {"url": f" {arena.url}/f1-arene "})
+    return console.press(account, LOG_IN, {"account": BOT, "password": PASSWORD})
+
+
+def test_the_setup_writes_an_ordinary_configuration_and_starts_the_bot(empty, arena):
+    arena.open("Les fiches.", "Coulisses")
+    fields = {"sections": "1", "more_gms": f"mj\n{arena.url}/u4", "more_staff": "coulisses"}
+    game = empty.press(at_places(empty, arena), "Continuer", fields)
+    empty.press(game, "Continuer", {"system": "dk"})
+    assert "Tout est en ordre" in empty.checked().text
+    settings = config.load(empty.path)
+    assert (settings.gms, settings.watch.sections, settings.watch.staff_topics) == ((3, 4), (1,), (1,))
+    assert (settings.forum.password(), settings.watch.duels) == (PASSWORD, True)
+    assert (PASSWORD in empty.path.read_text("utf-8"), settings.forum.password_file.stat().st_mode & 0o077) == (
+        False,
+        0,
+    )
+    empty.poll()
+    topic = arena.open("!combat")
+    empty.poll()
+    with empty.ledger() as ledger:
+        assert ledger.fights.latest(topic).settings.system == "dk"
+
+
+@pytest.mark.parametrize(
+    ("url", "advice"),
+    [("", "Collez l’adresse"), ("http://[x", "pas l’adresse d’un forum"), ("{}/static/die.svg", "ne reconnaît pas")],
+)
+def test_a_wrong_address_says_what_to_do(empty, arena, url, advice):
+    shown = empty.press(empty.open("forum"), "Continuer", {"url": url.format(arena.url)})
+    assert (shown.status, advice in shown.text, shown.fields()["url"]) == (422, True, url.format(arena.url))
+
+
+def test_a_refused_login_keeps_the_password_without_showing_or_saving_it(empty, arena):
+    account = empty.press(empty.open("forum"), "Continuer", {"url": arena.url})
+    refused = empty.press(account, LOG_IN, {"account": "Le Contteur", "password": PASSWORD})
+    assert ("refuse ce nom" in refused.text, PASSWORD in refused.html) == (True, False)
+    assert (refused.fields()["account"], list(empty.path.parent.iterdir())) == ("Le Contteur", [])
+    assert "qui mène" in empty.press(refused, LOG_IN, {"account": BOT}).text
+
+
+@pytest.mark.parametrize(
+    ("fields", "advice"),
+    [
+        ({"sections": ["1"], "more_gms": "<b>Personne"}, "aucun membre nommé « <b>Personne »"),
+        ({"sections": ["1"], "more_gms": ""}, "au moins un MJ"),
+        ({"sections": ["1"], "more_gms": "2"}, "un compte à lui"),
+        ({"more_gms": "3"}, "au moins une section"),
+        ({"more_sections": "Arènes", "more_gms": "3"}, "Vouliez-vous dire « Arène »"),
+    ],
+)
+def test_a_bad_choice_comes_back_as_it_was_typed(empty, arena, fields, advice):
+    shown = empty.press(at_places(empty, arena), "Continuer", fields)
+    assert advice in shown.text
+    assert (shown.fields().items() >= fields.items(), empty.path.exists()) == (True, False)
+
+
+def test_a_new_gm_needs_no_restart_and_comments_stay(console, arena):
+    console.press(console.open("places"), "Enregistrer", {"more_gms": "4"})
+    topic = arena.board.open_topic(arena.section, arena.board.member_named("Marc"), "Rixe", opening()).id
+    console.poll()
+    assert (len(arena.bot_posts(topic)), "# à la demande" in console.path.read_text("utf-8")) == (1, True)
+
+
+def test_the_password_does_not_follow_the_bot_to_another_site(console):
+    with arena_with() as other:
+        console.press(console.open("forum"), "Continuer", {"url": other.url})
+        console.poll()
+        assert "n’a pas de mot de passe" in console.open().text
+        assert {logged.method for logged in other.faults.log} == {"GET"}
+
+
+def test_a_forum_set_up_by_the_relay_can_move_to_the_daemon(empty, arena):
+    topic = arena.open(opening())
+    source = httpx.get(f"{arena.url}/t{topic}-", trust_env=False, follow_redirects=True).text
+    assert "aucun message" in empty.press(empty.open("page"), "Continuer", {"url": arena.url, "page": "<p>"}).text
+    places = empty.press(empty.open("page"), "Continuer", {"url": arena.url, "page": source})
+    relay = empty.press(empty.press(places, "Continuer", {"gms": "3"}), "Continuer")
+    archive = f"Content-Type: multipart/related; boundary=x\n\n--x\nContent-Type: text/html\n\n{source}\n--x--"
+    carried = empty.press(relay, "Lire la page", {"file": (BytesIO(archive.encode()), "sujet.mhtml")})
+    arena.say(topic, "MJ", carried.soup.select_one("#reply-1").text)
+    places = empty.press(empty.open("account"), LOG_IN, {"account": BOT, "password": PASSWORD})
+    assert empty.services.bot.state == "relay"
+    empty.press(places, "Enregistrer", {"sections": "1"})
+    arena.declare_round(topic)
+    empty.poll()
+    assert len(arena.bot_posts(topic)) == 1

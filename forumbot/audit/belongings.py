@@ -83,7 +83,10 @@ def share_of_fight(ledger: Ledger, member: Member, fight: Fight, saved: Share) -
     proposed = share_of_sheets(member, fight.proposals.values())
     own = {name for name, seat in fight.seats.items() if member.is_(seat.account)}
     groups = {fighter.group for fighter in fight.scene.fighters.values() if fighter.group}
-    strangers = (fight.seats.keys() | groups | proposed.strangers) - own
+    query = """SELECT fighter FROM rolls WHERE fight = ?1 UNION SELECT json_extract(card.value, '$.fighter.name')
+        FROM entries, json_each(secret_words, '$.event.cards') AS card WHERE fight = ?1 AND kind = 'sheet_changed'"""
+    between_fights = saved.strangers & {name for (name,) in ledger.db.execute(query, [fight.key])}
+    strangers = (fight.seats.keys() | groups | proposed.strangers | between_fights) - own
     characters = own | (saved.characters | proposed.characters) - strangers
     npcs = {name for name, seat in fight.seats.items() if seat.account is None and member.is_(fight.gm)}
     share = Share(characters, characters | npcs, strangers)

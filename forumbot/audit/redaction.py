@@ -23,7 +23,8 @@ GAP = "…"
 
 _NEVER = {"key", "fight", "reference", "state", "status", "kind", "source", "system", "ticket", "formula", "salt"}
 _ACCOUNT_NAMES = ("account", "author", "expected", "gm")
-_EITHER = ("roller", "names")  # a fighter, or else a member; `names` are the faces of a die that draws lots
+# A fighter, or else a member who has none. `names` are the faces of a die that draws lots.
+_EITHER = ("roller", "fighter", "fighters", "winner", "names", "asked", "answers")
 _ADDRESSES = ("url", "request_url", "answer_url")
 _PEOPLES_WORDS = (*PHRASES, *WHOLE_TEXTS, *_ADDRESSES, "title", "label", "word", "rest", "definition")
 _SHORTEST_QUOTE = 20  # in letters; anything shorter may be another's words by chance
@@ -60,6 +61,7 @@ class Names:
             yield from ["url" if key in _ADDRESSES else key] if self.are_in(text) else []
         for name, item in children(value, key):
             yield from self.fields_in(item, name)
+            yield from self.fields_in(name, key) if key and isinstance(value, dict) else ()  # some keys are names
 
 
 class Redaction:
@@ -88,7 +90,9 @@ class Redaction:
             return value | {"name": self._alias(value["name"])} if self._member.holds(value) else value
         is_theirs |= any(self._is_them(value.get(field), field) for field in ("author", "account", "fighter", "roller"))
         return {
-            self._text(name, "", False): self.of(item, name, is_theirs=is_theirs or name in self._share.played)
+            self._text(name, key if key in _EITHER else "", False): self.of(
+                item, name, is_theirs=is_theirs or name in self._share.played
+            )
             for name, item in (value | self._emptied(value)).items()
         }
 
@@ -119,7 +123,7 @@ class Redaction:
     def _is_them(self, who: object, key: str) -> bool:
         if not isinstance(who, str):
             return self._member.holds(who)
-        if key == "fighter" or (key in _EITHER and who in self._share.played | self._share.strangers):
+        if key in _EITHER and who in self._share.played | self._share.strangers:
             return who in self._share.played
         return who not in self._share.namesakes and self._member.is_(named(who))
 
@@ -131,7 +135,7 @@ class Redaction:
             return {key: "" for key in WHOLE_TEXTS if isinstance(value.get(key), str)}
         if value.get("kind") == "notice":
             values = {key: self._whoever(one) if key not in PHRASES else one for key, one in value["values"].items()}
-            return {"fighters": list(map(self._whoever, value["fighters"])), "values": values}
+            return {"values": values}
         if value.get("kind") == "quote":
             if self._is_them(label := value.get("label", ""), "author"):
                 return {"label": self._alias(label), "children": []}

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby, islice, takewhile
 
 from adapters.tree import Node
 from forumbot.languages import Language
 from forumbot.ledger.chain import hashed
 from forumbot.ledger.journal import Entry
 from forumbot.messages import fighters
-from forumbot.messages.compose import is_told
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.styles import bracketed, joined, span
-from forumbot.model.events import Card, Demanded, Event, Noted, Planned, Roster, Settled, Tested
+from forumbot.model.events import Card, Closed, Notice, Roster, SheetChanged
 from forumbot.model.sheet import SavedSheet
 from forumbot.site import timeline
 from forumbot.site.view import Listed, View
@@ -21,7 +21,7 @@ from rules.scene import Fighter
 from rules.system import System
 from rules.text import fold
 
-_PLAY = (Planned, Settled, Tested, Demanded, Noted)  # the fight's own page tells these
+_RULINGS = ("effect", "effect_for", "effect_lifted", "removed", "alias", "delegated", "delegation_ended")
 
 
 @dataclass(slots=True)
@@ -34,6 +34,9 @@ class Character:
     @property
     def page(self) -> str:
         return page_of(self.name)
+
+    def is_named(self, name: str) -> bool:
+        return fold(name) == fold(self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +63,10 @@ class ShownSheet:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """What one post did to a character."""
+
     fight: Listed
-    author: str  # empty if no post asked for it
+    author: str  # empty for a deadline
     moment: timeline.Moment
 
 
@@ -83,42 +88,56 @@ def cast(view: View) -> dict[str, Character]:
 
 
 def sheets(view: View, character: Character) -> list[ShownSheet]:
-    """As the latest fight has it, then as saved."""
-    shown = []
-    for fight in character.fights:
-        if (standing := view.standing(fight)) and (card := card_of(character, standing.roster)):
-            shown.append(ShownSheet(view.system(fight.key), card, fight))
-            break
-    for saved in character.saved:
+    """As it last stood, then as it is saved, if that differs."""
+    cards = ((fight, _last_card(view, character, fight)) for fight in character.fights)
+    shown = list(islice((ShownSheet(view.system(fight.key), card, fight) for fight, card in cards if card), 1))
+    known = [(one.card.fighter.traits, one.card.fighter.weapons) for one in shown]
+    for saved in (one for one in character.saved if (one.sheet.traits, one.weapons) not in known):
         own = saved.sheet
         fighter = Fighter(saved.name, saved.is_player, traits=own.traits, features=own.features, weapons=saved.weapons)
         shown.append(ShownSheet(BUILT_IN.find(saved.system) or BUILT_IN.default, Card(fighter), None))
     return shown
 
 
-def card_of(character: Character, roster: Roster) -> Card | None:
-    return next((card for card in roster.cards if fold(card.fighter.name) == fold(character.name)), None)
-
-
-def changes(view: View, character: Character, *, is_moderator: bool) -> list[Change]:
+def changes(view: View, character: Character) -> list[Change]:
     """Newest first."""
     found = []
     for fight in character.fights:
-        entries = [own for entry in view.entries(fight.key) if (own := _about(character, entry))]
-        moments = timeline.moments(timeline.unveiled(entries) if is_moderator else entries, view.answers(fight.key))
-        found += [Change(fight, view.author_of(moment.first), moment) for moment in moments]
+        entries = (own for entry in _entries(view, fight) if (own := _about(character, entry)))
+        for _, of_one_post in groupby(entries, key=lambda entry: (entry.post, entry.at)):
+            first, *others = of_one_post
+            events = [entry.event for entry in (first, *others)]
+            # Before and after say it all. The first release recorded only the sheet that resulted, or a notice.
+            exact = [event for event in events if isinstance(event, SheetChanged)]
+            author = exact[0].author.name if exact else view.author_of(first)
+            found.append(Change(fight, author, timeline.Moment(first, 0, "", False, [*exact] or events)))
     return sorted(found, key=lambda change: (change.moment.first.at, change.moment.first.position), reverse=True)
 
 
+def _entries(view: View, fight: Listed) -> list[Entry]:
+    return timeline.unveiled(view.entries(fight.key)) if view.is_moderator else list(view.entries(fight.key))
+
+
+def _last_card(view: View, character: Character, fight: Listed) -> Card | None:
+    """A change made between fights is not in the snapshot of the topic's last one."""
+    later = takewhile(lambda entry: not isinstance(entry.event, Closed), reversed(_entries(view, fight)))
+    holders = [] if fight.is_running else [entry.event for entry in later if isinstance(entry.event, SheetChanged)]
+    standing = view.standing(fight)
+    cards = [card for holder in holders for card in holder.cards] + list(standing.roster.cards if standing else ())
+    return next((card for card in cards if character.is_named(card.fighter.name)), None)
+
+
 def _about(character: Character, entry: Entry) -> Entry | None:
+    """The entry, less what it says of others."""
     event = entry.event
+    if isinstance(event, SheetChanged):
+        own = tuple(change for change in event.changes if character.is_named(change.fighter) and change.edits)
+        return replace(entry, event=replace(event, changes=own, notes=())) if own else None
     if isinstance(event, Roster):
-        card = card_of(character, event)
-        alone = replace(event, cards=(card,), is_late=event.occasion == "joined") if card else None
-        return replace(entry, event=alone) if alone else None
-    is_named = fold(character.name) in map(fold, _named_in(event))
-    return entry if is_named and is_told(event) and not isinstance(event, _PLAY) else None
-
-
-def _named_in(event: Event) -> tuple[str, ...]:
-    return (getattr(event, "fighter", ""), *getattr(event, "fighters", ()))
+        cards = tuple(card for card in event.cards if character.is_named(card.fighter.name))
+        return replace(entry, event=replace(event, cards=cards, is_late=event.occasion == "joined")) if cards else None
+    return (
+        entry
+        if isinstance(event, Notice) and event.key in _RULINGS and any(map(character.is_named, event.fighters))
+        else None
+    )

@@ -71,7 +71,7 @@ def _characters(reader: Reader, view: View) -> str:
 
 
 def _character(reader: Reader, view: View, character: characters.Character) -> str:
-    changes = characters.changes(view, character, is_moderator=reader.is_moderator)
+    changes = characters.changes(view, character)
     pager = Pager.at(reader.address, MOMENTS_PER_PAGE, len(changes))
     return reader.render(
         "character",

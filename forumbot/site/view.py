@@ -70,14 +70,14 @@ class View:
     """It holds the ledger still until that is closed, so that a poll cannot slip between two of its queries."""
 
     def __init__(self, ledger: Ledger, watch: WatchSettings, *, is_moderator: bool) -> None:
-        self._ledger, self._db, self._watch, self._is_moderator = ledger, ledger.db, watch, is_moderator
+        self._ledger, self._db, self._watch, self.is_moderator = ledger, ledger.db, watch, is_moderator
         self._snapshots: dict[str, Fight] = {}
         self._seen: dict[str, int] = {}
         self._db.execute("BEGIN")
 
     @cached_property
     def log(self) -> RollLog:
-        if self._is_moderator:
+        if self.is_moderator:
             return RollLog(self._ledger, "moderator", standing_flags_only=True)
         return RollLog(self._ledger, "public", {fight.topic for fight in self.fights.values()}, answered_only=True)
 
@@ -97,7 +97,7 @@ class View:
             section, title, url, is_locked, whereabouts, left_at = place
             is_public = self._watch.is_public(topic, section) and not is_staff and not whereabouts
             status = whereabouts if whereabouts and status in _RUNNING else status
-            if self._is_moderator or (is_public and is_posted):
+            if self.is_moderator or (is_public and is_posted):
                 state = is_public, bool(is_locked), whereabouts, left_at or opened_at
                 fight = Listed(key, topic, number, status, opened_at, title, url, *state)
                 found.append(self._while_late(fight) if topic in late else fight)
@@ -113,14 +113,14 @@ class View:
         """None while the public has yet to see a reply: who is awaited would tell who has won."""
         fight, system = self._snapshot(listed.key), self.system(listed.key)
         cards = tuple(
-            Card(fighter, is_secret=fight.seats[name].is_secret and not self._is_moderator)
+            Card(fighter, is_secret=fight.seats[name].is_secret and not self.is_moderator)
             for name, fighter in fight.scene.fighters.items()
         )
         roster, prompt = (
             public(Roster(cards, "state", fight.scene.round, system.name, False, system.wound_gauges)),
             prompt_of(fight),
         )
-        is_ahead = not self._is_moderator and (listed.awaits_reply or self._has_unseen(listed.key, "settled"))
+        is_ahead = not self.is_moderator and (listed.awaits_reply or self._has_unseen(listed.key, "settled"))
         if is_ahead or roster is None:
             return None
         return Standing(roster, prompt and public(prompt), partial(waiting, self._db, fight))
@@ -130,7 +130,7 @@ class View:
         return list(map(Proofs(self._db, key).of, rolls))
 
     def entries(self, key: str) -> Iterator[Entry]:
-        if self._is_moderator:
+        if self.is_moderator:
             return self.log.entries(key)
         seen = self._seen_through(key)
         return takewhile(lambda entry: entry.position <= seen, self.log.entries(key))
@@ -149,8 +149,8 @@ class View:
         return {name for _, name, is_player in self._appearances("fight = ?", fight.key) if is_player}
 
     def saved_sheets(self) -> list[SavedSheet]:
-        """Nothing says in which section one was saved, so the public has only what its fights show."""
-        return saved_sheets(self._ledger) if self._is_moderator else []
+        """Nothing says in which section one was saved, so the public has only what its topics show."""
+        return saved_sheets(self._ledger) if self.is_moderator else []
 
     def author_of(self, entry: Entry) -> str:
         row = self._db.execute("SELECT author FROM posts WHERE id = ?", [entry.post]).fetchone()
@@ -165,27 +165,27 @@ class View:
     def problems(self) -> list[Problem]:
         """The public learns only that the whole forum is out of the bot's reach."""
         problems = self._ledger.health.problems()
-        if self._is_moderator:
+        if self.is_moderator:
             return problems
         return [replace(problem, message="") for problem in problems if problem.subject == FORUM]
 
     def place(self, problem: Problem) -> Topic | None:
-        return self._ledger.topics.get(problem.topic) if problem.topic and self._is_moderator else None
+        return self._ledger.topics.get(problem.topic) if problem.topic and self.is_moderator else None
 
     def _appearances(self, condition: str, *values: str) -> list[tuple[Listed, str, bool]]:
         query = f"""SELECT fight, min(position), json_extract(card.value, '$.fighter.name') AS name,
                 json_extract(card.value, '$.fighter.is_player')
-            FROM entries, json_each(secret_words, '$.event.cards') AS card WHERE kind = 'roster' AND {condition}
-            GROUP BY fight, name ORDER BY max(at) DESC"""
+            FROM entries, json_each(secret_words, '$.event.cards') AS card
+            WHERE kind IN ('roster', 'sheet_changed') AND {condition} GROUP BY fight, name ORDER BY max(at) DESC"""
         return [
             (self.fights[key], name, bool(is_player))
             for key, position, name, is_player in self._db.execute(query, values).fetchall()
-            if key in self.fights and (self._is_moderator or position <= self._seen_through(key))
+            if key in self.fights and (self.is_moderator or position <= self._seen_through(key))
         ]
 
     def _while_late(self, fight: Listed) -> Listed:
         if fight.status == "closed" and self._has_unseen(fight.key, "closed"):
-            return replace(fight, awaits_reply=True, status="closed" if self._is_moderator else "open")
+            return replace(fight, awaits_reply=True, status="closed" if self.is_moderator else "open")
         return replace(fight, awaits_reply=fight.is_running)
 
     def _has_unseen(self, key: str, kind: str) -> bool:

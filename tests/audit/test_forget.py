@@ -98,14 +98,16 @@ def test_another_members_goal_stays_though_both_wrote_it(game, forget):
 
 def test_an_npc_of_the_same_name_keeps_it(run, game, forget):
     game.say(GM, "!pnj Voyou : Force 2, Bagarre 1, Santé 500", STAFF_TOPIC)
+    game.say(GM, "!fiche Voyou : Force 3\n!jet Voyou : Force", STAFF_TOPIC)
     game.open(", rythme rapide")
     game.say(Account("Voyou", 9), "!jet 1d6")
     game.fast_round()
     said = forget("#9").stdout
     assert "the saved sheet of Voyou" in said
     assert "fight 1-1, in someone else's words or character" in said
-    assert game.rolls()[0].account == "Anonyme9"
+    assert [row.account for row in game.rolls() if not row.fighter] == ["Anonyme9"]
     assert {row.fighter for row in game.rolls()} == {"", "Marc", "Voyou"}
+    assert "Anonyme" not in str(list(game.ledger.journal.entries(f"{STAFF_TOPIC}-0")))
     assert game.ledger.sheets.find("ethificat", "Voyou").name == "Voyou"
     assert "Anonyme" not in game.fast_round()
     assert run("verify", "--database", game.path).exit_code == 0
@@ -170,3 +172,12 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(played, forget, monkeyp
 def test_a_mistyped_path_creates_no_ledger(run, tmp_path):
     assert run("forget", "7", "--database", tmp_path / "none.db").exit_code == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_test_that_awaits_a_member_with_no_sheet_forgets_them_too(game, forget):
+    game.say(ZOE, "Elle tend l’oreille.")
+    game.say(MARC, "Lui aussi.")
+    assert "Quillev" in game.say(GM, "!demande tous : 1d20")
+    game.say(ZOE, "!jet")
+    assert "remains" not in forget("7").stdout
+    assert "quillev" not in everything_in(game.path)

@@ -13,9 +13,8 @@ from rules.registry import SYSTEMS
 
 ROOT = Path(__file__).parents[2]
 FRENCH = ROOT / "forumbot/languages/fr"
-PARTS = {
-    path for path in FRENCH.rglob("*.toml") if path.parent.with_suffix(".toml").exists()
-}  # loaded with their whole
+# A file of the folder `messages/` is loaded as a part of `messages`.
+PARTS = {path for path in FRENCH.rglob("*.toml") if path.parent.with_suffix(".toml").exists()}
 CATALOGUES = sorted(path.relative_to(FRENCH).with_suffix("").as_posix() for path in {*FRENCH.rglob("*.toml")} - PARTS)
 SOURCES = [path for package in ("forumbot", "adapters") for path in (ROOT / package).rglob("*.py")]
 
@@ -41,7 +40,7 @@ def keys_given_to(names, folder):
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-@pytest.mark.parametrize("name", [name for name in CATALOGUES if name != "prose"])
+@pytest.mark.parametrize("name", [name for name in CATALOGUES if not name.startswith("prose")])
 def test_a_catalogue_lacks_no_message(name, language):
     french, other = (
         {key: set(re.findall(r"\{(\w+)", text)) for key, text in sentences(load(tongue, name))}

@@ -23,8 +23,21 @@ def test_it_has_the_sheet_the_fights_the_rolls_and_who_changed_what(forum):
     assert section(page, "Combats")[0].startswith("Rixe à l’auberge")
     assert "[10] = 14" in section(page, "Derniers jets")[0]
     changed, joined = section(page, "Qui a changé quoi")
-    assert (changed.startswith("MJ"), "aveuglée" in changed, "Entrée dans le combat" in joined) == (True, True, True)
+    assert all(words in changed for words in ("MJ", "Force 3 → 4", "aveuglée"))
+    assert "Aude" in joined
     assert "Voyou" not in words_of(page)
+
+
+def test_it_follows_a_sheet_between_fights(forum):
+    forum.duel()
+    forum.post("MJ", "!fin")
+    forum.add_topic(4, "Au marché")
+    forum.post("MJ", "!fiche Aude : XP +10", 4)
+    forum.post("MJ", "!fiche Aude : XP +5, Secret 9", STAFF)
+    for client, experience, count in ((forum.visitor(), "10", 2), (forum.moderator(), "15", 3)):
+        page = client.get(PAGE)
+        assert lxml.html.fromstring(page.text).xpath("//aside//tr[th='XP']/td/text()") == [experience]
+        assert len(section(page, "Qui a changé quoi")) == count
 
 
 def test_the_public_sees_nothing_of_other_sections_nor_of_saved_npcs(forum):

@@ -45,7 +45,9 @@ def played(forum, tmp_path):
         ),
         ("MJ", "!action Voyou 1 : se rend\n!action Voyou 2 : fuit\n!action Voyou 3 : passe"),
         (ZOE, "!action attaque Voyou 3"),
-        ("MJ", "!pause"),
+        ("MJ", "!dégâts Ombre : 1d6\n!effet Ombre : poison, 1 dégât par tour, 3 tours\n!pause\n!fin"),
+        ("MJ", "!fiche Ombre : XP +10\n!repos Ombre"),
+        (ZOE, "!pj Quillevère : Force 2, Santé 9"),
     ]:
         forum.post(author, words, OTHER_TOPIC)
     assert "sans effet" not in "".join(forum.said[PUBLIC] + forum.said[OTHER_TOPIC])

@@ -1,1 +1,1 @@
-CREATE INDEX entries_with_cards ON entries (fight) WHERE kind = 'roster';
+CREATE INDEX entries_with_cards ON entries (fight) WHERE kind IN ('roster', 'sheet_changed');

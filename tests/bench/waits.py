@@ -1,24 +1,44 @@
-"""How many times a round of three against three stops for people, and how many posts it takes."""
+"""How many times a round of three against three stops for people, how many posts it takes, and how long."""
 
+import re
+
+from adapters import bbcode, markup
+from adapters.tree import own_text
 from tests.bench.measuring import Figure
 from tests.thread import Game
 
 PAIRS = {"Guillaume": "Roche", "Marc": "Sergent", "Éloïse": "Recrue"}
 SHEET = "Force 2, Bagarre 2, Initiative 5, Santé 50"
 BY_HAND = "12 to 18 posts in sequence by hand"
+WRITTEN = "{} post(s), {} lines, {} words"
+PACES = {
+    "fast pace": ("rapide", ""),
+    "strict pace": ("strict", ""),
+    "strict pace, rolls asked for ahead": ("strict", "\n[HRP]je lance[/HRP]"),
+    "turn by turn": ("alterné", ""),
+}
+# The bot's posts, lines and words, as `_round` measures them on the code of 0.1.0.
+FIRST_RELEASE = {
+    "fast pace": (1, 34, 215),
+    "strict pace": (7, 53, 341),
+    "strict pace, rolls asked for ahead": (4, 41, 249),
+}
 
 
 def three_against_three():
-    for what, pace, request in (
-        ("fast pace", "rapide", ""),
-        ("strict pace", "strict", ""),
-        ("strict pace, rolls asked for ahead", "strict", "\n[HRP]je lance[/HRP]"),
-    ):
+    for what, (pace, request) in PACES.items():
         waits, posts, replies = _round(pace, request)
-        measured = f"{waits} wait(s), {posts} members' posts, {replies} of the bot"
-        yield Figure(
-            f"Three against three, {what}", measured, BY_HAND, waits == replies == 1 if pace == "rapide" else None
-        )
+        measured = f"{waits} wait(s), {posts} members' posts, {len(replies)} of the bot"
+        is_met = waits == len(replies) == 1 if pace == "rapide" else None
+        yield Figure(f"Three against three, {what}", measured, BY_HAND, is_met)
+        before = f"{WRITTEN.format(*FIRST_RELEASE[what])} in 0.1.0" if what in FIRST_RELEASE else "none in 0.1.0"
+        yield Figure(f"The bot's writing in that round, {what}", WRITTEN.format(*_size(replies)), before)
+
+
+def _size(replies):
+    """As phpBB shows them, which folds nothing."""
+    text = "\n".join(own_text(bbcode.parse(markup.render(reply, "phpbb"))) for reply in replies)
+    return len(replies), sum(bool(line.strip()) for line in text.splitlines()), len(re.findall(r"\w[\w’/-]*", text))
 
 
 def _round(pace, request):
@@ -26,15 +46,19 @@ def _round(pace, request):
     roster = "".join(f"!pj {player} : {SHEET}\n!pnj {npc} : {SHEET}\n" for player, npc in PAIRS.items())
     dice = {name: [8] for name in PAIRS} | {name: [3] for name in PAIRS.values()}
     game = Game(f"!combat rythme {pace}\n{roster}", dice)
-    waits = posts = 0
+    waits, posts, replies = 0, 0, []
     while game.fight.scene.round == 1:
         step, *awaited = game.state
         answers = [(awaited[0], "[HRP]je lance[/HRP]" if step == 3 else "Le coup porte, et tout le quai l'entend.")]
-        if step == 1:
+        if pace == "alterné":
+            foes = PAIRS | {npc: player for player, npc in PAIRS.items()}
+            answers = [(awaited[0] if awaited[0] in PAIRS else "MJ", f"{awaited[0]} frappe {foes[awaited[0]]}.")]
+        elif step == 1:
             answers = [(player, f"{player} frappe {npc} pour en finir.{request}") for player, npc in PAIRS.items()]
             answers.append(("MJ", "\n\n".join(f"{npc} frappe {player}." for player, npc in PAIRS.items())))
         for author, text in answers:
             game.post(author, text)
+            replies += game.poll.replies
         waits, posts = waits + 1, posts + len(answers)
-    assert len(game.exchanges) == len(PAIRS)
-    return waits, posts, len(game.said) - 1
+    assert len(game.exchanges) >= len(PAIRS)
+    return waits, posts, replies

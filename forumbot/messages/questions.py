@@ -32,6 +32,8 @@ def asked(voice: Voice, event: Asked) -> Node:
     )
     if doubt.description:
         question = voice.say("questions.who_is", description=doubt.description, question=question)
+    if event.is_again:
+        question = voice.say("questions.again", question=question)
     return voice.say("questions.to", account=event.author.name, question=question)
 
 

@@ -123,6 +123,7 @@ class Asked:
     due: Dice | None = None  # without its bonus, if that is secret
     first: int = 1  # the number of its first reading; 0 if it can no longer be answered
     is_secret: bool = False
+    is_again: bool = False  # the author has posted since, with no answer that the bot could read
     kind: Literal["asked"] = "asked"
 
 

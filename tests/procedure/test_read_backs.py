@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.thread import ACCOUNTS, GUILLAUME, MARC, THUG, Game
+from tests.thread import ACCOUNTS, GUILLAUME, MARC, THUG, Game, brawl
 
 # A blow at one's own side is never sure, however plain, so these tests do not depend on how good the reader is.
 LIKELY = "Guillaume frappe Marc pour le sonner."
@@ -71,7 +71,7 @@ def test_the_time_counts_from_when_the_read_back_shows():
 def test_with_no_read_back_time_it_is_shown_and_played_at_once():
     game = waiting_for_guillaume(", rythme rapide, relecture 0")
     said = game.post("Guillaume", LIKELY)
-    assert ("je lis" in said, "Sinon" in said, len(game.exchanges)) == (True, False, 1)
+    assert ("je lis" in said, "Si ce n’est pas cela" in said, len(game.exchanges)) == (True, False, 1)
 
 
 def test_at_the_strict_pace_asking_for_the_roll_confirms_it():
@@ -127,3 +127,29 @@ def test_the_deadline_ends_the_wait_for_a_ruling():
     game.post("Guillaume", "!action autre, pour parlementer")
     assert "sans décision du MJ" in game.wait(25)
     assert len(game.exchanges) == 1
+
+
+def test_an_answer_that_cannot_be_read_is_told_so_and_the_question_stands():
+    game = brawl()
+    game.post("Guillaume", "!action attaque")
+    assert "pas trouvé de réponse" in game.post("Guillaume", "[HRP]Bonne question, tiens.[/HRP]")
+    assert "C’est noté : Guillaume attaque Voyou 2" in game.post("Guillaume", "2")
+
+
+def test_a_gms_questions_are_numbered_in_one_run_and_again_when_one_is_answered():
+    game = brawl()
+    said = game.post("MJ", "!action Voyou 1 : attaque\n!action Voyou 2 : attaque")
+    assert said.index("(1) Guillaume · (2) Marc") < said.index("(3) Guillaume · (4) Marc")
+    assert "Voyou 2 ? (1) Guillaume · (2) Marc" in game.post("MJ", "2")
+    game.post("MJ", "1")
+    assert {name: one.target for name, one in game.fight.scene.intentions.items()} == {
+        "Voyou 1": "Marc",
+        "Voyou 2": "Guillaume",
+    }
+
+
+def test_the_prompt_shows_the_action_line_until_it_has_been_used():
+    game = Game(f"!combat ethificat, rythme rapide\n{GUILLAUME}{THUG.replace('8', '80')}!action Voyou : passe")
+    assert "Action : …" in game.post("Guillaume", "Guillaume frappe le voyou.")
+    game.post("MJ", "!action Voyou : passe")
+    assert "Action : …" not in game.post("Guillaume", "Il serre les dents.\n\nAction : je cogne le voyou")

@@ -23,10 +23,11 @@ def ask(update: Update, doubt: Doubt, due: Dice | None = None) -> None:
     if doubt.draft and not doubt.readings and doubt.reason == "which_target":
         doubt = replace(doubt, readings=tuple(replace(doubt.draft, targets=(one,)) for one in doubt.candidates))
     doubt = replace(doubt, readings=doubt.readings[:MAX_READINGS])
+    is_again = doubt in of_author(update) and bool(doubt.readings)
     others = [one for one in of_author(update) if _subject(one) != _subject(doubt)]
     # Read-backs come last: they lapse in silence, which must not renumber the rest.
     update.fight.questions[author.id] = tuple(sorted([*others, doubt], key=lambda one: one.reason == "read_back"))
-    update.emit(Asked(author, doubt, due, is_secret=_is_secret(update.fight, doubt)))
+    update.emit(Asked(author, doubt, due, is_secret=_is_secret(update.fight, doubt), is_again=is_again))
 
 
 def of_author(update: Update) -> tuple[Doubt, ...]:
@@ -51,10 +52,14 @@ def number(update: Update, asked_before: tuple[Doubt, ...]) -> None:
     for doubt, first in now:
         if doubt not in told and (doubt, first) not in before and len(doubt.readings) > (doubt.reason == "read_back"):
             update.emit(Asked(update.author, doubt, is_secret=_is_secret(update.fight, doubt)))
-    for at, (key, event) in enumerate(update.events):
-        if isinstance(event, Asked):
-            first = next((first for doubt, first in now if doubt == event.doubt), 0)
-            update.events[at] = key, replace(event, first=first)
+    places = [at for at, (_, event) in enumerate(update.events) if isinstance(event, Asked)]
+    numbered = [
+        (key, replace(event, first=next((first for doubt, first in now if doubt == event.doubt), 0)))
+        for key, event in update.events
+        if isinstance(event, Asked)
+    ]
+    for at, one in zip(places, sorted(numbered, key=lambda one: one[1].first), strict=True):
+        update.events[at] = one
 
 
 def _first_numbers(doubts: tuple[Doubt, ...]) -> list[tuple[Doubt, int]]:

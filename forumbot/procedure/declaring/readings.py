@@ -5,7 +5,7 @@ from dataclasses import replace
 from forumbot.model.events import Noted
 from forumbot.model.fight import Hold
 from forumbot.model.question import Doubt
-from forumbot.procedure.declaring import holds, intentions, questions
+from forumbot.procedure.declaring import holds, intentions, questions, roll_call
 from forumbot.procedure.duels import refereeing
 from forumbot.procedure.update import Update
 from forumbot.reading.moves import Adjustment, Declaration
@@ -58,7 +58,7 @@ def doubt(update: Update, asked: Doubt, *, is_story: bool) -> None:
     if name in update.declared or intentions.is_frozen(update, name) or name not in update.voices():
         return
     standing, is_held = intentions.pending(update, name), holds.read_back_of(fight, name) is not None
-    if not (_contests(asked, standing, is_held, is_story) if standing else intentions.is_undeclared(update, name)):
+    if not (_contests(asked, standing, is_held, is_story) if standing else roll_call.is_undeclared(update, name)):
         return
     if (open_ := questions.on_intention(fight, name)) and open_.readings and intentions.has_rolled(update, name):
         questions.ask(update, open_)  # no new reading is offered to someone who has seen their die
@@ -104,7 +104,7 @@ def describe(update: Update, name: str, words: tuple[str, ...]) -> None:
 def _is_colour(update: Update, move: Declaration) -> bool:
     """After step 1, a story that names no target only colours the intention that is already in."""
     name, fight = move.fighter, update.fight
-    is_expected = name in intentions.missing(update) or name in update.memo.narrated
+    is_expected = name in roll_call.missing(update) or name in update.memo.narrated
     is_meant = move.is_line or bool(move.intention.targets) or questions.on_intention(fight, name) is not None
     return fight.round.has_begun and not is_expected and not is_meant
 
@@ -115,7 +115,7 @@ def _is_out_of_turn(update: Update, move: Declaration) -> bool:
     if not fight.takes_turns or fight.status != "open" or move.is_line or name not in update.characters():
         return False
     is_taken_up = name in intentions.sourced_from(update) or questions.on_intention(fight, name) is not None
-    return name not in intentions.missing(update) and not is_taken_up
+    return name not in roll_call.missing(update) and not is_taken_up
 
 
 def _over(update: Update, name: str, intention: Intention, earlier: Intention) -> Intention:

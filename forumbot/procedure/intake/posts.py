@@ -8,7 +8,7 @@ from forumbot.model.events import Flagged
 from forumbot.procedure.characters import accounts, between_fights
 from forumbot.procedure.commands import running
 from forumbot.procedure.commands.running import Given
-from forumbot.procedure.declaring import holds, intentions, questions
+from forumbot.procedure.declaring import holds, intentions, questions, roll_call
 from forumbot.procedure.inputs import NewPost, Orders
 from forumbot.procedure.intake.moves import take_moves
 from forumbot.procedure.resolving import choices, first_aid, narrations
@@ -131,7 +131,7 @@ def _may_declare(update: Update, own: tuple[str, ...]) -> bool:
     if not update.fight.round.has_begun:
         return update.fight.awaited_step in (1, None) and any(not update.scene.fighters[name].out for name in own)
     is_asked = any(doubt.is_about_intention for doubt in questions.of_author(update))
-    return is_asked or bool(intentions.sourced_from(update)) or any(name in own for name in intentions.missing(update))
+    return is_asked or bool(intentions.sourced_from(update)) or any(name in own for name in roll_call.missing(update))
 
 
 def _flag_forgery(update: Update, body: Node) -> None:

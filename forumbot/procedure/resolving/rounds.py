@@ -8,7 +8,7 @@ from forumbot.model.events import Closed, Planned, RoundEnded
 from forumbot.model.fight import Clock, Played, Step, Wait
 from forumbot.model.prompt import calls_to
 from forumbot.procedure.characters import condition, roster
-from forumbot.procedure.declaring import intentions, questions, turns
+from forumbot.procedure.declaring import intentions, questions, roll_call, turns
 from forumbot.procedure.resolving import first_aid, narrations, options
 from forumbot.procedure.resolving.steps import settle
 from forumbot.procedure.rolling import preview, supply
@@ -56,10 +56,10 @@ def _next(update: Update) -> Wait | None:
         first_aid.tell_who_needs_it(update)
         return None
     fight.is_contested = True
-    intentions.drop_stale(update)
-    if missing := intentions.missing(update):
+    roll_call.drop_stale(update)
+    if missing := roll_call.missing(update):
         return (
-            None if fight.takes_turns and intentions.plays_unasked(update, missing[0]) else Wait("intentions", missing)
+            None if fight.takes_turns and roll_call.plays_unasked(update, missing[0]) else Wait("intentions", missing)
         )
     try:
         step = _current_step(update)
@@ -90,7 +90,7 @@ def _current_step(update: Update) -> Step | Wait:
     if not fight.round.has_begun:
         scene.takes_turns = fight.takes_turns
         if not fight.takes_turns:
-            intentions.fill_in(update)
+            roll_call.fill_in(update)
     if any(fighter.name not in fight.round.entered for fighter in scene.standing()):
         return _take_in_hand(update, Step("begin"))
     if fight.takes_turns:
@@ -241,7 +241,7 @@ def _end_round(update: Update, played: Played) -> None:
     options.take_effect(update)
     if len(play.sides_standing(update.scene)) > 1:
         roster.show(update, [fighter.name for fighter in update.scene.standing()], "round")
-    intentions.open_round(update)
+    roll_call.open_round(update)
 
 
 def _await(update: Update, wait: Wait) -> None:

@@ -7,7 +7,7 @@ from forumbot.errors import Refusal
 from forumbot.model.events import Called, Demanded, Refused, Tested
 from forumbot.model.fight import Replacement
 from forumbot.model.heard import HeardRequest, Questioned
-from forumbot.procedure.declaring import intentions
+from forumbot.procedure.declaring import intentions, roll_call
 from forumbot.procedure.rolling import free_rolls, groups, preview
 from forumbot.procedure.update import Update, missing_trait_refused
 from forumbot.reading.commands.limits import MAX_ROLLS
@@ -213,7 +213,7 @@ def _can_replace(update: Update, name: str) -> bool:
 def _is_about_to_be_due(update: Update, name: str, trial: Trial, of_everyone: bool) -> bool:
     """At step 2 or 3, whichever exchange is in hand; or with the last intention, if it spells that roll out."""
     fight = update.fight
-    if fight.status != "open" or intentions.missing(update) or fight.has_die(name):
+    if fight.status != "open" or roll_call.missing(update) or fight.has_die(name):
         return False
     coming = preview.coming_check(update, name)
     is_rolling = fight.awaited_step == 3 and not of_everyone

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from forumbot.model.events import Asked, DieCast, Flagged, Noted, Overridden, Planned, Settled, Voided
 from forumbot.model.question import Doubt
-from forumbot.procedure.declaring import intentions, questions
+from forumbot.procedure.declaring import intentions, questions, roll_call
 from forumbot.procedure.rolling import results
 from forumbot.procedure.update import Update
 from forumbot.reading.moves import Move, Story, WhoseTurn
@@ -87,7 +87,7 @@ def _acknowledge(update: Update, asked: tuple[Doubt, ...]) -> None:
 def _ask_for_intentions(update: Update) -> None:
     """For a story that leaves some of its author's fighters with no intention."""
     fight, asked = update.fight, [event.doubt for _, event in update.events if isinstance(event, Asked)]
-    awaited = intentions.missing(update) if fight.wait and fight.wait.reason == "intentions" else ()
+    awaited = roll_call.missing(update) if fight.wait and fight.wait.reason == "intentions" else ()
     unread = [name for name in awaited if name in update.voices() and not any(one.concerns(name) for one in asked)]
     if npcs := [name for name in unread if name not in update.characters()]:
         update.notice("npcs_awaited", *npcs)

@@ -2,7 +2,7 @@
 
 from forumbot.errors import Refusal
 from forumbot.model.fight import Clock, Fight, Wait
-from forumbot.procedure.declaring import holds, intentions
+from forumbot.procedure.declaring import holds, roll_call
 from forumbot.procedure.duels import refereeing
 from forumbot.procedure.inputs import ReplySeen
 from forumbot.procedure.resolving import narrations
@@ -83,8 +83,8 @@ def stop_waiting(update: Update, wait: Wait | None) -> None:
     fight = update.fight
     holds.release_shown(fight)
     if wait is None or wait.reason in ("roster", "intentions"):
-        for name in intentions.missing(update):
-            intentions.play_for(update, name)
+        for name in roll_call.missing(update):
+            roll_call.play_for(update, name)
     elif wait.reason == "trait":
         raise Refusal("missing_trait", name=wait.fighters[0], trait=wait.trait)
     elif wait.reason == "narration":
@@ -139,13 +139,13 @@ def _expire(update: Update, wait: Wait) -> None:
         for name in wait.fighters:
             refereeing.count_miss(update, name)
             if not update.scene.fighters[name].out:
-                intentions.play_for(update, name)
+                roll_call.play_for(update, name)
     elif update.scene.round - fight.attended_round > ROUNDS_UNATTENDED:
         update.notice("deadline_abandoned", gm=fight.gm_name)
     elif wait.reason == "intentions":
-        if ordered := [name for name in wait.fighters if intentions.follow_order(update, name)]:
+        if ordered := [name for name in wait.fighters if roll_call.follow_order(update, name)]:
             update.notice("deadline_orders", *ordered)
-        late = intentions.missing(update)
+        late = roll_call.missing(update)
         if late and fight.settings.absent_defend:
             stop_waiting(update, wait)
             update.notice("deadline_defends", *late)

@@ -4,11 +4,13 @@ import sys
 
 from rich.console import Console
 
-from tests.bench import history, polling, reading, waits
+from tests.bench import history, polling, reading, texts, waits
 
 BENCHMARKS = {
     "idle": polling.idle,
     "page": reading.page,
+    "story": texts.story,
+    "worst": texts.worst,
     "history": history.long_fight,
     "ledger": history.large_ledger,
     "dice": reading.dice,

@@ -10,12 +10,12 @@ STORY = """La pluie avait transformé le quai en patinoire, et Marc sentait enco
 venait de lui porter. Il recula de deux pas, le temps de retrouver son souffle. Derrière lui, les caisses de harengs
 formaient un mur ; à sa gauche, l'eau noire clapotait contre les pilotis. Personne ne viendrait l'aider ce soir.
 
-[i]Tu aurais dû payer, imbécile.[/i] Il revoyait le visage de sa sœur, la lettre froissée, la bourse vide sur la table de
-l'auberge. S'il frappait trop fort, il ne saurait jamais qui avait envoyé cet homme ; s'il ne frappait pas, il finirait
-dans le port avant l'aube, comme le vieux Barnabé l'hiver dernier.
+[i]Tu aurais dû payer, imbécile.[/i] Il revoyait le visage de sa sœur, la lettre froissée, la bourse vide sur la table
+de l'auberge. S'il frappait trop fort, il ne saurait jamais qui avait envoyé cet homme ; s'il ne frappait pas, il
+finirait dans le port avant l'aube, comme le vieux Barnabé l'hiver dernier.
 
-[color=#4682B4]« Dernière chance, lança-t-il d'une voix qu'il aurait voulue plus ferme. Donne-moi un nom, et je te laisse
-repartir avec toutes tes dents. »[/color]
+[color=#4682B4]« Dernière chance, lança-t-il d'une voix qu'il aurait voulue plus ferme. Donne-moi un nom, et je te
+laisse repartir avec toutes tes dents. »[/color]
 
 L'autre se contenta de cracher par terre et de faire passer son gourdin d'une main dans l'autre. Une lanterne se
 balançait au bout d'une vergue, jetant sur les pavés des ombres qui s'allongeaient puis se ramassaient. Quelque part, un

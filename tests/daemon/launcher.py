@@ -28,7 +28,7 @@ from forumbot.ledger.codec import Codec
 from forumbot.offline.replay import Thread
 from forumbot.settings import config
 
-order = SimpleNamespace(now=0.0, points_left=0)
+order = SimpleNamespace(now=0.0, uptime=0.0, points_left=0)
 
 
 def checkpoint(name):
@@ -44,6 +44,7 @@ class Stepped(Daemon):
         if not line:
             os._exit(0)
         order.now, order.points_left = float(line[0]), int(line[1])
+        order.uptime += 120
         seeds = random.Random(line[0])
         sealing.secrets = SimpleNamespace(token_hex=lambda size: seeds.randbytes(size).hex())
         try:
@@ -84,7 +85,7 @@ def install_hooks(draws):
         return rolled
 
     Ledger.transaction, Browser.post, sealing.SealedDealer.roll = watched_transaction, watched_post, noted_roll
-    config.Manners = partial(Manners, clock=lambda: order.now)
+    config.Manners = partial(Manners, clock=lambda: order.uptime)
     run.Daemon = partial(Stepped, clock=lambda: order.now)
 
 

@@ -48,7 +48,8 @@ class Upsets:
         return subject not in self.endings and self.endings.setdefault(subject, (chance.randrange(LONGEST), end))
 
     def move(self, chance, topic):
-        if self.lasts(chance, topic, lambda: self.board.move(topic, self.arena.section)):
+        is_known = self.arena.ledger.sightings(topic).cursor
+        if is_known and self.lasts(chance, topic, lambda: self.board.move(topic, self.arena.section)):
             self.board.move(topic, chance.choice([self.aside, self.private]))
             return True
         return False

@@ -1,6 +1,6 @@
 import pytest
 
-from forumbot.clerk import ANSWERS_PER_HOUR
+from forumbot.clerk.replying import ANSWERS_PER_HOUR
 from forumbot.messages import sums
 from forumbot.procedure.intake import posts
 from forumbot.procedure.resolving import rounds

@@ -14,10 +14,12 @@ import pytest
 from click.testing import CliRunner
 
 from adapters.forum import Account
+from forumbot.audit.formula import Ticket
 from forumbot.cli import main
 from forumbot.demo.script import APOTHECARY, FENCER, Script
 from forumbot.languages import LANGUAGES, load
 from forumbot.offline.replay import TOPIC, Thread
+from tests.audit.sealed_game import GM, SealedGame
 
 DEMO = [sys.executable, "-m", "forumbot", "demo"]
 
@@ -46,12 +48,27 @@ def test_whoever_wins_the_script_shows_every_step_and_leaves_the_fight_open(lang
     assert played.fight.exchanges == polls[-1].fight.exchanges + 1
 
 
+@pytest.mark.parametrize(("first", "second"), list(itertools.product(FIRST_EXCHANGE, SECOND_EXCHANGE)))
+def test_whoever_wins_the_thread_has_few_hashes(monkeypatch, first, second):
+    (fencer, duellist), (apothecary, brute) = FIRST_EXCHANGE[first], SECOND_EXCHANGE[second]
+    by_rank = {1: [fencer, 1], 3: [duellist, 6], 4: [brute, 1]}  # a second round has ties, and so fewer posts
+    monkeypatch.setattr(Ticket, "next_face", lambda ticket, *_: _drawn(ticket, by_rank))
+    game, accounts = SealedGame(), {GM.name: GM, FENCER: Account(FENCER, 2), APOTHECARY: Account(APOTHECARY, 3)}
+    for author, text in Script("fr", lambda: game.ledger.fights.latest(TOPIC), iter([apothecary, 6]).__next__).lines():
+        game.say(accounts[author], text)
+    assert 4 <= len(re.findall(r"[0-9a-f]{16,}", game.bot_text())) <= 0.7 * len(game.bot_posts())
+
+
+def _drawn(ticket, by_rank):
+    ticket.draw += 1
+    return by_rank[ticket.fighter].pop(0)
+
+
 def test_once_leaves_a_ledger_that_verifies(tmp_path):
     ledger = str(tmp_path / "demo.db")
     done = subprocess.run([*DEMO, "--once", "--database", ledger], cwd=tmp_path, capture_output=True, timeout=30)
     assert (done.returncode, done.stderr) == (0, b"")
     assert "Passe d’arme" in done.stdout.decode()
-    assert len(re.findall(rb"[0-9a-f]{16,}", done.stdout)) <= 0.7 * done.stdout.count(b"FB-")
     assert CliRunner().invoke(main, ["verify", "--database", ledger]).exit_code == 0
     rolls = json.loads(CliRunner().invoke(main, ["log", "--database", ledger, "--format", "json"]).stdout)["rolls"]
     assert {(roll["source"], roll["proof"]) for roll in rolls} == {("bot", "sealed"), ("declared", "recorded")}

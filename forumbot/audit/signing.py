@@ -17,7 +17,7 @@ from forumbot.messages.message import BETWEEN_STAMPS, Message
 from forumbot.model.fight import Fight
 
 FOOT_LENGTH = 130
-ENTRIES_PER_HEAD = 40  # two or three rounds. A head vouches for all that came before it, so few are needed
+ENTRIES_PER_HEAD = 120  # about three rounds. A head vouches for all that came before it, so few are needed
 
 
 class Signer:

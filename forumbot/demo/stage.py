@@ -16,6 +16,7 @@ from forumbot.languages import Language, load
 from forumbot.ledger import Ledger
 from forumbot.practice import Board, HeaderLink, create_app
 from forumbot.settings.config import Config, ForumSettings, SiteSettings, WatchSettings
+from forumbot.settings.starter import own_zone
 from forumbot.site import serve_site
 from forumbot.web.serving import serve
 
@@ -53,6 +54,7 @@ def set_up(language: Language, database: Path | None, port: int) -> Iterator[Sta
             language=language,
             database=database or Path(stack.enter_context(TemporaryDirectory()), "demo.db"),
             gms=(gm.id,),
+            timezone=own_zone(),
             texts=Path(languages.__file__).with_name(language) / "practice-texts.toml",
             dice_account=board.dice_account.id,
             forum=ForumSettings(url=forum_url, engine="forumactif", account=BOT, spacing=0),

@@ -13,7 +13,7 @@ PASSWORD_FILE = "forumbot.password"
 
 
 def starter(language: Language) -> str:
-    return str(load(language, "setup")["starter"]["text"]).format(zone=_own_zone())
+    return str(load(language, "setup")["starter"]["text"]).format(zone=own_zone())
 
 
 def keep_password(file: Path, password: str) -> None:
@@ -22,7 +22,7 @@ def keep_password(file: Path, password: str) -> None:
     editing.write(file, f"{password}\n")
 
 
-def _own_zone() -> str:
+def own_zone() -> str:
     try:
         name = get_localzone_name()
     except (LookupError, ValueError, OSError):

@@ -88,9 +88,9 @@ def test_all_that_is_machine_made_is_one_short_line_at_the_foot(game):
 
 def test_a_head_is_shown_every_few_rounds_and_at_the_end(game):
     game.open(", rythme rapide")
-    for _ in range(8):
+    for _ in range(12):
         game.fast_round()
-    assert 1 <= len(bot_posts.heads_in(game.bot_text())) <= 4
+    assert len(bot_posts.heads_in(game.bot_text())) == 1
     assert bot_posts.heads_in(game.say(GM, "!fin"))
 
 

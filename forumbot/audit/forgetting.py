@@ -17,7 +17,7 @@ from adapters.tree import own_text
 from forumbot.audit import belongings
 from forumbot.audit.belongings import Member
 from forumbot.audit.formula import letters
-from forumbot.audit.redaction import Names, Redaction
+from forumbot.audit.redaction import Names, Redaction, game_terms
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES, Language, load
 from forumbot.ledger import Ledger
@@ -29,6 +29,7 @@ from forumbot.ledger.sheets import SHEET
 from forumbot.messages.message import Message
 from forumbot.model.fight import Fight
 from forumbot.model.memo import Memo
+from forumbot.systems import BUILT_IN
 from rules.text import fold
 
 _APART = ("entries", "chains", "seals", "sightings")  # the first has its own treatment; the rest hold only hashes
@@ -133,7 +134,10 @@ class _Eraser:
         rows = ledger.db.execute(f"SELECT body, first_body FROM posts WHERE {_THEIRS}", _theirs(member))
         self._posts = " ".join(letters(own_text(TREE.unpack(body))) for row in rows for body in row if body)
         saved = belongings.share_of_sheets(member, belongings.saved_sheets(ledger))
-        shares = {fight.key: belongings.share_of_fight(ledger, member, fight, saved) for fight in _fights(ledger)}
+        shares, self._terms = {}, set[str]()
+        for fight in _fights(ledger):
+            shares[fight.key] = belongings.share_of_fight(ledger, member, fight, saved)
+            self._terms |= game_terms(BUILT_IN.of(fight.settings))
         self._in_fight: Callable[[str], Redaction] = lru_cache(lambda key: self._redaction(shares.get(key, saved)))
 
     def erase_chain(self, fight: str, now: float) -> None:
@@ -163,7 +167,7 @@ class _Eraser:
                 db.execute(f"UPDATE {table} SET {assignments} WHERE {one_row}", [*changes.values(), *place])
 
     def _redaction(self, share: belongings.Share) -> Redaction:
-        return Redaction(self._member, self._aliases, share, self._posts)
+        return Redaction(self._member, self._aliases, share, self._posts, self._terms)
 
     def _redacted(self, table: str, row: Row) -> Row:
         """The forum still shows the name, so a text that was redacted can no longer be compared with it."""

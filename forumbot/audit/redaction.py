@@ -17,6 +17,7 @@ from forumbot.model.events import Event
 from forumbot.model.fight import Fight, Played
 from forumbot.model.memo import Memo
 from forumbot.systems import BUILT_IN
+from rules.system import System
 from rules.text import fold
 
 GAP = "…"
@@ -67,10 +68,13 @@ class Names:
 class Redaction:
     """For the values of one fight. `aliases` gives what replaces each of the member's names.
 
-    `posts` is all that they wrote, as `letters`.
+    `posts` is all that they wrote, as `letters`. `terms` are the `game_terms` of a system that is a file.
     """
 
-    def __init__(self, member: Member, aliases: Mapping[str, str], share: Share, posts: str) -> None:
+    def __init__(
+        self, member: Member, aliases: Mapping[str, str], share: Share, posts: str, terms: Collection[str] = ()
+    ) -> None:
+        self._terms = terms
         self._member, self._share, self._posts = member, share, posts
         self._aliases, self._account_names = aliases, Names(aliases, ())
         renamed = {name: self._account_names.replaced(name, aliases) for name in share.characters}
@@ -109,7 +113,8 @@ class Redaction:
         return {name: self.of_reply(item) for name, item in value.items()}
 
     def _text(self, text: str, key: str, is_theirs: bool) -> str:
-        if _is_the_programs(text, key):
+        is_a_term = text in self._terms and text not in self._share.characters and key not in _ACCOUNT_NAMES
+        if _is_the_programs(text, key) or is_a_term:
             return text
         phrase = text.partition(" → ")[0]  # the log puts a named face after the reason
         if key in PHRASES and self._share.wrote(phrase, is_their_fighters=is_theirs):
@@ -189,8 +194,12 @@ def _vocabulary() -> frozenset[str]:
     """The program's own keys and constants. Erasing a member called `Force` or `round` must break no fight."""
     shapes: list[Any] = [Fight, Played, Event, Message, Memo]
     fields = filter(str.islower, _keys([TypeAdapter(shape).json_schema() for shape in shapes]))
-    game_terms = _keys([system_words("fr", system).model_dump() for system in BUILT_IN])
-    return frozenset({"event", "url", "salt", "request_url", *fields, *game_terms})
+    return frozenset({"event", "url", "salt", "request_url", *fields}).union(*map(game_terms, BUILT_IN))
+
+
+@cache
+def game_terms(system: System) -> frozenset[str]:
+    return frozenset(_keys(system_words("fr", system).model_dump()))
 
 
 def _keys(value: Any) -> Iterator[str]:

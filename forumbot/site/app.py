@@ -78,7 +78,9 @@ class Site:
             return reader.render("login", refusal=""), 200 if name == "login" else 403
         try:
             with Ledger.read(self._config.database) as ledger:
-                return pages.render(reader, View(ledger, self._config.watch, is_moderator=reader.is_moderator)), 200
+                config = self._config
+                view = View(ledger, config.watch, is_moderator=reader.is_moderator, system_files=config.systems)
+                return pages.render(reader, view), 200
         except NoSuchPage:
             return self._notice(reader, "not_found"), 404
         except (UserError, sqlite3.Error) as error:

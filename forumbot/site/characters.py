@@ -16,7 +16,6 @@ from forumbot.model.events import Card, Closed, Notice, Roster, SheetChanged
 from forumbot.model.sheet import SavedSheet
 from forumbot.site import timeline
 from forumbot.site.view import Listed, View
-from forumbot.systems import BUILT_IN
 from rules.scene import Fighter
 from rules.system import System
 from rules.text import fold
@@ -95,7 +94,7 @@ def sheets(view: View, character: Character) -> list[ShownSheet]:
     for saved in (one for one in character.saved if (one.sheet.traits, one.weapons) not in known):
         own = saved.sheet
         fighter = Fighter(saved.name, saved.is_player, traits=own.traits, features=own.features, weapons=saved.weapons)
-        shown.append(ShownSheet(BUILT_IN.find(saved.system) or BUILT_IN.default, Card(fighter), None))
+        shown.append(ShownSheet(view.system_named(saved.system), Card(fighter), None))
     return shown
 
 

@@ -25,7 +25,7 @@ def write_report(config: Config, folder: Path, now: float, *, for_moderators: bo
     try:
         with Ledger.read(config.database) as ledger, TemporaryDirectory() as scratch:
             _check_folder(folder, for_moderators)
-            view = View(ledger, config.watch, is_moderator=for_moderators)
+            view = View(ledger, config.watch, is_moderator=for_moderators, system_files=config.systems)
             names = []
             for name, content in _contents(config, view, now, for_moderators):
                 if os.path.lexists(folder / name) and not _is_own(folder, name):

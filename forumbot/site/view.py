@@ -1,12 +1,15 @@
 """The ledger as one kind of reader may see it. Pages get their facts here, and nowhere else."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import takewhile
+from pathlib import Path
 
 from forumbot.audit.belongings import saved_sheets
 from forumbot.audit.roll_log import LogRow, RollLog
+from forumbot.errors import UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, PollState, Problem
 from forumbot.ledger.journal import Entry
@@ -19,7 +22,7 @@ from forumbot.secrecy import public
 from forumbot.settings.config import WatchSettings
 from forumbot.site.proofs import Proof, Proofs
 from forumbot.site.waits import Waiting, waiting
-from forumbot.systems import BUILT_IN
+from forumbot.systems import BUILT_IN, with_files
 from rules.system import System
 
 _RUNNING = ("open", "paused")
@@ -69,7 +72,10 @@ class Answer:
 class View:
     """It holds the ledger still until that is closed, so that a poll cannot slip between two of its queries."""
 
-    def __init__(self, ledger: Ledger, watch: WatchSettings, *, is_moderator: bool) -> None:
+    def __init__(
+        self, ledger: Ledger, watch: WatchSettings, *, is_moderator: bool, system_files: Sequence[Path] = ()
+    ) -> None:
+        self._system_files = system_files
         self._ledger, self._db, self._watch, self.is_moderator = ledger, ledger.db, watch, is_moderator
         self._snapshots: dict[str, Fight] = {}
         self._seen: dict[str, int] = {}
@@ -108,6 +114,12 @@ class View:
 
     def system(self, key: str) -> System:
         return BUILT_IN.of(self.settings(key))
+
+    def system_named(self, name: str) -> System:
+        """For a saved sheet, which keeps no copy of its rules. A file that is being rewritten takes no page down."""
+        with suppress(UserError):
+            return with_files(self._system_files).find(name) or BUILT_IN.default
+        return BUILT_IN.find(name) or BUILT_IN.default
 
     def standing(self, listed: Listed) -> Standing | None:
         """None while the public has yet to see a reply: who is awaited would tell who has won."""

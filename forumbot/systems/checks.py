@@ -12,7 +12,7 @@ from rules.custom import formula as f
 from rules.custom.definition import Definition, Move
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, Name, number
 from rules.custom.parsing import plain
-from rules.scene import ATTACK, MANOEUVRE, SHOOT
+from rules.scene import ATTACK, HEALTH, MANOEUVRE, SHOOT
 
 MAX_STEPS, MAX_DEPTH = 2000, 40  # in working out one formula, with all those that it names
 _ARITHMETIC = ("+", "neg", "*", "/", "min", "max", "ceil", "double", "<", "<=", ">", ">=", "and", "or", "not")
@@ -43,6 +43,9 @@ def checked(definition: Definition, uses: Sequence[Use], drafts: Drafts, root: E
             _check_values(definition, moves[key], drafts.own[key], mentioned)
             moves[key] = _checked_results(definition, moves[key], drafts.keys(key)[1], entry)
     file.stop_if_wrong()
+    outcomes = [one for move in moves.values() for one in move.outcomes]
+    if HEALTH in definition.gauges and not any(one.damage or one.changes or one.effects for one in outcomes):
+        drafts.entries[ATTACK].fail("harmless", name=definition.gauges[HEALTH].name)
     # A shot or a manoeuvre that the file says nothing of is its attack.
     return replace(definition, moves=moves | {key: moves[ATTACK] for key in (SHOOT, MANOEUVRE) if key not in moves})
 

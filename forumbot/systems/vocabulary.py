@@ -1,6 +1,7 @@
 """Makes a file's names into the catalogue that the readers and the bot's posts expect of any system."""
 
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
 from forumbot.languages import ActionWords, HelpWords, Language, ParameterWords, SystemWords, Words
@@ -14,6 +15,7 @@ from rules.custom.parsing import plain
 from rules.scene import ATTACK, HEALTH
 
 MAX_EXAMPLES = 4
+MAX_RULES = 8000  # characters in `!aide`, which must fit in a post
 SAMPLE_SCORE = 10  # in an example, for a trait that has no default
 
 
@@ -133,8 +135,13 @@ class _Builder:
             weapons=(shapes["weapon"].format(properties=weapon),) if weapon else (),
             actions=(shapes["attack"], *actions[:MAX_EXAMPLES]),
             tests=(shapes["test"].format(trait=self._shown(scores[0])),) if scores else (),
-            notes=tuple(Explainer(definition, self._wording, self._language).lines()),
+            notes=self._rules(),
         )
+
+    def _rules(self) -> Words:
+        lines = list(Explainer(self._definition, self._wording, self._language).lines())
+        kept = [line for line, size in zip(lines, accumulate(map(len, lines)), strict=True) if size <= MAX_RULES]
+        return (*kept, self._said["help"]["cut"]) if len(kept) < len(lines) else tuple(lines)
 
     def _sample_sheet(self) -> Iterator[str]:
         """What a sheet may leave to a formula is left out."""

@@ -6,53 +6,19 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor
 
-from rules import dice
 from rules.custom import fighters
 from rules.custom import formula as f
+from rules.custom.amounts import Amount, dice_of, face_of, gathered
 from rules.custom.definition import Definition, Influence, Move
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula
-from rules.custom.parsing import plain
-from rules.dice import MAX_DICE, MAX_FACES, Dice, Group
 from rules.scene import Fighter
 from rules.system import modifier_terms
-from rules.table import Check, Rolled, Table, Term, nonzero, total
+from rules.table import Check, Rolled, Table, Term, total
 
-LIMIT = 100_000
 SIZING = "sizing"  # as a purpose: a maximum that rests on another gauge must not shrink with it
 _TESTS = dict(
     zip(f.COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True)
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Amount:
-    terms: tuple[Term, ...] = ()
-    groups: tuple[Group, ...] = ()  # not thrown yet
-    rest: Fraction = Fraction()  # what the whole terms leave out
-    word: str | None = None
-
-    @classmethod
-    def of(cls, value: Fraction | int, key: str = "", text: str = "") -> "Amount":
-        value = min(max(value, -LIMIT), LIMIT)
-        return cls(nonzero(Term(floor(value), key, text)), rest=Fraction(value - floor(value)).limit_denominator(LIMIT))
-
-    @property
-    def value(self) -> Fraction:
-        return total(self.terms) + self.rest
-
-    @property
-    def whole_terms(self) -> tuple[Term, ...]:
-        return self.terms + nonzero(Term(floor(self.rest), ""))
-
-    def __add__(self, other: "Amount") -> "Amount":
-        return Amount(self.terms + other.terms, self.groups + other.groups, self.rest + other.rest)
-
-    def __neg__(self) -> "Amount":
-        groups = tuple(replace(group, negative=not group.negative) for group in self.groups)
-        return Amount(tuple(replace(term, value=-term.value) for term in self.terms), groups, -self.rest)
-
-    def named(self, key: str) -> "Amount":
-        return self if self.groups or self.word is not None else Amount.of(self.value, key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +68,7 @@ class Evaluator:
             case f.Name():
                 return self._name(formula, replace(view, owner=self._owner(formula.whose, view.owner)))
             case f.Throw():
-                return _dice(formula, self.whole(formula.count, view), self.whole(formula.sides, view))
+                return dice_of(formula, self.whole(formula.count, view), self.whole(formula.sides, view))
             case f.Lookup():
                 key = self.thrown(formula.key, view)
                 found = (value for cases, value in formula.lines if cases.hold(floor(key.value), key.word))
@@ -117,14 +83,12 @@ class Evaluator:
 
     def check(self, amount: Amount, view: View) -> Check:
         is_asked = view.purpose in (ROLL, DEFENCE)
-        return Check(
-            view.owner.name, view.purpose, _gathered(amount.groups), amount.whole_terms, automatic=not is_asked
-        )
+        return Check(view.owner.name, view.purpose, gathered(amount.groups), amount.whole_terms, automatic=not is_asked)
 
     def keep(self, rolled: Rolled) -> Amount:
         self.rolled.setdefault((rolled.check.purpose, rolled.check.fighter), rolled)
         self.naturals.setdefault((rolled.check.purpose, rolled.check.fighter), rolled.natural)
-        return replace(Amount.of(rolled.total), word=_face(rolled))
+        return replace(Amount.of(rolled.total), word=face_of(rolled))
 
     def roll_together(self, key: str, *rivals: "Evaluator", owner: Fighter | None = None) -> None:
         """Works out `ROLL` or `DEFENCE`. Rivals share what this one knows, and roll for their own actor."""
@@ -306,42 +270,6 @@ def _calculated(sign: str, values: Sequence[Fraction], is_exact: bool) -> Fracti
         quotient = values[0] / values[1] if values[1] else Fraction()
         return quotient if is_exact else floor(quotient)
     return ceil(values[0]) if sign == "ceil" else min(values) if sign == "min" else max(values)
-
-
-def _dice(throw: f.Throw, count: int, sides: int) -> Amount:
-    """A sheet may bring a count or a size that no die has."""
-    if throw.faces:
-        names = tuple(face for face in throw.faces if isinstance(face, str))
-        values = tuple(face for face in throw.faces if isinstance(face, int))
-        return Amount(groups=(Group(1, sides, names=names, values=values, label=throw.name),))
-    if count < 1 or sides < 2:
-        return Amount.of(max(count, 0) * max(sides, 0))
-    count, sides = min(count, MAX_DICE), min(sides, MAX_FACES)
-    try:
-        return Amount(groups=dice.parse(throw.notation.format(count=count, sides=sides)).groups)
-    except dice.DiceError:  # such as keeping three dice of two
-        return Amount(groups=(Group(count, sides),))
-
-
-def _gathered(groups: Sequence[Group]) -> Dice:
-    """`1d8 + 1d8` is `2d8`. Dice past the limit of one roll are left out."""
-    gathered: list[Group] = []
-    room = MAX_DICE
-    for group in groups:
-        group = replace(group, count=min(group.count, room)) if group.keep is None else group
-        if not 0 < group.count <= room:
-            continue
-        room -= group.count
-        if gathered and group.keep is None and replace(gathered[-1], count=group.count) == group:
-            group = replace(group, count=gathered.pop().count + group.count)
-        gathered.append(group)
-    return Dice(tuple(gathered))
-
-
-def _face(rolled: Rolled) -> str | None:
-    group = rolled.check.dice.groups[0]
-    is_named = group.names and rolled.check.dice.count == 1 and 1 <= rolled.natural <= group.sides
-    return plain(group.names[rolled.natural - 1]) if is_named else None
 
 
 def alone(definition: Definition, fighter: Fighter, formula: Formula, round_: int = 1) -> int:

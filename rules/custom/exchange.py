@@ -6,8 +6,9 @@ from math import floor
 
 from rules import effects
 from rules.custom import fighters, turns
+from rules.custom.amounts import Amount
 from rules.custom.definition import Consequences, Definition, Giving, Move
-from rules.custom.evaluation import Amount, Evaluator, View
+from rules.custom.evaluation import Evaluator, View
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula
 from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene, as_number
 from rules.system import Outcome

@@ -5,8 +5,9 @@ from math import floor
 
 from rules.common import ESCAPING
 from rules.custom import fighters, pending, prices, turns
+from rules.custom.amounts import Amount
 from rules.custom.definition import Definition, Move
-from rules.custom.evaluation import Amount, Evaluator
+from rules.custom.evaluation import Evaluator
 from rules.custom.exchange import Exchange
 from rules.custom.formula import ROLL
 from rules.custom.parsing import plain

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from adapters.forum import Account
+from forumbot.audit import forgetting
 from forumbot.audit.sealing import SealedDealer
 from forumbot.audit.verification import Verification
 from forumbot.clerk import Clerk
@@ -117,6 +119,17 @@ def test_a_duel_keeps_its_rules_when_the_file_changes_or_goes():
         game.thread = replace(game.thread, systems=Systems([*BUILT_IN, *systems]))  # as after a restart
         play(game, "attaque")
     assert (game.health(A), game.health(B)) == (33, 33)
+
+
+def test_forgetting_a_member_leaves_the_techniques_their_names():
+    game = fight(LAMES, more="!pj Feu")
+    play(game, "Boule de feu sur Feu", "passe")
+    game.post(Account("Feu", 77), "!action attaque Marc")
+    ledger = game.thread.ledger
+    game.post("MJ", "!fin")
+    forgetting.forget(ledger, forgetting.find(ledger, "#77"), "fr", game.thread.now)
+    assert "Feu" not in game.fight.scene.fighters
+    assert game.fight.seats[A].last_intention.action == "Boule de feu"
 
 
 def test_the_site_the_seals_and_a_secret(tmp_path):

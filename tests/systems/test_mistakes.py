@@ -65,6 +65,7 @@ def mistakes(text):
         ('"1d6"', '"1d6 +"', 9, "trop tôt"),
         ('"1d6"', '"1d1"', 9, "de 2 à 1000 faces"),
         ('jet = "1d6"', "", 11, 'jet = "1d6"'),
+        ('dégâts = "5 + Force"', "", 8, "ne fait perdre de PV"),
         ("dégâts =", "dégas =", 10, "Vouliez-vous dire « dégâts » ?"),
         ("5 + Force", "5 + Force magique", 10, "« Force magique »"),
         ("5 + Force", "2 Force", 10, "manque peut-être un signe"),

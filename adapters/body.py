@@ -24,9 +24,20 @@ def read_body(markup: str, rules: Body, page_url: str = "") -> Node:
     for unwanted in body.select(", ".join((*_NOT_PROSE, *rules.left_out))):
         unwanted.extract()
     children = _Reader(body, rules, page_url).read_children(body, depth=1, is_verbatim=False)
-    if rules.edit_notice and children and children[-1].kind is Kind.TEXT:
-        children = tree.merge_text([*children[:-1], tree.text(re.sub(rules.edit_notice, "", children[-1].text))])
-    return tree.wrap(Kind.BLOCK, *children)
+    body_node = tree.wrap(Kind.BLOCK, *children)
+    return _without_notice(body_node, rules.edit_notice) if rules.edit_notice else body_node
+
+
+def _without_notice(node: Node, pattern: str) -> Node:
+    """It ends the text, maybe inside a box that the member left open."""
+    if node.kind is Kind.TEXT:
+        return tree.text(re.sub(pattern, "", node.text))
+    children = list(node.children)
+    for place in reversed(range(len(children))):
+        if tree.own_text(children[place]):
+            children[place] = _without_notice(children[place], pattern)
+            break
+    return replace(node, children=tree.merge_text(children))
 
 
 class _Reader:

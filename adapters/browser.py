@@ -33,6 +33,12 @@ class Elsewhere(NeedsPerson):
         self.address = address
 
 
+class TooLarge(Unavailable):
+    def __init__(self, limit: int, start: bytes) -> None:
+        super().__init__(f"The forum sent a page of over {limit} bytes, which was not read.", reason=Reason.INCOMPLETE)
+        self.start = start
+
+
 class NotSent(Unavailable):
     """The request certainly had no effect."""
 
@@ -155,7 +161,7 @@ class Browser:
         for chunk in response.iter_raw():
             content += unpacker.decompress(chunk, limit + 1 - len(content)) if is_packed else chunk
             if max(len(content), response.num_bytes_downloaded) > limit:
-                raise Unavailable(f"The forum sent a page of over {limit} bytes, which was not read.")
+                raise TooLarge(limit, bytes(content))
         return bytes(content)
 
     def _raise_for_trouble(self, response: httpx.Response) -> None:

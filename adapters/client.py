@@ -14,12 +14,14 @@ from adapters.forum import (
     ForumError,
     Listing,
     NeedsPerson,
+    Overrides,
     Reason,
     Receipt,
     SectionSummary,
     Sent,
     TopicView,
     Unavailable,
+    Unreadable,
 )
 from adapters.listing import read_listing
 from adapters.manners import Manners
@@ -27,9 +29,10 @@ from adapters.markup import render_in
 from adapters.page import Page
 from adapters.paging import TopicReader
 from adapters.posts import find_posts, is_locked
-from adapters.profile import Profile
+from adapters.profile import Profile, override
 from adapters.saved import topic_of
 from adapters.session import Session
+from adapters.theme import learn
 from adapters.tree import Node
 
 __all__ = ["HtmlForum", "Manners"]
@@ -43,12 +46,15 @@ class HtmlForum:
     def __init__(
         self, url: str, profile: Profile, username: str, password: str, manners: Manners = _DEFAULT_MANNERS
     ) -> None:
-        self._profile = profile
         self._session = Session(url, profile, username, password, manners)
         self._topics = TopicReader(self._session)
         self._listing_sizes: dict[int, int] = {}
         self._clock = manners.clock
         self._last_posted_at: float | None = None
+
+    @property
+    def _profile(self) -> Profile:
+        return self._session.profile
 
     @property
     def requests_made(self) -> int:
@@ -89,6 +95,17 @@ class HtmlForum:
 
     def read_last_page(self, topic: int) -> TopicView:
         return self._topics.read_last_page(topic)
+
+    def learn_theme(self, topic: int, own_words: str = "") -> Overrides:
+        page = self._topics.open_last_page(topic)
+        try:
+            overrides = learn(page, own_words)
+        except Unreadable:
+            if page.post_ids or (missing := self._topics.explain_no_posts(topic, page)).reason is Reason.LAYOUT:
+                raise
+            raise missing from None
+        self._session.profile = override(self._profile, overrides)
+        return overrides
 
     def locate(self, post: int) -> int | None:
         if not (path := self._profile.urls.find_post):

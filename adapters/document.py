@@ -3,8 +3,8 @@
 import codecs
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TypeAlias
 from urllib.parse import urljoin
 
@@ -16,7 +16,7 @@ Element: TypeAlias = etree._Element
 _META_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _UNPARSABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_SESSION_ID = re.compile(r"(?<=[?&;])sid=\w*(?:&amp;|&)?")
+_SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w*(?:&amp;|&)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +25,11 @@ class Document:
     url: str = ""
     status: int = 200
     charset: str = "utf-8"  # the one that its forms must be sent in
-    is_whole: bool = True  # False if the server or the parser stopped before the end
+    is_whole: bool = True  # False if the server stopped before the end
+    is_too_deep: bool = False  # the parser stopped, at some two thousand nested tags
     redirect: str = ""  # where a redirect that was not followed leads
     served_at: float | None = None
+    source: str = ""  # the text that was parsed, until it has been mended
 
     def resolve(self, address: str) -> str:
         return resolve(self.url, address)
@@ -39,10 +41,19 @@ def parse_document(
     text, charset = _decode(content, charset)
     # A stray </html> in a post would make lxml drop the posts after it.
     text, ends = _PAGE_END.subn("", _UNPARSABLE.sub("", text))
+    root, is_too_deep = _parse(text)
+    return Document(root, url, status, charset, ends > 0, is_too_deep, redirect, text)
+
+
+def parse_text(text: str, original: Document) -> Document:
+    root, is_too_deep = _parse(text)
+    return replace(original, root=root, is_too_deep=is_too_deep, source="")
+
+
+def _parse(text: str) -> tuple[Element, bool]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
-    is_whole = ends > 0 and not parser.error_log.filter_from_fatals()
-    return Document(etree.Element("html") if root is None else root, url, status, charset, is_whole, redirect)
+    return etree.Element("html") if root is None else root, bool(parser.error_log.filter_from_fatals())
 
 
 def _decode(content: bytes, header_charset: str | None) -> tuple[str, str]:
@@ -69,7 +80,7 @@ def _codec(label: str | None) -> str | None:
     return name if is_for_pages else None
 
 
-@cache
+@lru_cache(maxsize=2048)
 def compile_selector(selector: str) -> etree.XPath:
     return etree.XPath(HTMLTranslator().css_to_xpath(selector))
 
@@ -111,4 +122,4 @@ def resolve(base: str, address: str) -> str:
 
 
 def without_session_ids(text: str) -> str:
-    return _SESSION_ID.sub("", text) if "sid=" in text else text
+    return _SESSION_ID.sub("", text) if "sid=" in text or "SID=" in text else text

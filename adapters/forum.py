@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from adapters.tree import Node
+
+Overrides: TypeAlias = dict[str, dict[str, object]]  # tables and keys, as under [forum.profile]
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +171,12 @@ class Forum(Protocol):
         """
 
     def read_last_page(self, topic: int) -> TopicView: ...
+
+    def learn_theme(self, topic: int, own_words: str = "") -> Overrides:
+        """What the configuration lacks for this topic to be read well; usually nothing. It applies from now on.
+
+        `own_words` is some text that a post on its last page is known to hold.
+        """
 
     def locate(self, post: int) -> int | None:
         """The topic that holds this post now. None if it is deleted or hidden, or if the engine cannot tell."""

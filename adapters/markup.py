@@ -12,7 +12,8 @@ from adapters.tree import Kind, Node
 _SEAM = "\x00"  # where a user's words meet others
 _LINE = "\x01"  # a line must end here
 _PARAGRAPH = "\x02"  # a blank line must come here
-_NO_MARKS = str.maketrans("", "", _SEAM + _LINE + _PARAGRAPH)
+_SPACE = "\x03"  # a space or a line's start must come here
+_NO_MARKS = str.maketrans("", "", _SEAM + _LINE + _PARAGRAPH + _SPACE)
 _EDGES = " \u00a0\u202f\n" + _LINE + _PARAGRAPH
 
 
@@ -21,7 +22,10 @@ def render(message: Node, engine: str = "forumactif") -> str:
 
 
 def render_in(message: Node, dialect: Dialect) -> str:
-    markup = _Writer(dialect).write(message, frozenset())
+    writer = _Writer(dialect)
+    markup = writer.write(message, frozenset())
+    markup += "".join(_fill(dialect.notify, label=name) for name in writer.to_notify)
+    markup = re.sub(rf"(?<![^ \n{_LINE}{_PARAGRAPH}]){_SPACE}", "", markup).replace(_SPACE, " ")
     markup = re.sub(rf"(?<=[\[/<@&:;#!{_SEAM}]){_SEAM}(?=[^\s{_LINE}{_PARAGRAPH}])", JOINER, markup).replace(_SEAM, "")
     # These tags end their line themselves: a newline after one would show as a blank line.
     markup = re.sub(rf"(\[hr\]|\[/list\]|\[/spoiler\]){_LINE}+", r"\1", markup)
@@ -37,6 +41,7 @@ class _Writer:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._is_markdown = dialect.language == "markdown"
+        self.to_notify: dict[str, None] = {}
 
     def write(self, node: Node, within: frozenset[Kind]) -> str:
         match node.kind:
@@ -76,8 +81,10 @@ class _Writer:
     def _mention(self, name: str, within: frozenset[Kind]) -> str:
         """A name that had to be changed would notify nobody, or someone else."""
         words = defuse(name)
-        if words and words == name and self._dialect.mention:
-            return _fill(self._dialect.mention, self._escape(name, within))
+        if words and words == name:
+            if template := self._dialect.mention:
+                return _fill(re.sub("^ ", _SPACE, template), self._escape(name, within))
+            self.to_notify[name] = None
         return self.write(Node(Kind.BOLD, children=(Node(Kind.ECHO, name),)), within)
 
     def _list(self, node: Node, within: frozenset[Kind]) -> str:

@@ -15,7 +15,7 @@ from adapters.document import (
     text_of,
     without_session_ids,
 )
-from adapters.profile import Profile
+from adapters.profile import Profile, Topic
 
 _LONGEST_NOTICE = 400
 
@@ -31,7 +31,7 @@ class Page:
         """Everything that is marked up as a post, in page order, adverts and imitations included."""
         topic = self.profile.topic
         found = select(self.document.root, [", ".join(topic.post)] if topic.post else [])
-        numbers = ((element, _post_id(element, topic.post_id)) for element in found)
+        numbers = ((element, _post_id(element, topic)) for element in found)
         return {element: number for element, number in numbers if number is not None}
 
     def find_all(self, selectors: Iterable[str]) -> Iterator[Element]:
@@ -91,7 +91,7 @@ class Page:
 
     @property
     def is_maintenance(self) -> bool:
-        return says(self.profile.wording.maintenance, self.notice)
+        return self.has(self.profile.board.closed) or says(self.profile.wording.maintenance, self.notice)
 
     @property
     def onward_address(self) -> str:
@@ -104,7 +104,8 @@ class Page:
 
     @property
     def leads_to_login(self) -> bool:
-        return self.profile.urls.login.strip("/") in self.onward_address.partition("//")[2].partition("/")[2]
+        login = re.escape(self.profile.urls.login.strip("/"))
+        return says(rf"{login}\b", self.onward_address.partition("//")[2].partition("/")[2])
 
     @property
     def has_login_form(self) -> bool:
@@ -124,9 +125,15 @@ class Page:
             if page is None or page in pages or self.is_user_written(link):
                 continue
             address = self.document.resolve(link.get("href", ""))
-            if number_in(owner_pattern, address) == owner and _host(address) == _host(self.document.url):
+            named = number_in(owner_pattern, address)
+            is_own = named == owner or (named is None and link in self.pager)
+            if is_own and _host(address) == _host(self.document.url):
                 pages.add(page)
         return pages
+
+    @cached_property
+    def pager(self) -> set[Element]:
+        return set(self.find_all(self.profile.board.pager))
 
     def is_user_written(self, element: Element) -> bool:
         """Lying in a post is not enough: after a tag that a member left open, the rest of the page does."""
@@ -144,13 +151,16 @@ class Page:
             self._user_parts_by_post[post] = {self.bodies.get(post), *select(post, self.profile.topic.user_written)}
         return self._user_parts_by_post[post]
 
+    def first_body(self, post: Element) -> Element | None:
+        """Where the body starts, even if a stray tag has ended it early."""
+        return next((element for element in self.parts_of(post, self._body_selectors) if element is not post), None)
+
     def _body_of(self, post: Element) -> Element | None:
-        first = None
-        for element in self.parts_of(post, self._body_selectors):
-            if not _has_text_beside(element):
-                return element
-            first = element if first is None else first
-        return first
+        first = self.first_body(post)
+        if first is None or not _has_text_beside(first):
+            return first
+        parent = first.getparent()
+        return parent if parent is not post and parent in self.parts_of(post, self._body_selectors) else first
 
     def parts_of(self, post: Element, selectors: Iterable[str]) -> Iterator[Element]:
         """Leaves out those of another post that lies inside this one."""
@@ -176,9 +186,14 @@ class Page:
         return selectors
 
 
-def _post_id(element: Element, pattern: str) -> int | None:
-    number = number_in(pattern, element.get("id", ""))
-    return number_in(pattern, element.get("class", "")) if number is None else number
+def _post_id(post: Element, topic: Topic) -> int | None:
+    holders = [post]
+    if topic.post_anchor:
+        before = post.getprevious()
+        scopes = [post] if before is None or text_of(before) else [before, post]
+        holders = [holder for scope in scopes for holder in select(scope, topic.post_anchor)]
+    names = (holder.get(attribute, "") for holder in holders for attribute in ("id", "class", "name", "href"))
+    return next((number for name in names if (number := number_in(topic.post_id, name)) is not None), None)
 
 
 def _has_text_beside(element: Element) -> bool:

@@ -7,11 +7,14 @@ requests makes a post show twice; read forwards, it would hide one.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from math import gcd
 
-from adapters.document import number_in
+from adapters.document import number_in, text_of
 from adapters.forum import Bookmark, ForumError, Post, Reason, Sighting, TopicView, Unavailable, Unreadable
+from adapters.mending import mend
 from adapters.page import Page
 from adapters.posts import FoundPost, find_posts, is_locked
+from adapters.profile import Profile
 from adapters.session import Session
 
 _MOST_JUMPS = 5
@@ -43,10 +46,13 @@ class _Trail:
 class TopicReader:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._profile = session.profile
         self._by_offset = "{offset}" in session.profile.urls.topic_page
         self._page_size: int | None = None  # a setting of the board or the account, so it is learnt
         self._trails: dict[int, _Trail] = {}
+
+    @property
+    def _profile(self) -> Profile:
+        return self._session.profile
 
     def read(self, topic: int, since: Bookmark | None, known: Mapping[int, str]) -> TopicView:
         leaves = [self._find_last_page(topic, self._likely_last_index(topic, since), known)]
@@ -56,6 +62,12 @@ class TopicReader:
 
     def read_last_page(self, topic: int) -> TopicView:
         return self._view(topic, [self._find_last_page(topic, self._likely_last_index(topic, None), {})])
+
+    def open_last_page(self, topic: int) -> Page:
+        """Without looking for posts, so that it serves for a theme that does not fit yet."""
+        first = self._session.open(self.address(topic))
+        last = max(first.linked_pages(self._profile.links.topic, topic), default=0) - (not self._by_offset)
+        return self._session.open(self.address(topic, last)) if last > 0 else first
 
     def last_post(self, topic: int) -> int | None:
         """As far as the bot has seen."""
@@ -94,7 +106,7 @@ class TopicReader:
             page = self._session.open(self.address(topic, index))
             leaf = self._leaf(topic, index, page, known)
             if leaf is None and index == 0:
-                raise self._no_posts(topic, page)
+                raise self.explain_no_posts(topic, page)
             if leaf is None and index in empty:
                 raise Unreadable(
                     f"The last page of topic {topic} is linked but has no post. Check it in a browser.",
@@ -121,14 +133,21 @@ class TopicReader:
         return leaf
 
     def _leaf(self, topic: int, asked: int, page: Page, known: Mapping[int, str]) -> _Leaf | None:
-        places = find_posts(page)
+        places = find_posts(page := mend(page))
         if not places:
             return None
         if not page.document.is_whole:
             raise Unavailable(f"A page of topic {topic} came cut short.", reason=Reason.INCOMPLETE)
         numbers = page.linked_pages(self._profile.links.topic, topic)
+        if not any(numbers) and any(number_in(r"^([2-9])$", text_of(link)) for link in page.pager):
+            raise Unreadable(
+                f"Topic {topic} has several pages, but their addresses are of an unknown form. "
+                "Set `links.page` under [forum.profile].",
+                Reason.LAYOUT,
+            )
         linked = frozenset({0, *(number if self._by_offset else max(number - 1, 0) for number in numbers)})
         index = self._actual_index(asked, page, linked)
+        self._refuse_short_page(topic, index, linked, len(places))
         posts = [post for post in places if post]
         trail = self._trail(topic)
         if index == 0:
@@ -150,6 +169,14 @@ class TopicReader:
         return _Leaf(
             index, linked, len(places), sightings, page.text(self._profile.topic.title), is_locked(page), page.section
         )
+
+    def _refuse_short_page(self, topic: int, index: int, linked: frozenset[int], count: int) -> None:
+        """Only the last page can have room left. The posts that another lacks would be taken for deleted."""
+        size = gcd(index, *linked) if self._by_offset else self._page_size or 0
+        if max(linked) > index and count < size:
+            self._page_size = None  # in case the board's setting has changed
+            message = f"A page of topic {topic} shows {count} of its {size} posts. Check it in a browser."
+            raise Unavailable(message, reason=Reason.INCOMPLETE)
 
     def _actual_index(self, asked: int, page: Page, linked: frozenset[int]) -> int:
         """Past the end, phpBB serves the last page and MyBB the first."""
@@ -192,11 +219,11 @@ class TopicReader:
             posts=last.sightings[-1].bookmark.position + 1 if is_counted else None,
         )
 
-    def _no_posts(self, topic: int, page: Page) -> ForumError:
+    def explain_no_posts(self, topic: int, page: Page) -> ForumError:
         missing = f"No post of topic {topic} was found"
         if page.document.status != 200 or (page.notice and page.form_with(self._profile.reply.message) is None):
             return self._session.explain(page, missing, "Check that the bot's account can read it.", Reason.TOPIC)
-        advice = "Check that the bot's account can read it; if so, fit the theme with `forumbot inspect`."
+        advice = "Check that the bot's account can read it. `forumbot doctor` and `forumbot inspect` work a theme out."
         return self._session.explain(page, missing, advice, Reason.LAYOUT)
 
 

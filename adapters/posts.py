@@ -8,6 +8,7 @@ from adapters.body import read_body
 from adapters.dates import read_date
 from adapters.document import Element, is_within, markup_of, number_in, text_of, without_session_ids
 from adapters.forum import Account, Post, Reason, Unreadable
+from adapters.mending import broken_post, mend
 from adapters.page import Page
 
 
@@ -19,17 +20,21 @@ class FoundPost:
     page: Page
     element: Element
 
+    @property
+    def author(self) -> Account:
+        return _author(self.page, self.element)
+
     def read(self, url: str = "") -> Post:
         markup = markup_of(self.page.bodies[self.element])
         body = read_body(markup, self.page.profile.body, self.page.document.url)
-        return Post(
-            self.id, _author(self.page, self.element), body, url, self.is_queued, _date(self.page, self.element)
-        )
+        return Post(self.id, self.author, body, url, self.is_queued, _date(self.page, self.element))
 
 
 def find_posts(page: Page) -> list[FoundPost | None]:
     """None stands for a deleted post that still takes a place on the page."""
-    topic = page.profile.topic
+    if page.document.is_too_deep and page.post_ids:
+        raise broken_post(next(reversed(page.post_ids.values())), "nests too many tags")
+    page, topic = mend(page), page.profile.topic
     found: dict[int, FoundPost | None] = {}
     for element, number in page.post_ids.items():
         parent = element.getparent()
@@ -59,15 +64,15 @@ def _own_parts(page: Page, post: Element, selectors: Iterable[str]) -> Iterator[
     return (element for element in page.parts_of(post, selectors) if not is_within(element, body))
 
 
-def _name_holder(page: Page, post: Element) -> Element | None:
+def name_holder(page: Page, post: Element) -> Element | None:
     return next((part for part in _own_parts(page, post, page.profile.topic.author) if text_of(part)), None)
 
 
 def _author(page: Page, post: Element) -> Account:
     topic = page.profile.topic
-    holder = _name_holder(page, post)
+    holder = name_holder(page, post)
     if holder is None:
-        if all(_name_holder(page, other) is None for other, number in page.post_ids.items() if number):
+        if all(name_holder(page, other) is None for other, number in page.post_ids.items() if number):
             raise _misfit("author", page.post_ids[post], "author")
         return Account("")  # the theme fits the others: a guest, who must not stop the topic
     links = (*holder.iter("a"), *holder.iterancestors("a"), *_own_parts(page, post, topic.author_link))
@@ -86,7 +91,7 @@ def _date(page: Page, post: Element) -> float | None:
 
 def _misfit(part: str, post: int, key: str) -> Unreadable:
     return Unreadable(
-        f"The {part} of post {post} was not found in this theme. Save the page, then fit `topic.{key}` "
-        "under [forum.profile] with the help of `forumbot inspect`.",
+        f"The {part} of post {post} was not found in this theme. `forumbot doctor` works out `topic.{key}` "
+        "for [forum.profile], as does `forumbot inspect` on a saved page.",
         Reason.LAYOUT,
     )

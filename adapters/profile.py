@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from adapters.document import compile_selector
 
-ENGINES = ("forumactif", "phpbb", "mybb", "machina")
+ENGINES = ("forumactif", "phpbb", "mybb", "smf", "machina")
 
 
 def _listed(value: object) -> object:
@@ -108,10 +108,13 @@ class Board(_Table):
     account_id: NumberPattern  # searched in the markup of `account`
     error: Selectors  # the complaint above a form
     notice: Selectors = ()  # the text of a page that only says something
+    closed: Selectors = ()  # on the page that stands in for a closed board, in any language
     captcha: Selectors = ()
     home_link: Selectors = ()
+    is_at_root: bool = False  # such a forum is never in a folder
     section_link: Selectors
     breadcrumb: Selectors = ()  # the links to the sections that hold this page, from the top down
+    pager: Selectors = ()  # the links to this page's siblings, whose addresses may not name the topic
     themes: dict[str, Selectors] = {}
 
 
@@ -119,6 +122,7 @@ class Section(_Table):
     marker: Selectors  # tells an empty section from an error page
     title: Selectors  # each topic's link
     row: Selectors = ()  # by default, the largest element around a single title
+    last_post: Selectors = ("a",)  # the links of a row that may give its last post's id
     activity: Selectors = ()  # what changes with a new post, where no link gives its id
     locked: Selectors = ()
     pinned: Selectors = ()
@@ -128,6 +132,7 @@ class Topic(_Table):
     title: Selectors
     post: Selectors
     post_id: NumberPattern  # searched in the post's `id`, then in its `class`
+    post_anchor: Selectors = ()  # if the number is not there: what carries it, in the post or just before
     author: Selectors
     author_link: Selectors = ()  # for the id, where the name is not a link
     body: Selectors
@@ -201,7 +206,8 @@ class Dialect(_Table):
     colour: str = "[color={label}]{text}[/color]"
     literal: str = "[b]{text}[/b]"
     link: str = "[url={label}]{text}[/url]"
-    mention: str = ""
+    mention: str = ""  # a leading space means that one must come before it
+    notify: str = ""  # where there is no mention: what ends the post, for each member named, to alert them
     spoiler: str = "\n[b]{label}[/b]\n{text}\n"
     rule: str = "\n[hr]\n"
     bullets: str = "\n[list]{text}[/list]\n"
@@ -228,9 +234,11 @@ def load_profile(engine: str, overrides: Mapping[str, object] = {}) -> Profile:
     """`overrides` has the shape of a profile's file: `{"topic": {"body": ".message"}}`."""
     if engine not in ENGINES:
         raise ValueError(f"unknown engine `{engine}`; use one of: {', '.join(ENGINES)}")
-    if not overrides:
-        return _stock(engine)
-    tables = _stock(engine).model_dump()
+    return override(_stock(engine), overrides) if overrides else _stock(engine)
+
+
+def override(profile: Profile, overrides: Mapping[str, object]) -> Profile:
+    tables = profile.model_dump()
     for table, key, value in _checked(overrides):
         stock = tables[table][key]
         tables[table][key] = stock | dict(value) if isinstance(stock, dict) and isinstance(value, Mapping) else value

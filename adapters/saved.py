@@ -71,7 +71,8 @@ def _page_links(page: Page, topic: int) -> Iterator[tuple[Element, int]]:
     patterns = page.profile.links
     for link in page.find_all(["a[href]"]):
         address = link.get("href", "")
-        is_own = address.startswith("?") or number_in(patterns.topic, address) == topic
+        named = number_in(patterns.topic, address)
+        is_own = named == topic or (named is None and (address.startswith("?") or link in page.pager))
         if is_own and number_in(patterns.post, address) is None:
             yield link, number_in(patterns.page, address) or 0
 

@@ -1,10 +1,11 @@
 """Fetches pages as the bot's account, and logs in again when the login has lapsed."""
 
-from adapters.browser import Browser
-from adapters.document import resolve
+from adapters.browser import Browser, TooLarge
+from adapters.document import markup_of, parse_document, resolve
 from adapters.forms import fill
 from adapters.forum import Account, ForumError, NeedsPerson, Reason, Unavailable, Unreadable
 from adapters.manners import Manners
+from adapters.mending import broken_post
 from adapters.page import Page
 from adapters.profile import Profile
 
@@ -144,7 +145,14 @@ class Session:
         )
 
     def _get(self, url: str) -> Page:
-        return Page(self.browser.get(url), self.profile)
+        try:
+            return Page(self.browser.get(url), self.profile)
+        except TooLarge as error:
+            start = Page(parse_document(error.start), self.profile)
+            if not start.bodies:
+                raise
+            longest = max(start.bodies, key=lambda post: len(markup_of(start.bodies[post])))
+            raise broken_post(start.post_ids[longest], "is the longest on a page that is too large") from None
 
     def _get_unless_blocked(self, url: str) -> Page:
         page = self._get(url)

@@ -4,13 +4,15 @@ import json
 from pathlib import Path
 
 import click
+import tomlkit
 
 from adapters.detect import engine_of, theme_of
 from adapters.document import parse_document
-from adapters.forum import Post, Unreadable
+from adapters.forum import Overrides, Post, Unreadable
 from adapters.page import Page
 from adapters.posts import find_posts
 from adapters.profile import ENGINES, Profile, load_profile
+from adapters.theme import fitted, learn
 from adapters.tree import own_text
 from forumbot.errors import UserError
 from forumbot.settings.files import read_toml
@@ -22,18 +24,37 @@ from forumbot.settings.files import read_toml
 @click.option("--json", "as_json", is_flag=True, help="Print the posts as JSON.")
 @click.option("--config", type=click.Path(path_type=Path), help="Use the selectors under [forum.profile] in this file.")
 def command(page: Path, engine: str, as_json: bool, config: Path | None) -> None:
-    """Show what the bot reads on a saved topic page."""
+    """Show what the bot reads on a saved topic page, and the selectors that its theme needs."""
     saved = Page(parse_document(_read(page)), _profile(engine, config))
     try:
-        posts = [found.read() for found in find_posts(saved) if found]
+        needed = _needed(saved)
+        posts = [found.read() for found in find_posts(fitted(saved, needed)) if found]
     except Unreadable as error:
         raise UserError(f"{page}: {error}") from error
     if not posts:
         raise UserError(f"{page}: no post was found. {_advice(saved, engine)}")
+    if not saved.document.is_whole:
+        click.echo(f"{page}: this page is cut short, so its last post may be too, and later ones missing.", err=True)
     if as_json:
-        click.echo(json.dumps({"posts": [_as_json(post) for post in posts]}, ensure_ascii=False))
-    else:
-        _show(saved, posts)
+        answer = {"posts": [_as_json(post) for post in posts]} | ({"profile": needed} if needed else {})
+        click.echo(json.dumps(answer, ensure_ascii=False))
+        return
+    _show(saved, posts)
+    if needed:
+        click.secho(
+            "\nThis was read with selectors worked out from the page. If it is right, the bot needs them too:",
+            bold=True,
+        )
+        click.echo("`forumbot doctor` writes them, or put this in the configuration.\n")
+        click.echo(tomlkit.dumps({"forum": {"profile": needed}}), nl=False)
+
+
+def _needed(page: Page) -> Overrides:
+    """Where nothing can be worked out, the profile's own reading says what is missing."""
+    try:
+        return learn(page)
+    except Unreadable:
+        return {}
 
 
 def _read(page: Path) -> bytes:

@@ -1,0 +1,163 @@
+"""Works out, from one page of a topic, the selectors that a custom theme needs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from statistics import fmean
+
+from adapters.document import Element, is_within, select
+from adapters.forum import Overrides, Reason, Unreadable
+from adapters.mending import mend
+from adapters.page import Page
+from adapters.posts import find_posts, name_holder
+from adapters.profile import override
+from adapters.theme.clues import Clues, is_furniture, is_signature, names_of
+from adapters.theme.frames import Keys, framings
+from adapters.theme.naming import classes_of, selector_of
+from adapters.tree import own_text
+
+_POSTS_WEIGHED = 8
+_POSTS_SEARCHED = 3
+_PARTS_SEARCHED = 400
+_ABSENT = -6.0  # the mark of a selector in a post where it finds nothing
+_MARGIN = 1.75  # by which a guess must beat the profile's own reading
+_SURE = 6.0  # posts that the profile finds, with a name and a text this likely, are not looked for elsewhere
+
+_Weigh = Callable[[Element, Element], float]
+
+
+@dataclass(frozen=True, slots=True)
+class _Fit:
+    mark: float
+    posts: int
+    overrides: Overrides
+
+
+def learn(page: Page, own_words: str = "") -> Overrides:
+    """What to add under [forum.profile], which is nothing if the profile fits. The result has been tried on the page.
+
+    `own_words` is some text that one of its posts is known to hold, such as the bot's test post.
+    """
+    fits = []
+    for keys in chain([{}], framings(page)):
+        if fit := _fit(page, keys, own_words):
+            fits.append(fit)
+            if not keys and fit.mark >= _SURE:
+                break
+    # A framing that finds more posts wins, then the likelier one; the smallest block settles a near tie.
+    for fit in sorted(fits, key=lambda fit: (-fit.posts, -round(fit.mark / _MARGIN))):
+        if _reads_well(fitted(page, fit.overrides), own_words):
+            return fit.overrides
+    raise Unreadable(
+        "No post with an author and a text was found in this theme. If the page is a topic's, try one with several "
+        "posts by different members, or set `topic.post`, `topic.author` and `topic.body` under [forum.profile].",
+        Reason.LAYOUT,
+    )
+
+
+def fitted(page: Page, overrides: Overrides) -> Page:
+    return Page(page.document, override(page.profile, overrides)) if overrides else page
+
+
+def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
+    topic: dict[str, object] = {key: value for key, value in keys.items() if value or getattr(page.profile.topic, key)}
+    page = mend(fitted(page, {"topic": topic} if topic else {}))
+    firsts = {number: post for post, number in reversed(page.post_ids.items()) if number}
+    posts = [post for post in page.post_ids if post in firsts.values() and not _is_nested(page, post)]
+    if not posts:
+        return None
+    known = [post for post in posts if own_words and own_words in " ".join(map(str, post.itertext()))]
+    sample = list(dict.fromkeys([*known[-1:], *posts]))[:_POSTS_WEIGHED]
+    clues = Clues(page, sample, own_words)
+    body_mark, body = _choose(page, sample, clues.as_body, page.bodies.get, ())
+    if body:
+        topic["body"] = [body]
+        page = fitted(page, {"topic": topic})
+    bodies = list(page.bodies.values())
+    name_mark, name = _choose(page, sample, clues.as_author, lambda post: name_holder(page, post), bodies)
+    if body_mark <= 0 or name_mark <= 0:
+        return None
+    if name:
+        topic["author"] = [name]
+    overrides = {"topic": topic} if topic else {}
+    page = fitted(page, overrides)
+    if link := _author_link(page, sample, clues):
+        overrides["topic"] = topic | {"author_link": [link]}
+    if extra := _furniture_in_bodies(page, sample):
+        overrides["body"] = {"left_out": [*page.profile.body.left_out, *extra]}
+    return _Fit(body_mark + name_mark + (0 if keys else _MARGIN), len(posts), overrides)
+
+
+def _is_nested(page: Page, post: Element) -> bool:
+    return (parent := post.getparent()) is not None and page.is_user_written(parent)
+
+
+def _choose(
+    page: Page,
+    posts: list[Element],
+    weigh: _Weigh,
+    present: Callable[[Element], Element | None],
+    bodies: Iterable[Element],
+) -> tuple[float, str | None]:
+    """The best mark, with its selector; or with None if the profile's own reading is about as good."""
+
+    def mark(find: Callable[[Element], Element | None]) -> float:
+        return fmean(_ABSENT if (part := find(post)) is None else weigh(part, post) for post in posts)
+
+    def mark_of(selector: str) -> float:
+        return mark(
+            lambda post: next((one for one in page.parts_of(post, [selector]) if not is_within(one, bodies)), None)
+        )
+
+    marks = {selector: mark_of(selector) for selector in dict.fromkeys(_selectors(posts, weigh, bodies))}
+    best, own = max(marks, key=marks.__getitem__, default=None), mark(present)
+    is_better = best is not None and marks[best] > own + (_MARGIN if own > 0 else 0)
+    return (marks[best], best) if best and is_better else (own, None)
+
+
+def _selectors(posts: list[Element], weigh: _Weigh, bodies: Iterable[Element]) -> Iterator[str]:
+    for post in posts[:_POSTS_SEARCHED]:
+        for part in islice(post.iterdescendants(), _PARTS_SEARCHED):
+            if not is_within(part, bodies) and weigh(part, post) > -2 and (selector := selector_of(part, post)):
+                yield selector
+
+
+def _author_link(page: Page, posts: list[Element], clues: Clues) -> str | None:
+    """Only the link around an avatar: one in a field may be to a friend, who would be taken for the author."""
+    try:
+        if any(found.author.id for found in find_posts(page) if found):
+            return None
+    except Unreadable:
+        return None
+    for post in posts:
+        for link in post.iter("a"):
+            around = (link, *link, *islice(link.iterancestors(), 2))
+            if clues.member(link) and not page.is_user_written(link) and any("ava" in names_of(one) for one in around):
+                return selector_of(link, post)
+    return None
+
+
+def _furniture_in_bodies(page: Page, posts: list[Element]) -> list[str]:
+    """A signature, or whatever else the theme puts in every body."""
+    bodies = [page.bodies[post] for post in posts if post in page.bodies]
+    known = page.profile.body.left_out
+    inside = (
+        part for body in bodies for part in body.iterdescendants() if is_signature(part) or part.getparent() is body
+    )
+    parts = {f".{classes_of(part)[0]}": part for part in inside if is_furniture(part) and classes_of(part)}
+    return [
+        selector
+        for selector, part in parts.items()
+        if not any(f".{name}" in known for name in classes_of(part))
+        and (is_signature(part) or (len(bodies) > 2 and all(select(body, [selector]) for body in bodies)))
+    ]
+
+
+def _reads_well(page: Page, own_words: str) -> bool:
+    try:
+        posts = [found.read() for found in find_posts(page) if found]
+    except Unreadable as error:
+        if error.reason is Reason.BROKEN_POST:
+            raise
+        return False
+    return any(post.author.name for post in posts) and any(own_words in own_text(post.body) for post in posts)

@@ -4,28 +4,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bs4 import BeautifulSoup
-from bs4.element import NavigableString, PageElement, PreformattedString, Tag
+from cssselect import SelectorError
 
 from adapters import tree
-from adapters.document import resolve
+from adapters.document import Element, markup_of, resolve, select
 from adapters.profile import Body
 from adapters.styles import HTML_KINDS, kind_of_style, safe_address
 from adapters.tree import MAX_DEPTH, Kind, Node
 
 _NOT_PROSE = ("script", "style", "template", "noscript", "iframe", "select", "button", "svg")
-_QUOTE_VERB = re.compile(r"\s*(?:a écrit|wrote|escribió|escreveu|ha scritto|schrieb)\s*:.*|\s*:$", re.IGNORECASE)
+_QUOTE_VERB = re.compile(
+    r"\s*(?:a écrit|wrote|escribió|escreveu|ha scritto|schrieb)\s*:.*|\s*:$|^(?:Quote from|Citation de)\s*:\s*",
+    re.IGNORECASE,
+)
+_ENDS_LINE = ("div", "p", "li", "td")
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_NEWLINE = tree.text("\n")
+
+_Piece = Element | str
 
 
-def read_body(markup: str, rules: Body, page_url: str = "") -> Node:
-    # html.parser keeps the elements as they come, where a second pass through lxml could move them.
-    soup = BeautifulSoup(markup, "html.parser")
-    body = next(child for child in soup.children if isinstance(child, Tag))
-    for unwanted in body.select(", ".join((*_NOT_PROSE, *rules.left_out))):
-        unwanted.extract()
-    children = _Reader(body, rules, page_url).read_children(body, depth=1, is_verbatim=False)
-    body_node = tree.wrap(Kind.BLOCK, *children)
-    return _without_notice(body_node, rules.edit_notice) if rules.edit_notice else body_node
+def read_body(body: Element, rules: Body, page_url: str = "") -> Node:
+    node = tree.wrap(Kind.BLOCK, *_Reader(body, rules, page_url).read_children(body, depth=1, is_verbatim=False))
+    return _without_notice(node, rules.edit_notice) if rules.edit_notice else node
 
 
 def _without_notice(node: Node, pattern: str) -> Node:
@@ -41,7 +42,7 @@ def _without_notice(node: Node, pattern: str) -> Node:
 
 
 class _Reader:
-    def __init__(self, body: Tag, rules: Body, page_url: str) -> None:
+    def __init__(self, body: Element, rules: Body, page_url: str) -> None:
         self._rules = rules
         self._page_url = page_url
         self._is_at_line_start = True
@@ -51,108 +52,143 @@ class _Reader:
             Kind.SPOILER: rules.spoiler,
             Kind.QUOTE: rules.quote,
         }
-        # By identity, because tags compare by content.
-        self._roles = {id(tag): kind for kind, selectors in roles.items() for tag in _select(body, selectors)}
-        self._typed_images = {id(tag) for tag in _select(body, rules.typed_image)}
-        self._titles = {id(tag) for tag in _select(body, (*rules.quote_title, *rules.spoiler_title))}
+        self._left_out = {*body.iterdescendants(*_NOT_PROSE), *_select(body, rules.left_out)}
+        self._roles = {tag: kind for kind, selectors in roles.items() for tag in _select(body, selectors)}
+        self._typed_images = set(_select(body, rules.typed_image))
+        self._titles = set(_select(body, (*rules.quote_title, *rules.spoiler_title)))
 
-    def read_children(self, tag: Tag, depth: int, is_verbatim: bool) -> tuple[Node, ...]:
-        nodes = tree.merge_text(node for child in list(tag.children) for node in self._read(child, depth, is_verbatim))
+    def read_children(self, tag: Element, depth: int, is_verbatim: bool) -> tuple[Node, ...]:
+        if len(tag) == 0 and tag.tag not in _ENDS_LINE:  # most tags hold a few words and nothing else
+            return tree.merge_text([self._text(tag.text or "", is_verbatim)])
+        nodes = tree.merge_text(node for piece in self._pieces(tag) for node in self._read(piece, depth, is_verbatim))
         if is_verbatim:
             return nodes
-        ends_line = [node.takes_own_line for node in nodes[1:]] + [tag.name in ("div", "p", "li", "td")]
+        ends_line = [node.takes_own_line for node in nodes[1:]] + [tag.tag in _ENDS_LINE]
         return tree.merge_text(map(_without_hanging_spaces, nodes, ends_line))
 
-    def _read(self, element: PageElement, depth: int, is_verbatim: bool) -> Iterator[Node]:
-        if not isinstance(element, Tag):
-            if isinstance(element, NavigableString) and not isinstance(element, PreformattedString):
-                yield self._text(str(element), is_verbatim)
-        elif element.name == "br":
+    def _pieces(self, tag: Element) -> Iterator[_Piece]:
+        if tag.text:
+            yield tag.text
+        for child in tag:
+            if child not in self._left_out:
+                yield child
+            if child.tail:
+                yield child.tail
+
+    def _within(self, tag: Element, *, skips_quotes: bool = False) -> Iterator[_Piece]:
+        """In page order, with no recursion, since it serves where tags are nested too deep."""
+        waiting: list[_Piece] = [tag]
+        while waiting:
+            yield (piece := waiting.pop())
+            if not isinstance(piece, str) and not (skips_quotes and self._is_quote(piece)):
+                waiting.extend(reversed(list(self._pieces(piece))))
+
+    def _is_quote(self, tag: Element) -> bool:
+        return self._roles.get(tag) is Kind.QUOTE or tag.tag == "blockquote"
+
+    def _words(self, tag: Element) -> str:
+        return "".join(piece for piece in self._within(tag) if isinstance(piece, str))
+
+    def _read(self, piece: _Piece, depth: int, is_verbatim: bool) -> Iterator[Node]:
+        if isinstance(piece, str):
+            yield self._text(piece, is_verbatim)
+        elif piece.tag == "br":
             self._is_at_line_start = True
-            yield tree.text("\n")
-        elif element.name == "img":
+            yield _NEWLINE
+        elif piece.tag == "img":
             self._is_at_line_start = False
-            yield self._image(element)
+            yield self._image(piece)
         elif depth >= MAX_DEPTH - 1:
-            yield self._flatten(element)
+            yield self._flatten(piece)
         else:
-            yield self._container(element, depth, is_verbatim or element.name in ("pre", "textarea"))
-            if element.name == "p" and element.find_next_sibling() is not None:
-                yield tree.text("\n")  # the blank line between paragraphs
+            yield self._container(piece, depth, is_verbatim or piece.tag in ("pre", "textarea"))
+            if piece.tag == "p" and any(after not in self._left_out for after in piece.itersiblings()):
+                yield _NEWLINE  # the blank line between paragraphs
 
     def _text(self, content: str, is_verbatim: bool) -> Node:
         if not is_verbatim:
-            content = re.sub(r"[ \t\r\n]+", " ", content)
+            if "  " in content or not content.isprintable():
+                content = _SPACES.sub(" ", content)
             content = content.lstrip(" ") if self._is_at_line_start else content
         self._is_at_line_start = self._is_at_line_start and not content
         return tree.text(content)
 
-    def _container(self, tag: Tag, depth: int, is_verbatim: bool) -> Node:
+    def _container(self, tag: Element, depth: int, is_verbatim: bool) -> Node:
         node = self._empty_node(tag)
         if node.kind is Kind.MENTION:
             self._is_at_line_start = False
-            return Node(Kind.MENTION, tag.get_text().strip().removeprefix("@"))
+            return Node(Kind.MENTION, self._words(tag).strip().removeprefix("@"))
         is_apart = node.takes_own_line or node.kind is Kind.CELL
         self._is_at_line_start |= is_apart
         children = self.read_children(tag, depth + 1, is_verbatim)
         self._is_at_line_start |= is_apart
-        return replace(node, children=children)
+        return Node(node.kind, node.text, children, node.label)
 
-    def _empty_node(self, tag: Tag) -> Node:
-        kind = self._roles.get(id(tag)) or HTML_KINDS.get(tag.name, Kind.SPAN)
+    def _empty_node(self, tag: Element) -> Node:
+        kind = self._roles.get(tag) or HTML_KINDS.get(str(tag.tag), Kind.SPAN)
         match kind:
             case Kind.QUOTE | Kind.SPOILER:
                 return Node(kind, label=self._take_title(tag))
             case Kind.LINK:
-                address = safe_address(resolve(self._page_url, str(tag.get("href", ""))))
+                address = safe_address(resolve(self._page_url, tag.get("href", "")))
                 return Node(kind, label=address) if address else Node(Kind.SPAN)
             case Kind.LIST:
-                return Node(kind, label="1" if tag.name == "ol" or tag.get("type") == "1" else "")
-            case Kind.CODE if id(tag) not in self._roles:
+                return Node(kind, label="1" if tag.tag == "ol" or tag.get("type") == "1" else "")
+            case Kind.CODE if tag not in self._roles:
                 return Node(Kind.SPAN)  # <code> inside a sentence, or inside a code box
             case Kind.SPAN:
                 return kind_of_style(f"{tag.get('style', '')}; color:{tag.get('color', '')}")
         return Node(kind)
 
-    def _take_title(self, box: Tag) -> str:
+    def _take_title(self, box: Element) -> str:
         """A title comes before any of the box's text, and never from a box inside it."""
-        for element in box.descendants:
-            if id(element) in self._titles:
-                title = " ".join(element.extract().get_text().split())
-                return _QUOTE_VERB.sub("", title[:200])
-            if id(element) in self._roles or (isinstance(element, NavigableString) and element.strip()):
+        for piece in self._within(box):
+            if isinstance(piece, str):
+                if piece.strip():
+                    break
+            elif piece is not box and piece in self._titles:
+                self._left_out.add(piece)
+                return _QUOTE_VERB.sub("", " ".join(self._words(piece).split())[:200])
+            elif piece is not box and piece in self._roles:
                 break
         return ""
 
-    def _image(self, tag: Tag) -> Node:
-        address = resolve(self._page_url, str(tag.get("data-src") or tag.get("src") or ""))
-        alt = str(tag.get("alt", ""))
+    def _image(self, tag: Element) -> Node:
+        address = resolve(self._page_url, tag.get("data-src") or tag.get("src") or "")
+        alt = tag.get("alt", "")
         is_emoji = not alt.isascii() and not re.search(r"\w", alt)
-        typed = alt if is_emoji or id(tag) in self._typed_images else ""
+        typed = alt if is_emoji or tag in self._typed_images else ""
         return Node(Kind.IMAGE, self._rules.smilies.get(address.rpartition("/")[2], typed), label=safe_address(address))
 
-    def _flatten(self, tag: Tag) -> Node:
+    def _flatten(self, tag: Element) -> Node:
         """Keeps the author's own words, and still no quoted ones."""
-        pieces = []
-        waiting: list[PageElement] = [tag]
-        while waiting:
-            element = waiting.pop()
-            if not isinstance(element, Tag):
-                pieces.append(re.sub(r"[ \t\r\n]+", " ", element.get_text()))
-            elif element.name == "br":
-                pieces.append("\n")
-            elif self._roles.get(id(element)) is not Kind.QUOTE and element.name != "blockquote":
-                waiting.extend(reversed(element.contents))
         self._is_at_line_start = False
-        return tree.text("".join(pieces))
+        pieces = self._within(tag, skips_quotes=True)
+        return tree.text(
+            "".join(_SPACES.sub(" ", one) if isinstance(one, str) else "\n" * (one.tag == "br") for one in pieces)
+        )
 
 
 def _without_hanging_spaces(node: Node, ends_line: bool) -> Node:
     if node.kind is not Kind.TEXT:
         return node
-    content = re.sub(r"(?<! ) +\n", "\n", node.text)
-    return tree.text(content.rstrip(" ") if ends_line else content)
+    content = re.sub(r"(?<! ) +\n", "\n", node.text) if " \n" in node.text else node.text
+    content = content.rstrip(" ") if ends_line else content
+    return node if content == node.text else tree.text(content)
 
 
-def _select(body: Tag, selectors: tuple[str, ...]) -> list[Tag]:
-    return list(body.select(", ".join(selectors))) if selectors else []
+def _select(body: Element, selectors: tuple[str, ...]) -> list[Element]:
+    try:
+        return [tag for tag in select(body, selectors) if tag is not body]
+    except SelectorError:
+        return _select_by_soup(body, selectors)
+
+
+def _select_by_soup(body: Element, selectors: tuple[str, ...]) -> list[Element]:
+    """Ten times slower, but a configuration may hold selectors that only soupsieve knows, such as `:not(.a, .b)`."""
+    from bs4 import BeautifulSoup
+
+    soup = BeautifulSoup(markup_of(body), "html.parser")
+    found = {id(tag) for tag in soup.select(", ".join(selectors))}
+    pairs = zip(body.iter(), soup.find_all(True), strict=False)
+    return [element for element, tag in pairs if id(tag) in found and element is not body]

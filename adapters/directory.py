@@ -7,6 +7,7 @@ from adapters.document import number_in, text_of
 from adapters.forum import Account, SectionSummary
 from adapters.listing import read_listing
 from adapters.page import Page
+from adapters.posts import find_posts
 from adapters.session import Session
 
 _MOST_BROWSED = 3
@@ -52,4 +53,5 @@ def _member_on(page: Page, name: str) -> Account | None:
         member = number_in(page.profile.links.member, link.get("href", ""))
         if member and text_of(link).casefold() == name.casefold():
             return Account(text_of(link), member)
-    return None
+    authors = (post.author for post in find_posts(page) if post)
+    return next((author for author in authors if author.id and author.name.casefold() == name.casefold()), None)

@@ -14,8 +14,9 @@ from lxml import etree
 Element: TypeAlias = etree._Element
 
 _META_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
-_PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_UNPARSABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
+_BY_ATTRIBUTE = re.compile(r"descendant-or-self::\*(?=\[\(*@(\w+) and )")
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w*(?:&amp;|&)?")
 
 
@@ -29,7 +30,7 @@ class Document:
     is_too_deep: bool = False  # the parser stopped, at some two thousand nested tags
     redirect: str = ""  # where a redirect that was not followed leads
     served_at: float | None = None
-    source: str = ""  # the text that was parsed, until it has been mended
+    source: bytes = b""  # what was parsed, in UTF-8, until it has been mended
 
     def resolve(self, address: str) -> str:
         return resolve(self.url, address)
@@ -39,20 +40,21 @@ def parse_document(
     content: bytes, url: str = "", status: int = 200, charset: str | None = None, redirect: str = ""
 ) -> Document:
     text, charset = _decode(content, charset)
+    source = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="ignore").translate(None, _CONTROLS)
     # A stray </html> in a post would make lxml drop the posts after it.
-    text, ends = _PAGE_END.subn("", _UNPARSABLE.sub("", text))
-    root, is_too_deep = _parse(text)
-    return Document(root, url, status, charset, ends > 0, is_too_deep, redirect, text)
+    source, ends = _PAGE_END.subn(b"", source)
+    root, is_too_deep = _parse(source)
+    return Document(root, url, status, charset, ends > 0, is_too_deep, redirect, source=source)
 
 
-def parse_text(text: str, original: Document) -> Document:
-    root, is_too_deep = _parse(text)
-    return replace(original, root=root, is_too_deep=is_too_deep, source="")
+def parse_mended(source: bytes, original: Document) -> Document:
+    root, is_too_deep = _parse(source)
+    return replace(original, root=root, is_too_deep=is_too_deep, source=b"")
 
 
-def _parse(text: str) -> tuple[Element, bool]:
+def _parse(source: bytes) -> tuple[Element, bool]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    root = etree.fromstring(source, parser) if source.strip() else None
     return etree.Element("html") if root is None else root, bool(parser.error_log.filter_from_fatals())
 
 
@@ -82,7 +84,9 @@ def _codec(label: str | None) -> str | None:
 
 @lru_cache(maxsize=2048)
 def compile_selector(selector: str) -> etree.XPath:
-    return etree.XPath(HTMLTranslator().css_to_xpath(selector))
+    path = HTMLTranslator().css_to_xpath(selector)
+    # Going through the attribute is three times as fast as testing every element for it.
+    return etree.XPath(path if " or " in path else _BY_ATTRIBUTE.sub(r"\g<0>/@\1/parent::*", path))
 
 
 def select(scope: Element, selectors: Iterable[str]) -> list[Element]:

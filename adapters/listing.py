@@ -47,7 +47,9 @@ def _likely_titles(page: Page) -> dict[int, Element]:
     content = {above for mark in page.find_all(page.profile.section.marker) for above in mark.iterancestors()}
     for link in page.find_all(["a[href]:not([href*='#']):not([href*='mode='])"]):
         path = [above for above in link.iterancestors() if above not in content and above.tag not in ("body", "html")]
-        is_aside = any(_ASIDE.search(f"{one.tag} {one.get('id', '')} {one.get('class', '')}") for one in (link, *path))
+        is_aside = any(
+            _ASIDE.search(f"{one.tag!s} {one.get('id', '')} {one.get('class', '')}") for one in (link, *path)
+        )
         topic = number_in(links.topic, link.get("href", ""))
         if topic and text_of(link) and not is_aside and not number_in(links.page, link.get("href", "")):
             first_links.setdefault(("/".join(str(one.tag) for one in path), topic), link)

@@ -12,22 +12,24 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
-from adapters.document import Element, number_in, parse_text, says, select
+from adapters.document import Element, number_in, parse_mended, says, select
 from adapters.forum import Reason, Unreadable
 from adapters.page import Page
 
 _TAG = re.compile(
-    r"""<(?: (?P<open>div(?=[\s>/])) | (?P<close>/div\b[^<>]*>)
-           | !--(?:-?>|.*?(?:--!?>|\Z))
-           | (?P<raw>script|style|textarea|title|xmp|iframe|noembed|noframes)(?=[\s>/]).*?(?:</(?P=raw)|\Z))""",
-    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+    rb"""<(?: div(?=[\s>/])(?P<open>) | /div\b[^<>]*>(?P<close>)
+            | !--(?:-?>|.*?(?:--!?>|\Z))
+            | s(?P<s>cript|tyle)[\s>/].*?(?:</s(?P=s)|\Z)
+            | t(?P<t>extarea|itle)[\s>/].*?(?:</t(?P=t)|\Z)
+            | iframe[\s>/].*?(?:</iframe|\Z))""",
+    re.DOTALL | re.VERBOSE,
 )
-_ID_OR_CLASS = re.compile(r"""\b(?:id|class)=["']([^"'<>]{1,200})""")
-_CLASS = re.compile(r"""<\w+\s[^<>]{0,300}?\bclass=["']([^"'<>]{1,200})""")
+_ID_OR_CLASS = re.compile(rb"""\b(?:id|class)=["']([^"'<>]{1,200})""")
+_CLASS = re.compile(rb"""<\w+\s[^<>]{0,300}?\bclass=["']([^"'<>]{1,200})""")
 _ANY_TAG = re.compile(r"<[^<>]*>")
 SIGNATURE = re.compile(r"signa(?!l)|(?<![a-z])(?:sign?|firma)(?![a-z])|assinat", re.IGNORECASE)
 
-_Edit = tuple[int, int, str]  # a stretch of the page's text, and what takes its place
+_Edit = tuple[int, int, bytes]  # a stretch of the page's text, and what takes its place
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +50,12 @@ def mend(page: Page) -> Page:
     if all(len(post) == 0 and not (post.text or "").strip() for post in page.post_ids):
         return _regrouped(page)
     text = _Mender(page).mended()
-    return page if text is None else Page(parse_text(text, page.document), page.profile)
+    return page if text is None else Page(parse_mended(text, page.document), page.profile)
 
 
 def _regrouped(page: Page) -> Page:
     """Some themes have no box around a post, but only an empty mark where each one starts."""
-    copy = Page(replace(page.document, root=deepcopy(page.document.root), source=""), page.profile)
+    copy = Page(replace(page.document, root=deepcopy(page.document.root), source=b""), page.profile)
     for mark in copy.post_ids:
         mark.extend(list(takewhile(lambda part: part not in copy.post_ids, mark.itersiblings())))
     return Page(copy.document, page.profile)
@@ -67,7 +69,7 @@ def broken_post(post: int, what: str) -> Unreadable:
 class _Mender:
     def __init__(self, page: Page) -> None:
         self._page, self._text = page, page.document.source
-        found = list(_TAG.finditer(self._text))
+        found = list(_TAG.finditer(self._text.lower()))
         self._tags = [tag for tag in found if tag.lastgroup in ("open", "close")]
         self._hidden = [tag for tag in found if tag.lastgroup not in ("open", "close")]
         self._offsets = [*(tag.start() for tag in self._tags), len(self._text)]
@@ -77,19 +79,18 @@ class _Mender:
         divs = list(page.document.root.iter("div"))
         self._places = dict(zip(divs, openings, strict=True)) if len(divs) == len(openings) else {}
 
-    def mended(self) -> str | None:
+    def mended(self) -> bytes | None:
         stretches = self._stretches()
         self._refuse_hidden_posts(stretches)
-        # What most posts have in excess is the theme's own fault.
-        counts = Counter(stretch.surplus for stretch in stretches[:-1])
-        usual = next((surplus for surplus, count in counts.items() if count > max(1, counts.total() / 2)), 0)
+        # Closing tags that every post has in excess are the theme's own fault.
+        usual = min(max((stretch.surplus for stretch in stretches), default=0), 0) if len(stretches) > 1 else 0
         broken = {one: surplus for one in stretches if (surplus := self._members_share(one, usual))}
         landmarks = self._landmarks([one for one in stretches[:-1] if one not in broken]) if broken else set()
         edits = [edit for one, surplus in broken.items() for edit in self._edits(one, surplus, landmarks)]
         if not edits:
             return None
-        starts, ends = [0, *(end for _, end, _ in edits)], [*edits, (len(self._text), 0, "")]
-        return "".join(self._text[start:end] + new for start, (end, _, new) in zip(starts, ends, strict=True))
+        starts, ends = [0, *(end for _, end, _ in edits)], [*edits, (len(self._text), 0, b"")]
+        return b"".join(self._text[start:end] + new for start, (end, _, new) in zip(starts, ends, strict=True))
 
     def _stretches(self) -> list[_Stretch]:
         posts: dict[Element, int] = {}
@@ -128,7 +129,10 @@ class _Mender:
             if not (place := bisect_left(starts, hidden.start())):
                 continue
             post = self._page.post_ids[stretches[place - 1].post]
-            numbers = (number_in(pattern, name) or 0 for name in _ID_OR_CLASS.findall(hidden[0]))
+            numbers = (
+                number_in(pattern, name.decode(errors="ignore")) or 0
+                for name in _ID_OR_CLASS.findall(self._text, *hidden.span())
+            )
             if post and any(number > post and number not in shown for number in numbers):
                 raise broken_post(post, "leaves a comment or a script open, which hides the posts after it")
 
@@ -152,25 +156,30 @@ class _Mender:
         words = _ANY_TAG.sub("", markup).strip()
         return bool(words) and not words.startswith("___") and not says(self._page.profile.body.edit_notice, words)
 
-    def _landmarks(self, sound: list[_Stretch]) -> set[str]:
+    def _landmarks(self, sound: list[_Stretch]) -> set[bytes]:
         """The classes of what the theme puts under a post's body: known ones, and those of the sound posts."""
-        counts: Counter[str] = Counter()
+        counts: Counter[bytes] = Counter()
         for stretch in sound:
             start = self._offsets[next(self._closings(stretch), stretch.end) if stretch.body else stretch.end]
             counts.update(set(_CLASS.findall(self._text, start, self._offsets[stretch.end])))
         root, selectors = self._page.document.root, self._page.profile.topic.user_written
         worded = {part.get("class", "") for part in root.iter() if part.get("class") and (len(part) or part.text)}
         known = {part.get("class", "") for part in select(root, selectors)} | set(filter(SIGNATURE.search, worded))
-        return known | {name for name, count in counts.items() if 2 * count >= len(sound) and name in worded}
+        usual = {name for name in worded if 2 * counts[name.encode()] >= max(len(sound), 1)}
+        return {name.encode() for name in known | usual}
 
-    def _edits(self, stretch: _Stretch, surplus: int, landmarks: set[str]) -> list[_Edit]:
+    def _edits(self, stretch: _Stretch, surplus: int, landmarks: set[bytes]) -> list[_Edit]:
         closings = [self._tags[place].span() for place in self._closings(stretch)]
         start = closings[0][0] if surplus < 0 and closings else self._offsets[stretch.body or 0] + 1
         end = self._offsets[stretch.end]
         limit = next((found.start() for found in _CLASS.finditer(self._text, start, end) if found[1] in landmarks), end)
         early = [span for span in closings if span[0] < limit]
         if surplus > 0:
-            return [] if early else [(limit, limit, "</div>" * surplus)]
+            return [] if early else [(limit, limit, b"</div>" * surplus)]
         # Some themes put the signature in the body, whose own closing tag then comes after it.
-        goes_on = 0 < len(early) <= -surplus and limit < end and self._is_members_text(self._text[early[-1][1] : limit])
-        return [(*span, "") for span in (early if goes_on else early[:-1][:-surplus])]
+        goes_on = (
+            0 < len(early) <= -surplus
+            and limit < end
+            and self._is_members_text(self._text[early[-1][1] : limit].decode(errors="ignore"))
+        )
+        return [(*span, b"") for span in (early if goes_on else early[:-1][:-surplus])]

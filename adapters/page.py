@@ -1,7 +1,9 @@
 """A document seen through a profile: what the board itself says on it, as opposed to its members."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
 
@@ -25,6 +27,7 @@ class Page:
         self.document = document
         self.profile = profile
         self._user_parts_by_post: dict[Element, set[Element | None]] = {}
+        self._first_parts: dict[tuple[Element, str], Element | None] = {}
 
     @cached_property
     def post_ids(self) -> dict[Element, int]:
@@ -79,6 +82,20 @@ class Page:
     @property
     def section(self) -> int | None:
         return next(reversed(self.sections_above), None)
+
+    @cached_property
+    def published(self) -> dict[int, str]:
+        """Each post's date, from the data that some engines add for search engines, whatever the theme."""
+        dates: dict[int, str] = {}
+
+        def note(entry: dict[str, object]) -> None:
+            if post := number_in(self.profile.links.post, str(entry.get("url", ""))):
+                dates[post] = str(entry.get("datePublished", ""))
+
+        for script in self.find_all(["script[type='application/ld+json']"]):
+            with suppress(ValueError, RecursionError):
+                json.loads(script.text or "", object_hook=note)
+        return dates
 
     @cached_property
     def error(self) -> str:
@@ -153,14 +170,22 @@ class Page:
 
     def first_body(self, post: Element) -> Element | None:
         """Where the body starts, even if a stray tag has ended it early."""
-        return next((element for element in self.parts_of(post, self._body_selectors) if element is not post), None)
+        return next((body for one in self.body_selectors if (body := self._first_part(post, one)) is not None), None)
+
+    def _first_part(self, post: Element, selector: str) -> Element | None:
+        if (post, selector) not in self._first_parts:
+            parts = (element for element in self.parts_of(post, [selector]) if element is not post)
+            self._first_parts[post, selector] = next(parts, None)
+        return self._first_parts[post, selector]
 
     def _body_of(self, post: Element) -> Element | None:
         first = self.first_body(post)
         if first is None or not _has_text_beside(first):
             return first
         parent = first.getparent()
-        return parent if parent is not post and parent in self.parts_of(post, self._body_selectors) else first
+        return next(
+            (one for one in self.parts_of(post, self.body_selectors) if one is parent and one is not post), first
+        )
 
     def parts_of(self, post: Element, selectors: Iterable[str]) -> Iterator[Element]:
         """Leaves out those of another post that lies inside this one."""
@@ -173,7 +198,7 @@ class Page:
         return element
 
     @cached_property
-    def _body_selectors(self) -> tuple[str, ...]:
+    def body_selectors(self) -> tuple[str, ...]:
         """The one that fits every post comes first, so that a body cannot pass a part of itself for the whole."""
         posts: dict[int, Element] = {}
         for post, number in self.post_ids.items():
@@ -181,7 +206,7 @@ class Page:
                 posts.setdefault(number, post)
         selectors = self.profile.topic.body
         for selector in selectors:
-            if all(next(self.parts_of(post, [selector]), None) is not None for post in posts.values()):
+            if all(self._first_part(post, selector) is not None for post in posts.values()):
                 return (selector, *selectors)
         return selectors
 

@@ -1,4 +1,4 @@
-"""Finds the posts on a topic's page. Fingerprinting needs only lxml; a body is read when someone asks for it."""
+"""Finds the posts on a topic's page. Each is fingerprinted; a body is read when someone asks for it."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -25,8 +25,7 @@ class FoundPost:
         return _author(self.page, self.element)
 
     def read(self, url: str = "") -> Post:
-        markup = markup_of(self.page.bodies[self.element])
-        body = read_body(markup, self.page.profile.body, self.page.document.url)
+        body = read_body(self.page.bodies[self.element], self.page.profile.body, self.page.document.url)
         return Post(self.id, self.author, body, url, self.is_queued, _date(self.page, self.element))
 
 
@@ -85,6 +84,8 @@ def _author(page: Page, post: Element) -> Account:
 
 def _date(page: Page, post: Element) -> float | None:
     """Only the first that is shown: an edit's date or the day that the member joined may follow."""
+    if published := page.published.get(page.post_ids[post]):
+        return read_date(published)
     shown = next(_own_parts(page, post, page.profile.topic.date), None)
     return None if shown is None else read_date(shown.get("datetime") or f"{shown.get('title', '')} {text_of(shown)}")
 

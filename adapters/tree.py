@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from itertools import chain
 
 MAX_DEPTH = 50  # readers flatten what is nested deeper, so that walking a tree is always safe
 
@@ -63,11 +63,17 @@ def wrap(kind: Kind, *children: Node, label: str = "") -> Node:
 def merge_text(nodes: Iterable[Node]) -> tuple[Node, ...]:
     """Joins neighbouring TEXT nodes and drops the empty ones."""
     merged: list[Node] = []
-    for is_text, run in groupby(nodes, key=lambda node: node.kind is Kind.TEXT):
-        if not is_text:
-            merged.extend(run)
-        elif content := "".join(node.text for node in run):
-            merged.append(text(content))
+    run: list[Node] = []
+    for node in chain(nodes, [None]):
+        if node is not None and node.kind is Kind.TEXT:
+            if node.text:
+                run.append(node)
+            continue
+        if run:
+            merged.append(run[0] if len(run) == 1 else text("".join([piece.text for piece in run])))
+            run = []
+        if node is not None:
+            merged.append(node)
     return tuple(merged)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import fmean
 
-from adapters.document import Element, is_within, select
+from adapters.document import Element, is_within, select, text_of
 from adapters.forum import Overrides, Reason, Unreadable
 from adapters.mending import mend
 from adapters.page import Page
@@ -69,12 +69,16 @@ def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
     known = [post for post in posts if own_words and own_words in " ".join(map(str, post.itertext()))]
     sample = list(dict.fromkeys([*known[-1:], *posts]))[:_POSTS_WEIGHED]
     clues = Clues(page, sample, own_words)
-    body_mark, body = _choose(page, sample, clues.as_body, page.bodies.get, ())
+    body_mark, body = (_SURE, None)
+    if not _knows_bodies(page, sample, clues):
+        body_mark, body = _choose(page, sample, clues.as_body, page.bodies.get, ())
     if body:
         topic["body"] = [body]
         page = fitted(page, {"topic": topic})
     bodies = list(page.bodies.values())
-    name_mark, name = _choose(page, sample, clues.as_author, lambda post: name_holder(page, post), bodies)
+    name_mark, name = (_SURE, None)
+    if not all(_finds_text(page, post, page.profile.topic.author[:1], bodies) for post in sample):
+        name_mark, name = _choose(page, sample, clues.as_author, lambda post: name_holder(page, post), bodies)
     if body_mark <= 0 or name_mark <= 0:
         return None
     if name:
@@ -86,6 +90,16 @@ def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
     if extra := _furniture_in_bodies(page, sample):
         overrides["body"] = {"left_out": [*page.profile.body.left_out, *extra]}
     return _Fit(body_mark + name_mark + (0 if keys else _MARGIN), len(posts), overrides)
+
+
+def _knows_bodies(page: Page, posts: list[Element], clues: Clues) -> bool:
+    """The profile's first selector is the engine's own or the operator's, and only a plain fault overrules it."""
+    is_first = page.body_selectors[:1] == page.profile.topic.body[:1]
+    return is_first and all(post in page.bodies for post in posts) and not clues.rule_out(page.bodies)
+
+
+def _finds_text(page: Page, post: Element, selectors: Iterable[str], bodies: list[Element]) -> bool:
+    return any(text_of(part) and not is_within(part, bodies) for part in page.parts_of(post, selectors))
 
 
 def _is_nested(page: Page, post: Element) -> bool:
@@ -101,18 +115,23 @@ def _choose(
 ) -> tuple[float, str | None]:
     """The best mark, with its selector; or with None if the profile's own reading is about as good."""
 
-    def mark(find: Callable[[Element], Element | None]) -> float:
-        return fmean(_ABSENT if (part := find(post)) is None else weigh(part, post) for post in posts)
+    def parts(selector: str) -> list[Element | None]:
+        return [
+            next((one for one in page.parts_of(post, [selector]) if not is_within(one, bodies)), None) for post in posts
+        ]
 
-    def mark_of(selector: str) -> float:
-        return mark(
-            lambda post: next((one for one in page.parts_of(post, [selector]) if not is_within(one, bodies)), None)
-        )
+    def mark(found: list[Element | None]) -> float:
+        return fmean(_ABSENT if part is None else weigh(part, post) for part, post in zip(found, posts, strict=True))
 
-    marks = {selector: mark_of(selector) for selector in dict.fromkeys(_selectors(posts, weigh, bodies))}
-    best, own = max(marks, key=marks.__getitem__, default=None), mark(present)
-    is_better = best is not None and marks[best] > own + (_MARGIN if own > 0 else 0)
-    return (marks[best], best) if best and is_better else (own, None)
+    def words(found: list[Element | None]) -> list[str | None]:
+        return [None if part is None else text_of(part) for part in found]
+
+    own = [present(post) for post in posts]
+    marks = {selector: mark(parts(selector)) for selector in dict.fromkeys(_selectors(posts, weigh, bodies))}
+    best = max(marks, key=marks.__getitem__, default=None)
+    if best is None or marks[best] <= mark(own) + (_MARGIN if mark(own) > 0 else 0):
+        return mark(own), None
+    return marks[best], None if words(parts(best)) == words(own) else best
 
 
 def _selectors(posts: list[Element], weigh: _Weigh, bodies: Iterable[Element]) -> Iterator[str]:

@@ -62,11 +62,21 @@ class Clues:
         mark -= 4 * (self._repeats[words] > 1) + 7 * self._leaves_text_out(part, post)
         mark -= 1.5 * any(is_furniture(child) and self.text(child) for child in part)
         mark += 2.5 * any(map(is_signature, (*part, *islice(part.itersiblings(), 2)))) + (part.find("br") is not None)
-        mark -= 4 * (not re.search(r"[^\W\d_]", words) or self._follows_label(part))
+        mark -= 4 * (not re.search(r"[^\W\d_]", words)) + 7 * self._follows_label(part)
         mark -= 2 * (part.tag not in ("div", "td", "article", "section", "main"))
-        if self._own_words and self._own_words in self.text(post):
-            mark += 20 if self._own_words in words else -20
-        return mark
+        return mark + 20 * self._holds_own_words(part, post)
+
+    def rule_out(self, bodies: dict[Element, Element]) -> bool:
+        """One member can link to a profile or to their own post, but not all of them."""
+        pairs = [(bodies[post], post) for post in self._posts]
+        are_frames = len(pairs) > 1 and all(body in self._frames[post] for body, post in pairs)
+        return are_frames or any(self._holds_own_words(*pair) < 0 for pair in pairs)
+
+    def _holds_own_words(self, part: Element, post: Element) -> int:
+        """1 or -1 in the post that is known to hold them, and 0 in the others."""
+        if not self._own_words or self._own_words not in self.text(post):
+            return 0
+        return 1 if self._own_words in self.text(part) else -1
 
     def _as_author(self, part: Element, post: Element) -> float:
         words, above = self.text(part), self._above(part, post)
@@ -84,7 +94,7 @@ class Clues:
 
     def _signs_of_frame(self, post: Element) -> Iterator[Element]:
         """What only the board writes: the author's name, profile fields, and links that carry the post's number."""
-        number = re.compile(rf"(?:#p?|[?&]p=){self._page.post_ids[post]}\b")
+        number = re.compile(rf"(?:#p?|[?&;](?:p|pid|msg)=){self._page.post_ids[post]}\b")
         parts = [part for part in post.iter() if next(part.iterancestors("blockquote"), None) is None]
         yield from (part for part in parts if number.search(part.get("href", "")) or names_of(part) == "label")
         marks = {part: self.as_author(part, post) for part in parts if part.tag in ("a", "span", "strong")}

@@ -33,7 +33,7 @@ def _choices(element: Element, post: Element, height: int) -> Iterator[str]:
         yield whole
     if element is post or parent is None or height == _FURTHEST_CLASS:
         return
-    place = 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+    place = 1 + sum(before.tag == element.tag for before in element.itersiblings(preceding=True))
     above = list(_choices(parent, post, height + 1))[:4]
     plain = [] if classes else [f"{tag}:not([class])", f"{tag}:not([class]):not([style])"]
     for step in (whole, *plain, f"{tag}:nth-of-type({place})"):

@@ -27,7 +27,7 @@ def command(page: Path, engine: str, as_json: bool, config: Path | None) -> None
     """Show what the bot reads on a saved topic page, and the selectors that its theme needs."""
     saved = Page(parse_document(_read(page)), _profile(engine, config))
     try:
-        needed = _needed(saved)
+        needed = _needed(saved) if engine_of(saved.document) in (None, engine) else {}
         posts = [found.read() for found in find_posts(fitted(saved, needed)) if found]
     except Unreadable as error:
         raise UserError(f"{page}: {error}") from error

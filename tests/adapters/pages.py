@@ -20,10 +20,11 @@ THEMES = {
     "</div></div>",
     "punbb": '<div class="post post--{id}"><div class="postbody"><h4 class="username">{name}</h4>'
     '<div class="post-entry"><div class="entry-content"><div class="vote"><div>+</div></div>'
-    '<div><div>{body}</div><p>édité</p></div></div></div></div><div class="sig-content">sig</div></div>',
+    "<div><div>{body}</div><p>Last edited by X</p></div></div></div>"
+    '</div><div class="sig-content">sig</div></div>',
     "invision": '<div class="post post--{id}"><div class="postbody"><div class="postprofile">'
     '<div class="popmenubutton"><a href="#">{plain}</a></div><dl><dt>{name}</dt></dl></div>'
-    '<div class="post-entry"><div class="vote">+</div><div>{body}</div><div class="clear"></div>édité</div>'
+    '<div class="post-entry"><div class="vote">+</div><div>{body}</div><div class="clear"></div>Last edited by X</div>'
     "</div></div>",
     "modernbb": '<div class="post post--{id}"><div class="postprofile"><dl><dt><div class="postprofile-name">{name}'
     '</div></dt></dl></div><div class="postbody"><div class="content"><div>{body}</div></div></div></div>',

@@ -6,7 +6,7 @@ from adapters.client import HtmlForum, Manners
 from adapters.profile import load_profile
 from forumbot.practice import Board
 from forumbot.web.serving import serve
-from tests.adapters.stand_ins import MyBB, PhpBB
+from tests.adapters.stand_ins import MyBB, PhpBB, Smf
 from tests.machina.board import PASSWORD, machina_board
 from tests.practice.faults import Fault, Faults
 
@@ -59,7 +59,7 @@ class InMemory(Site):
         if engine == "forumactif":
             self.app = self.faults = Faults(self.board, delay=None, stall_seconds=0)
         else:
-            self.stand_in = {"phpbb": PhpBB, "mybb": MyBB}[engine](self.board)
+            self.stand_in = {"phpbb": PhpBB, "mybb": MyBB, "smf": Smf}[engine](self.board)
             self.stand_in.clock = self.clock
             self.app = self.stand_in.app
 

@@ -1,7 +1,8 @@
-"""Small servers that behave as phpBB and MyBB were seen to, with the practice forum's board as their store."""
+"""Small servers that behave as phpBB, MyBB and SMF were seen to, with the practice forum's board as their store."""
 
 import time
 from html import escape
+from urllib.parse import unquote
 
 from flask import Flask, make_response, redirect, request
 
@@ -10,6 +11,8 @@ from forumbot.practice.markup import to_html
 
 
 class StandIn:
+    login_fields = ("username", "password")
+
     def __init__(self, board):
         self.board = board
         self.holds_replies = False
@@ -27,15 +30,20 @@ class StandIn:
         return self.page("".join(self.section_link(section) for section in self.board.sections()))
 
     def log_in(self, success):
-        member = self.board.member_named(request.form["username"])
-        if not member or member.password != request.form["password"]:
+        self.last_login = request.form
+        name, password = (request.form[field] for field in self.login_fields)
+        member = self.board.member_named(name)
+        if not member or member.password != password:
             return self.login_form("Wrong password.")
         response = make_response(success)
         response.set_cookie("session", self.board.open_session(member))
         return response
 
     def memberlist(self):
-        found = [one for one in self.board.members() if request.args["username"].lower() in one.name.lower()]
+        return self.members_like(request.args["username"])
+
+    def members_like(self, name):
+        found = [one for one in self.board.members() if name.lower() in one.name.lower()]
         return self.page("".join(f'<a href="{self.profile}{one.id}">{escape(one.name)}</a>' for one in found))
 
     def asked_topic(self, topic_key, post_key):
@@ -98,6 +106,7 @@ class PhpBB(StandIn):
 
     def login_form(self, error=""):
         fields = '<input name="username"><input type="password" name="password"><input type="submit" name="login">'
+        fields += '<input type="checkbox" name="autologin" checked>'
         return self.form("ucp.php?mode=login", fields, error)
 
     def ucp(self):
@@ -281,3 +290,103 @@ class MyBB(StandIn):
             words = {"flood": "Too quickly: wait {seconds} more seconds.", "too_long": "Too long."}
             return self.reply_form(topic, words[refusal.reason].format(**refusal.details))
         return self.onward(f"showthread.php?tid={topic.id}" + (f"&amp;pid={post.id}#pid{post.id}" if post else ""))
+
+
+class Smf(StandIn):
+    login_fields = ("user", "passwrd")
+    profile = "index.php?action=profile;u="
+
+    def scripts(self):
+        return {"index": self.index}
+
+    def index(self):
+        asked = dict(part.partition("=")[::2] for part in unquote(request.query_string.decode()).split(";"))
+        if "search" in asked:
+            return self.members_like(asked["search"])
+        if asked.get("action") == "login":
+            return self.log_in(redirect("/index.php?action=login2;sa=check")) if request.form else self.login_form()
+        if "msg" in asked:
+            post = self.board.post(int(asked["msg"]))
+            return self.display(topic := self.board.topic(post.topic_id), topic.posts.index(post))
+        number, start = map(int, (asked.get("topic") or asked["board"]).split("."))
+        if "board" in asked:
+            return self.message_index(self.board.section(number), start)
+        return (
+            self.post(self.board.topic(number)) if "action" in asked else self.display(self.board.topic(number), start)
+        )
+
+    def page(self, content):
+        script = f"var smf_scripturl = ''; var smf_member_id = {self.member.id if self.member else 0};"
+        return f"<html><head><script>{script}</script></head><body>{content}</body></html>"
+
+    def notice(self, words):
+        return self.page(f'<div id="fatal_error"><div class="windowbg">{words}</div></div>')
+
+    def missing(self):
+        return self.notice("Nothing of the kind exists."), 403
+
+    def section_link(self, section):
+        return f'<p class="info"><a class="subject" href="index.php?board={section.id}.0">{section.title}</a></p>'
+
+    def login_form(self, error=""):
+        fields = f'<p class="errorbox">{error}</p><input name="user"><input type="password" name="passwrd">'
+        return self.page(f'<form class="login" method="post">{fields}</form>')
+
+    def cut(self, items, size, start, address):
+        """Past the end, the last page is served."""
+        starts = range(0, max(len(items), 1), size)
+        start = min(start // size * size, starts[-1])
+        links = "".join(f'<a href="index.php?{address}.{other}">{other // size + 1}</a>' for other in starts)
+        pager = f'<div class="pagelinks"><span class="current_page">{start // size + 1}</span>{links}</div>'
+        return items[start : start + size], pager
+
+    def message_index(self, section, start):
+        topics = self.board.topics(section.id)
+        topics, pager = self.cut(topics, self.board.topics_per_page, start, f"board={section.id}")
+        rows = "".join(
+            f'<div><p class="icons"><span class="{"lock" * topic.is_locked}"></span></p>'
+            f'<a class="new_posts" href="index.php?topic={topic.id}.msg99999#new">New</a>'
+            f'<span id="msg_{topic.posts[0].id}"><a href="index.php?topic={topic.id}.0">{escape(topic.title)}</a></span>'
+            f'<p class="lastpost"><a href="index.php?topic={topic.id}.'
+            f'{f"msg{topic.last_post_id}" if topic.posts[1:] else 0}#new">Today</a></p></div>'
+            for topic in topics
+        )
+        return self.page(f'{pager}<div id="messageindex"><div id="topic_container">{rows}</div></div>')
+
+    def display(self, topic, start):
+        posts, pager = self.cut(topic.posts, self.board.page_size, start, f"topic={topic.id}")
+        shown = "".join(
+            f'<div id="msg{post.id}"><div class="poster"><h4><a href="{self.profile}{post.author.id}">'
+            f'{escape(post.author.name)}</a></h4></div><div class="inner" data-msgid="{post.id}" id="msg_{post.id}">'
+            f'{self.body(post)}</div><div class="signature">Signature</div></div>'
+            for post in posts
+        )
+        return self.page(
+            f'<link rel="canonical" href="index.php?topic={topic.id}.0">'
+            f'<div class="navigate_section">{self.section_link(self.board.section(topic.section_id))}</div>'
+            f'<h2 class="display_title"><span id="top_subject">{escape(topic.title)}</span>'
+            f'<span class="{"lock" * topic.is_locked}"></span></h2>{pager}<div id="forumposts">{shown}</div>'
+        )
+
+    def reply_form(self, topic, error=""):
+        return self.page(
+            f'<form method="post"><p id="error_list">{error}</p>'
+            f'<textarea name="message">{escape(request.form.get("message", ""))}</textarea>'
+            f'<input type="hidden" name="last_msg" value="{topic.last_post_id}"></form>'
+        )
+
+    def post(self, topic):
+        if not self.member:
+            return self.login_form()
+        if topic.is_locked:
+            return self.notice("This topic is locked.")
+        if request.form.get("last_msg") != str(topic.last_post_id):
+            return self.reply_form(topic)
+        try:
+            self.board.check_flood(self.member)
+            self.publish(topic)
+        except Refusal as refusal:
+            if refusal.reason == "flood":
+                return self.notice("Your last post was less than 5 seconds ago.")
+            return self.reply_form(topic, f"At most {self.board.max_bytes} characters.")
+        return redirect(f"/index.php?topic={topic.id}.new#new")

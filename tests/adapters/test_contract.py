@@ -161,7 +161,8 @@ def test_a_message_reads_back_as_written_and_echoed_words_stay_text(site, forum)
     message = wrap(Kind.BLOCK, *(wrap(Kind.BLOCK, line) for line in lines), Node(Kind.RULE))
     receipt = forum.reply(topic, forum.render(message))
     post = forum.read_last_page(topic).sightings[-1].post
-    assert (receipt.outcome, receipt.post, post.author) == (Sent.POSTED, post.id, forum.log_in())
+    assert (receipt.outcome, post.author) == (Sent.POSTED, forum.log_in())
+    assert receipt.post == (None if site.engine == "smf" else post.id)
     assert [line.strip() for line in own_text(post.body).replace(JOINER, "").splitlines()[:6]] == [
         "Tour 1",
         "1d10 [7] + 3 * 2 = 13 < 14 & 1d10+4",
@@ -189,6 +190,8 @@ def test_a_locked_topic_is_known_everywhere(site, forum):
 
 
 def test_a_reply_held_for_approval_is_queued(site, forum):
+    if site.engine == "smf":
+        pytest.skip("it answers as for any post, and marks it in the topic")
     topic, _ = site.fill(1)
     with site.holding_a_reply():
         assert forum.reply(topic, "Bonjour").outcome is Sent.QUEUED
@@ -208,7 +211,7 @@ def test_a_post_that_slips_in_either_overtakes_the_reply_or_precedes_it(site, fo
     forum.read_last_page(topic)
     before_sending(site, lambda: site.reply("MJ", topic, "Vite"))
     outcome = forum.reply(topic, "Bonjour").outcome
-    has_review = site.engine in ("forumactif", "phpbb")
+    has_review = site.engine in ("forumactif", "phpbb", "smf")
     expected = (Sent.OVERTAKEN, ["Vite"]) if has_review else (Sent.POSTED, ["Vite", "Bonjour"])
     assert (outcome, texts(forum.read_last_page(topic))[1:]) == expected
 
@@ -216,6 +219,7 @@ def test_a_post_that_slips_in_either_overtakes_the_reply_or_precedes_it(site, fo
 def test_detection_from_a_topics_address(site, forum):
     topic, _ = site.fill(1)
     found = detect(forum.read_last_page(topic).url, site.clock.manners())
+    assert (found.profile, found.is_readable, forum.learn_theme(topic)) == ({}, True, {})
     assert (found.engine, found.url, found.topic) == (site.engine, site.url.rstrip("/") + "/", topic)
     assert found.sections == (SectionSummary(site.section, "Arène"),)
 

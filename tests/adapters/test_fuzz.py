@@ -87,7 +87,7 @@ def test_any_echoed_words_show_as_one_line_of_plain_text(words, engine):
     markup = render(wrap(Kind.BLOCK, *(wrap(Kind.BLOCK, each) for each in said), text("fin")), engine)
     if engine == "machina":
         html = markdown2.markdown(markup, safe_mode=True, extras={"break-on-newline": True})
-        shown = read_body(f"<div>{html}</div>", load_profile(engine).body)
+        shown = read_body(parse_document(f"<div>{html}</div>".encode()).root, load_profile(engine).body)
     else:
         shown = parse(markup)
     line = defuse(words).replace(JOINER, "")

@@ -77,6 +77,11 @@ MESSAGE = wrap(
         (
             "phpbb",
             "[b]Tour 1[/b] [b]Jo[/b]\n[list][*]1d10 [7]\n[*][b]!jet[/b]\n[/list]"
+            '[b]Détail[/b]\n[url=https://a.example/%28x%29]Journal[/url]\n[quote="Jo"][/quote]',
+        ),
+        (
+            "smf",
+            "[b]Tour 1[/b] @Jo\n[list][li]1d10 [7][/li][li][font=Courier New]!jet[/font][/li][/list]"
             "[b]Détail[/b]\n[url=https://a.example/%28x%29]Journal[/url]",
         ),
         (
@@ -114,3 +119,13 @@ def test_echoed_words_cannot_finish_a_tag_or_a_mention_that_their_neighbours_sta
 def test_a_name_that_is_not_safe_mentions_nobody():
     shown = parse(render(Node(Kind.MENTION, 'Jo" @"MJ')))
     assert Kind.MENTION not in {node.kind for node in walk(shown)}
+
+
+def test_phpbb_quotes_each_named_member_once_and_never_a_name_that_was_changed():
+    names = [Node(Kind.MENTION, name) for name in ("Jo", "L'Orc", "Jo", 'x"][b]')]
+    assert render(wrap(Kind.BLOCK, *names), "phpbb").endswith('[/b]\n[quote="Jo"][/quote][quote="L\'Orc"][/quote]')
+
+
+def test_smf_gets_the_space_that_its_mentions_need():
+    jo = Node(Kind.MENTION, "Jo")
+    assert render(wrap(Kind.BLOCK, jo, text(", "), jo, wrap(Kind.SMALL, jo)), "smf") == "@Jo, @Jo[size=8pt] @Jo[/size]"

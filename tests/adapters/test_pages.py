@@ -1,6 +1,5 @@
 import pytest
 
-from adapters import body as body_module
 from adapters.document import parse_document
 from adapters.forum import Unreadable
 from adapters.listing import read_listing
@@ -171,7 +170,7 @@ def test_a_listing_in_a_custom_theme_gives_last_posts_and_pinned_topics():
     ]
 
 
-def test_fingerprinting_makes_no_soup(monkeypatch):
-    monkeypatch.setattr(body_module, "BeautifulSoup", None)
-    found = find_posts(page_of(post_in("phpbb3", 1, "Un") + post_in("phpbb3", 2, "Deux")))
-    assert len({post.fingerprint for post in found}) == 2
+def test_a_selector_that_only_soupsieve_knows_still_works():
+    post = post_in("phpbb3", 1, 'Un<p class="a">Deux</p><p class="b">Trois</p><p>Quatre</p>')
+    page = page_of(post, overrides={"body": {"left_out": "p:not(.a, .b)"}})
+    assert summarise(page) == [(1, "Marc", 7, "Un\nDeux\n\nTrois")]

@@ -39,7 +39,7 @@ def page():
     assert len(html) >= PAGE_BYTES
     ours, soup = side_by_side(read_the_new_post, lambda: BeautifulSoup(html, "lxml"), 50)
     what = f"A new post on a {len(html) // 1000} kB page of 25"
-    yield Figure(what, f"{ms(ours)}, {ours / soup:.2f} of the baseline", f"{ms(soup)} for the soup", ours <= soup / 2)
+    yield Figure(what, f"{ms(ours)}, {ours / soup:.2f} of the baseline", f"{ms(soup)} for the soup", ours < 0.15 * soup)
 
 
 def dice():

@@ -41,7 +41,7 @@ _DEFAULT_MANNERS = Manners()
 
 
 class HtmlForum:
-    """Implements `Forum`. Making one sends no request."""
+    """Implements `Forum`. Making one sends no request. With no `username`, it reads as a guest."""
 
     def __init__(
         self, url: str, profile: Profile, username: str, password: str, manners: Manners = _DEFAULT_MANNERS

@@ -7,7 +7,6 @@ requests makes a post show twice; read forwards, it would hide one.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from math import gcd
 
 from adapters.document import number_in, text_of
 from adapters.forum import Bookmark, ForumError, Post, Reason, Sighting, TopicView, Unavailable, Unreadable
@@ -128,6 +127,7 @@ class TopicReader:
         if leaf is None or (leaf.index < index and not self._by_offset):
             raise Unavailable(f"Topic {topic} changed while it was being read.", reason=Reason.INCOMPLETE)
         if leaf.index == index and leaf.places < (later.index - index if self._by_offset else self._page_size or 0):
+            self._page_size = None  # in case the board's setting has changed
             last = f", after post {leaf.sightings[-1].bookmark.post}" if leaf.sightings else ""
             raise Unavailable(f"A page of topic {topic} stops short{last}.", reason=Reason.INCOMPLETE)
         return leaf
@@ -147,7 +147,6 @@ class TopicReader:
             )
         linked = frozenset({0, *(number if self._by_offset else max(number - 1, 0) for number in numbers)})
         index = self._actual_index(asked, page, linked)
-        self._refuse_short_page(topic, index, linked, len(places))
         posts = [post for post in places if post]
         trail = self._trail(topic)
         if index == 0:
@@ -169,14 +168,6 @@ class TopicReader:
         return _Leaf(
             index, linked, len(places), sightings, page.text(self._profile.topic.title), is_locked(page), page.section
         )
-
-    def _refuse_short_page(self, topic: int, index: int, linked: frozenset[int], count: int) -> None:
-        """Only the last page can have room left. The posts that another lacks would be taken for deleted."""
-        size = gcd(index, *linked) if self._by_offset else self._page_size or 0
-        if max(linked) > index and count < size:
-            self._page_size = None  # in case the board's setting has changed
-            message = f"A page of topic {topic} shows {count} of its {size} posts. Check it in a browser."
-            raise Unavailable(message, reason=Reason.INCOMPLETE)
 
     def _actual_index(self, asked: int, page: Page, linked: frozenset[int]) -> int:
         """Past the end, phpBB serves the last page and MyBB the first."""

@@ -38,6 +38,8 @@ class Session:
 
     def open(self, url: str) -> Page:
         """A page as the bot's account sees it, or a bare 403 or 404 that concerns this address alone."""
+        if not self._username:
+            return self._get(url)
         was_logged_in = self._account is not None
         self.log_in()
         page = self._get(url)

@@ -346,7 +346,8 @@ class Smf(StandIn):
         rows = "".join(
             f'<div><p class="icons"><span class="{"lock" * topic.is_locked}"></span></p>'
             f'<a class="new_posts" href="index.php?topic={topic.id}.msg99999#new">New</a>'
-            f'<span id="msg_{topic.posts[0].id}"><a href="index.php?topic={topic.id}.0">{escape(topic.title)}</a></span>'
+            f'<span id="msg_{topic.posts[0].id}">'
+            f'<a href="index.php?topic={topic.id}.0">{escape(topic.title)}</a></span>'
             f'<p class="lastpost"><a href="index.php?topic={topic.id}.'
             f'{f"msg{topic.last_post_id}" if topic.posts[1:] else 0}#new">Today</a></p></div>'
             for topic in topics

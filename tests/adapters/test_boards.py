@@ -85,7 +85,7 @@ def test_a_middle_page_that_lacks_posts_is_not_taken_for_deletions(board):
     links = '<a href="/t12p2-">2</a><a href="/t12p4-">3</a>'
     pages = {"t12-": (1, 2), "p2-": (3,), "p4-": (5,)}
     forum, _ = board("forumactif", {end: links + posts("forumactif", *numbers) for end, numbers in pages.items()})
-    with pytest.raises(Unavailable, match="1 of its 2 posts") as error:
+    with pytest.raises(Unavailable, match="stops short, after post 3") as error:
         read(forum)
     assert error.value.reason is Reason.INCOMPLETE
 

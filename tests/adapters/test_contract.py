@@ -1,11 +1,14 @@
 """What the daemon may count on, whatever the engine."""
 
+from contextlib import closing
+
 import pytest
 
+from adapters.client import HtmlForum
 from adapters.detect import detect
 from adapters.echo import JOINER, defuse
 from adapters.forum import Account, NeedsPerson, Reason, SectionSummary, Sent, Unreadable
-from adapters.profile import ENGINES
+from adapters.profile import ENGINES, load_profile
 from adapters.tree import Kind, Node, echo, own_text, text, wrap
 from tests.adapters.sites import BOT, running
 
@@ -251,3 +254,9 @@ def test_a_post_is_located_until_it_is_deleted(site, forum):
     assert forum.locate(posts[-1]) == topic
     site.delete("MJ", topic, posts[-1])
     assert forum.locate(posts[-1]) is None
+
+
+def test_a_guest_finds_a_member_with_no_password(site):
+    site.fill(1)
+    with closing(HtmlForum(site.url, load_profile(site.engine), "", "", site.clock.manners())) as guest:
+        assert guest.find_member("MJ") == Account("MJ", site.ids["MJ"])

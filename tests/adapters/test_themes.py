@@ -23,8 +23,8 @@ CUSTOM = {
     '<div class="firma">Devise de {plain}</div></div></div>',
     "a field named message": '<div class="post--{id}"><div class="profil">{name}<div class="nb-messages">42</div></div>'
     '<div class="recit">{body}</div></div>',
-    "a link on the avatar alone": '<div class="bloc" id="p{id}"><div class="avatar"><a href="/u{member}"><img></a></div>'
-    '<span class="pseudo">{plain}</span><div class="texte">{body}</div></div>',
+    "a link on the avatar alone": '<div class="bloc" id="p{id}"><div class="avatar"><a href="/u{member}"><img></a>'
+    '</div><span class="pseudo">{plain}</span><div class="texte">{body}</div></div>',
 }
 POSTS = [(1, "Jo", 2, "Il frappe.\n!attaque Orc"), (2, "Aude", 5, "Elle pare."), (4, "Jo", 2, "Encore\nun coup")]
 
@@ -62,7 +62,8 @@ def test_a_theme_that_fits_needs_nothing(theme):
 
 
 def test_the_bots_own_words_settle_which_part_is_the_text():
-    post = '<div class="post--{0}"><a href="/u{0}">Jo{0}</a><div class="content">Fiche numéro {0}</div><p class="k">{1}</p></div>'
+    post = '<div class="post--{0}"><a href="/u{0}">Jo{0}</a><div class="content">Fiche numéro {0}</div>'
+    post += '<p class="k">{1}</p></div>'
     page = page_of(post.format(1, "Bonjour") + post.format(2, "Essai 4f2a"))
     assert [post[3] for post in summarise(fitted(page, learn(page, "4f2a")))] == ["Bonjour", "Essai 4f2a"]
 
@@ -76,7 +77,8 @@ def test_a_box_that_every_member_uses_is_not_taken_for_the_body():
     ]
 
 
-ROW = '<tr><td><b><a href="/t{0}-a">Sujet {0}</a></b></td><td><a href="/u3">Jo</a> 10:15 <a href="/t{0}-a#{1}">»</a></td></tr>'
+ROW = '<tr><td><b><a href="/t{0}-a">Sujet {0}</a></b></td>'
+ROW += '<td><a href="/u3">Jo</a> 10:15 <a href="/t{0}-a#{1}">»</a></td></tr>'
 AROUND = (
     '<ul><li><a href="/t90-regles">Règles</a></li><li><a href="/t91-contexte">Contexte</a></li>'
     '<li><a href="/t92-faq">FAQ</a></li></ul><a href="/post?f=1&mode=newtopic">Nouveau</a>'

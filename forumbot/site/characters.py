@@ -10,7 +10,7 @@ from forumbot.languages import Language
 from forumbot.ledger.chain import hashed
 from forumbot.ledger.journal import Entry
 from forumbot.messages import fighters
-from forumbot.messages.phrasing import Voice
+from forumbot.messages.phrasing import Voice, figure
 from forumbot.messages.styles import bracketed, joined, span
 from forumbot.model.events import Card, Closed, Notice, Roster, SheetChanged
 from forumbot.model.sheet import SavedSheet
@@ -47,8 +47,9 @@ class ShownSheet:
     def rows(self, language: Language) -> Iterator[tuple[Node, Node]]:
         voice, fighter = Voice(language, self.system), self.card.fighter
         for key, gauge in fighter.gauges.items():
-            yield voice.word(key), fighters.health(voice, gauge, is_secret=self.card.is_secret)
-        yield from ((voice.word(key), span(str(value))) for key, value in fighter.traits.items())
+            yield voice.word(key), fighters.health_in_brief(voice, gauge, is_secret=self.card.is_secret)
+        maximums = {trait.name for trait in self.system.traits if trait.gauge in fighter.gauges}
+        yield from ((voice.word(key), span(figure(one))) for key, one in fighter.traits.items() if key not in maximums)
 
     def belongings(self, language: Language) -> Node | None:
         voice, fighter = Voice(language, self.system), self.card.fighter

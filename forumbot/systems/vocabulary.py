@@ -8,6 +8,7 @@ from forumbot.languages import ActionWords, HelpWords, Language, ParameterWords,
 from forumbot.systems import keywords
 from forumbot.systems.explaining import Explainer
 from forumbot.systems.wording import Wording
+from rules.common import ESCAPING
 from rules.custom import fighters, turns
 from rules.custom.definition import Definition, Field, Move
 from rules.custom.formula import Number
@@ -106,6 +107,7 @@ class _Builder:
 
     def _pairings(self) -> Iterator[tuple[str, str]]:
         shapes = self._said["pairings"]
+        yield ESCAPING, shapes["escaping"]
         for key, move in self._definition.moves.items():
             shape = shapes["attack" if self._is_attack(move) else "hostile" if move.is_hostile else "friendly"]
             yield key, shape.replace("NAME", self._shown(move.name))

@@ -54,7 +54,7 @@ class Exchange:
 
     def strike(self, evaluator: Evaluator, is_harmless: bool = False, *, is_riposte: bool = False) -> Outcome:
         actor, target = evaluator.actor, evaluator.target
-        succeeds, consequences = self._result(evaluator)
+        succeeds, consequences = self._result(evaluator, is_told=not is_harmless)
         if not is_harmless:
             self._apply(evaluator, consequences)
             if "riposte" in consequences.flags and not (is_riposte or actor.out or target.out or actor is target):
@@ -70,7 +70,7 @@ class Exchange:
         has_resisted = any(name == target.name for _, name in evaluator.rolled) and target is not actor
         return _outcome(evaluator, target, foiled=True) if has_resisted else _outcome(evaluator, None)
 
-    def _result(self, evaluator: Evaluator) -> tuple[bool, Consequences]:
+    def _result(self, evaluator: Evaluator, *, is_told: bool) -> tuple[bool, Consequences]:
         move, view = evaluator.move, View(evaluator.actor, CONDITION)
         assert move
         read: Amount | None = None
@@ -83,12 +83,14 @@ class Exchange:
                 ):
                     continue
             if result.condition is None or evaluator.holds(result.condition, view):
-                self._table.note("result", view.owner.name, band=result.name)
+                if is_told:
+                    self._table.note("result", view.owner.name, band=result.name)
                 own = result.consequences
                 return result.succeeds, own.over(move.consequences) if result.succeeds else own
         if evaluator.holds(move.success, view):
             return True, move.consequences
-        self._table.note("failure", view.owner.name)
+        if is_told:
+            self._table.note("failure", view.owner.name)
         return False, Consequences()
 
     def _apply(self, evaluator: Evaluator, consequences: Consequences) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rules.common import ESCAPING
 from rules.custom import fighters, pending
 from rules.custom.definition import Definition, Move
 from rules.custom.evaluation import Evaluator, View
@@ -71,7 +72,8 @@ def _own_steps(definition: Definition, scene: Scene, actor: Fighter) -> Iterator
         move = definition.moves.get(intention.action)
         if move and (targets := targets_of(scene, actor, move, intention)):
             others = [target.name for target in targets if target is not actor]
-            yield move, Pairing((actor.name, *others), intention.action if others else lone(intention.action), at)
+            kind = ESCAPING if ESCAPING in intention.arguments else intention.action
+            yield move, Pairing((actor.name, *others), kind if others else lone(intention.action), at)
 
 
 def is_guard(definition: Definition, scene: Scene, move: Move) -> bool:

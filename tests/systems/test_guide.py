@@ -41,8 +41,8 @@ def test_the_check_says_what_the_guide_shows(folder):
     assert set(rules.splitlines()) <= set(run(check).output.splitlines())
     file = folder / "lames.toml"
     file.write_text(file.read_text("utf-8").replace("5 + Force", "5 + Forse"), "utf-8")
-    assert run(check).exit_code == 1
-    assert mistake in run(check).output
+    result = run(check)
+    assert (result.exit_code, mistake in result.output) == (1, True)
 
 
 @pytest.mark.parametrize(("dice", "posts"), threads(GUIDE))

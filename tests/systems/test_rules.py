@@ -95,6 +95,13 @@ def test_an_option_may_come_first_last_or_alone(typed, action):
     assert (game.poll.read[-1].get("action") or game.poll.read[0]["action"], game[B].left("Souffle")) == (action, 1)
 
 
+@pytest.mark.parametrize(("face", "said"), [(1, "Éloïse tente d’échapper à Marc"), (6, "Éloïse prend la fuite")])
+def test_a_flight_takes_the_attacks_roll_and_wounds_nobody(face, said):
+    game = fight(f'{BLOW}jet = "1d6"\nréussite = "jet > 3"', dice=([1], [face]))
+    assert said in play(game, "attaque", "fuit")
+    assert (game.health(A), game[B].out) == (100, face == 6)
+
+
 def test_a_riposte_brings_no_other():
     game = fight(f'{BLOW}riposte = "oui"')
     play(game, "attaque")

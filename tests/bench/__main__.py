@@ -1,10 +1,11 @@
 """`make bench`, or `python -m tests.bench NAME...`. docs/performance.md has the method and the current figures."""
 
 import sys
+from time import perf_counter
 
 from rich.console import Console
 
-from tests.bench import history, polling, reading, texts, waits
+from tests.bench import history, polling, reading, texts, waits, wording
 
 BENCHMARKS = {
     "idle": polling.idle,
@@ -15,6 +16,8 @@ BENCHMARKS = {
     "ledger": history.large_ledger,
     "dice": reading.dice,
     "memory": polling.memory,
+    "answer": polling.answer,
+    "wording": wording.per_round,
     "waits": waits.three_against_three,
 }
 
@@ -24,9 +27,11 @@ def main(names):
         sys.exit(f"Unknown benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}.")
     console = Console(highlight=False, soft_wrap=True)
     for name in names or BENCHMARKS:
+        start = perf_counter()
         for figure in BENCHMARKS[name]():
             verdict = {True: "[green]met[/]", False: "[red]MISSED[/]", None: ""}[figure.is_met]
             console.print(f"[bold]{figure.what}[/]: {figure.measured} | baseline: {figure.baseline} {verdict}")
+        console.print(f"[dim]`{name}` took {perf_counter() - start:.0f} s[/]")
 
 
 if __name__ == "__main__":

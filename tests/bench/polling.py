@@ -2,14 +2,16 @@
 
 import subprocess
 import sys
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
+from forumbot.daemon.pace import DAY, Pace
 from tests.bench.measuring import Figure, cpu
 from tests.daemon.arena import arena_with, opening
 
 FIGHTS, SECTIONS = 1000, 20
 POLLS = 10_000
+ANSWER_SECONDS = 15
 MEMORY_MB, DRIFT_MB = 120, 2
 
 
@@ -61,3 +63,47 @@ def memory():
     measured = f"{warm:.1f} MB at poll 2,000, {last:.1f} MB at poll 10,000, {max(sizes):.1f} MB at most"
     is_met = max(sizes) < MEMORY_MB and last - warm < DRIFT_MB
     yield Figure("Memory with 1,000 fights", measured, f"{empty:.1f} MB with none", is_met)
+
+
+def answer():
+    """The daemon's own loop, on a clock that moves by what it asks to wait. A real forum adds its response times."""
+    sooner, plain = (_answer_delays(pace) for pace in (Pace(), Pace(glances_last=0)))
+    measured = f"{mean(sooner):.0f} s on average, {max(sooner):.0f} s at most"
+    baseline = f"{mean(plain):.0f} s and {max(plain):.0f} s at the next poll"
+    yield Figure("From an answer to the bot's reply", measured, baseline, max(sooner) <= ANSWER_SECONDS)
+    sooner, plain = (_idle_day(pace) for pace in (Pace(), Pace(glances_last=0)))
+    yield Figure(
+        "An idle day, with a question open", f"{sooner} requests", f"{plain} without looking sooner", sooner <= plain
+    )
+
+
+def _answer_delays(pace):
+    with arena_with() as arena:
+        arena.start(pace=pace)
+        delays = []
+        for thinking in range(7, 290, 41):
+            topic, asked_at = _ask(arena)
+            answered_at = asked_at + thinking
+            arena.run(answered_at - arena.now)
+            arena.say(topic, "Marc", "Voyou")
+            delays.append(arena.now - answered_at)
+            arena.run(0.001)
+            assert "Marc" not in arena.ledger.fights.latest(topic).awaited
+        return delays
+
+
+def _idle_day(pace):
+    with arena_with() as arena:
+        arena.start(pace=pace)
+        _ask(arena)
+        arena.poll(after=DAY)
+        return len(arena.run(DAY))
+
+
+def _ask(arena):
+    topic = arena.fight()
+    arena.say(topic, "Marc", "!action attaque")
+    while not arena.ledger.fights.latest(topic).questions:
+        asked_at = arena.now
+        arena.run(0.001)
+    return topic, asked_at

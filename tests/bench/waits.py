@@ -1,27 +1,16 @@
-"""How many times a round of three against three stops for people, how many posts it takes, and how long."""
+"""How many times a round of three against three stops for people, and how many posts it takes."""
 
-import re
-
-from adapters import bbcode, markup
-from adapters.tree import own_text
 from tests.bench.measuring import Figure
 from tests.thread import Game
 
 PAIRS = {"Guillaume": "Roche", "Marc": "Sergent", "Éloïse": "Recrue"}
 SHEET = "Force 2, Bagarre 2, Initiative 5, Santé 50"
 BY_HAND = "12 to 18 posts in sequence by hand"
-WRITTEN = "{} post(s), {} lines, {} words"
 PACES = {
     "fast pace": ("rapide", ""),
     "strict pace": ("strict", ""),
     "strict pace, rolls asked for ahead": ("strict", "\n[HRP]je lance[/HRP]"),
     "turn by turn": ("alterné", ""),
-}
-# The bot's posts, lines and words, as `_round` measures them on the code of 0.1.0.
-FIRST_RELEASE = {
-    "fast pace": (1, 34, 215),
-    "strict pace": (7, 53, 341),
-    "strict pace, rolls asked for ahead": (4, 41, 249),
 }
 
 
@@ -31,14 +20,6 @@ def three_against_three():
         measured = f"{waits} wait(s), {posts} members' posts, {len(replies)} of the bot"
         is_met = waits == len(replies) == 1 if pace == "rapide" else None
         yield Figure(f"Three against three, {what}", measured, BY_HAND, is_met)
-        before = f"{WRITTEN.format(*FIRST_RELEASE[what])} in 0.1.0" if what in FIRST_RELEASE else "none in 0.1.0"
-        yield Figure(f"The bot's writing in that round, {what}", WRITTEN.format(*_size(replies)), before)
-
-
-def _size(replies):
-    """As phpBB shows them, which folds nothing."""
-    text = "\n".join(own_text(bbcode.parse(markup.render(reply, "phpbb"))) for reply in replies)
-    return len(replies), sum(bool(line.strip()) for line in text.splitlines()), len(re.findall(r"\w[\w’/-]*", text))
 
 
 def _round(pace, request):

@@ -37,7 +37,7 @@ class Arena:
         self.daemon = self.forum = None
         stack.callback(lambda: self.daemon and self.daemon.close())
 
-    def start(self, password=PASSWORD, profile=None, **watch):
+    def start(self, password=PASSWORD, profile=None, pace=None, **watch):
         """A new daemon on the same ledger, as after a restart. It polls once."""
         if self.daemon:
             self.daemon.close()
@@ -48,7 +48,9 @@ class Arena:
         }
         manners = Manners(spacing=0, clock=lambda: self.now)
         self.forum = HtmlForum(self.url, load_profile("forumactif", profile or {}), BOT, password, manners)
-        self.daemon = Daemon(Config.model_validate(settings), self.ledger, self.forum, clock=lambda: self.now)
+        self.daemon = Daemon(
+            Config.model_validate(settings), self.ledger, self.forum, clock=lambda: self.now, pace=pace
+        )
         return self.poll()
 
     def poll(self, after=1, times=1):
@@ -56,6 +58,13 @@ class Arena:
             self.now += after
             report = self.daemon.poll()
         return report
+
+    def run(self, seconds):
+        """As the daemon's loop does. It gives the requests."""
+        before, end = len(self.faults.log), self.now + seconds
+        while self.now < end:
+            self.now += self.daemon.step()
+        return [logged.path for logged in self.faults.log[before:]]
 
     def requests(self, **poll):
         """Those of one more poll."""

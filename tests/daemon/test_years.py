@@ -82,24 +82,16 @@ def test_under_flood_control_a_fight_is_answered_first():
         assert len(arena.bot_posts(topic)) == 2
 
 
-def run(arena, seconds):
-    """As the loop does. It gives the requests."""
-    before, end = len(arena.faults.log), arena.now + seconds
-    while arena.now < end:
-        arena.now += arena.daemon.step()
-    return [logged.path for logged in arena.faults.log[before:]]
-
-
 def test_an_answer_is_looked_for_sooner_and_only_for_a_while(arena):
     topic = arena.fight()
     arena.say(topic, "Marc", QUESTION)
     assert arena.daemon.step() == 10
-    paths = run(arena, 4 * MINUTE)
+    paths = arena.run(4 * MINUTE)
     assert (paths.count("/f1-"), sum(path.startswith("/t") for path in paths) >= 20) == (4, True)
     arena.say(topic, "Marc", "Voyou")
-    run(arena, 1)
+    arena.run(1)
     assert "Marc" not in arena.ledger.fights.latest(topic).awaited
     other = arena.fight()
     arena.say(other, "Marc", QUESTION)
-    run(arena, 8 * MINUTE)
+    arena.run(8 * MINUTE)
     assert arena.daemon.step() == MINUTE

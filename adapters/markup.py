@@ -61,7 +61,7 @@ class _Writer:
             title = self._escape(defuse(node.label), within)
             if [child.kind for child in node.children] == [Kind.SMALL] and "spoiler" not in self._dialect.spoiler:
                 # Small print that cannot be folded runs on, so that it takes as little room as it can.
-                return _LINE + content.replace("\n", " ") + _LINE
+                return _LINE + content.replace("\n", " ")
             return _fill(self._dialect.spoiler, content.strip(_EDGES), title or "Spoiler")
         if node.takes_own_line:
             return _LINE + content + _LINE

@@ -16,7 +16,7 @@ _SIGNS = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ ", ",": ", "}
 def rolled(voice: Voice, result: Rolled) -> Node:
     """`1d10 [7] + 3 Force + 1 écart de Bagarre = 11`, then what it had to reach."""
     check, roll = result.check, result.roll
-    parts = [faces(voice, roll), *(_term(voice, term) for term in check.terms)]
+    parts = [faces(voice, roll), *(_term(voice, term) for term in _worth_telling(voice, check.terms))]
     if _is_pool(roll.dice):
         parts += [text(" = "), bold(voice.say("rolls.hits", count=roll.total))]
     elif check.terms or not (_is_named(roll.dice) or (roll.faces == (roll.total,) and not roll.dice.steps)):
@@ -54,7 +54,11 @@ def formula(voice: Voice, check: Check) -> Node:
 
 def due(voice: Voice, check: Check) -> Node:
     """The formula, then where its bonus, its target or the size of its pool comes from."""
-    parts = [spelled(voice, terms) for terms in (check.terms, check.basis) if any(term.key for term in terms)]
+    parts = [
+        spelled(voice, terms)
+        for terms in (_worth_telling(voice, check.terms), check.basis)
+        if any(term.key for term in terms)
+    ]
     return span(formula(voice, check), span(" ", muted("(", joined(parts, " · "), ")")) if parts else "")
 
 
@@ -64,6 +68,11 @@ def spelled(voice: Voice, terms: Sequence[Term]) -> Node:
 
 def summed(voice: Voice, terms: Sequence[Term]) -> Node:
     return span(spelled(voice, terms), f" = {figure(total(terms))}" if len(terms) > 1 else "")
+
+
+def _worth_telling(voice: Voice, terms: Sequence[Term]) -> list[Term]:
+    """A trait at 0 is shown, since it may be missing from the sheet by mistake."""
+    return [term for term in terms if term.value or term.key not in voice.words.terms]
 
 
 def _term(voice: Voice, term: Term, *, is_first: bool = False) -> Node:

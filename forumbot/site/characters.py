@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby, islice, takewhile
 
 from adapters.tree import Node
@@ -70,6 +71,7 @@ class Change:
     moment: timeline.Moment
 
 
+@lru_cache(maxsize=4096)
 def page_of(name: str) -> str:
     """Its hash tells apart names that are spelled alike, or that an address cannot spell."""
     return "-".join(["character", *re.findall(r"[a-z0-9]+", fold(name))[:4], hashed(fold(name))[:6]])

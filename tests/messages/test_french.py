@@ -6,9 +6,12 @@ import pytest
 
 from adapters.tree import own_text
 from forumbot.languages import load, system_words
-from forumbot.messages import fighters
+from forumbot.messages import answers, fighters, sums
 from forumbot.messages.phrasing import Voice
+from forumbot.model.events import Notice
 from forumbot.systems import BUILT_IN
+from rules.dice import parse
+from rules.table import Check, Term
 from tests.messages.test_catalogues import sentences
 from tests.thread import Game, duel
 
@@ -98,3 +101,11 @@ def test_no_french_sentence_names_an_english_command():
     catalogues = [load("fr", "messages"), *(system_words("fr", system).model_dump() for system in BUILT_IN)]
     named = {word for one in catalogues for _, text in sentences(one) for word in re.findall(r"`!(\w+)", text)}
     assert named <= french
+
+
+def test_a_roll_that_keeps_one_die_is_asked_for_in_words():
+    check = Check("Marc", "melee", parse("2d10kh1"), (Term(3, "Force"), Term(0, "reach")))
+    asked = own_text(sums.due(VOICE, check)).replace("\u00a0", " ")
+    assert asked == "2d10+3 (le meilleur dé compte) (3 Force)"
+    wrong = Notice("forum_dice_do_not_fit", ("Marc",), {"dice": "2d10kh1"})
+    assert "2d10 (le meilleur dé compte)" in own_text(answers.notice(VOICE, wrong))

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from forumbot.clerk import Clerk
 from forumbot.cli import main
 from forumbot.demo import stage
 from forumbot.errors import UserError
 from forumbot.languages import LANGUAGES, load
 from forumbot.messages import styles
+from forumbot.offline.replay import BOT, ScriptedDealer
 from forumbot.settings import texts
 from tests.messages.battles import declarations, opening
 from tests.thread import Game
@@ -31,7 +33,7 @@ def written(tmp_path):
 def test_the_guides_example_changes_the_posts(written):
     game = Game()
     own = texts.read(written(re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]), "fr")
-    game.thread.clerk.house = replace(game.thread.clerk.house, texts=own)
+    game.thread.clerk = Clerk(game.thread.ledger, replace(game.thread.clerk.house, texts=own), ScriptedDealer({}), BOT)
     assert "le tour 1 vous attend" in game.post("MJ", opening("ethificat"))
     reply = game.backlog(*declarations(game.fight))
     assert "Assaut n° 1 · Corvin touche (14 à 7) : Guillaume perd 7 PV (7/14)." in reply

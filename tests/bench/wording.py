@@ -61,8 +61,8 @@ def _next_post(fight, pairs):
     if fight.wait.reason == "narration":
         return author, "Le coup porte, et tout le quai l'entend."
     if name in pairs:
-        return author, f"{name} frappe {pairs[name]} pour en finir."
-    return GM, "\n\n".join(f"{npc} frappe {pc}." for pc, npc in pairs.items() if npc in fight.awaited)
+        return author, f"{name} tente de frapper {pairs[name]} pour en finir."
+    return GM, "\n\n".join(f"{npc} tente de frapper {pc}." for pc, npc in pairs.items() if npc in fight.awaited)
 
 
 def _folded(node):

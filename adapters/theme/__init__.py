@@ -59,6 +59,16 @@ def fitted(page: Page, overrides: Overrides) -> Page:
     return Page(page.document, override(page.profile, overrides)) if overrides else page
 
 
+def readable(page: Page) -> Page:
+    """For a saved page, where no earlier check could learn the theme. A profile that reads it is left alone."""
+    if _reads_well(page, ""):
+        return page
+    try:
+        return fitted(page, learn(page))
+    except Unreadable:
+        return page
+
+
 def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
     topic: dict[str, object] = {key: value for key, value in keys.items() if value or getattr(page.profile.topic, key)}
     page = mend(fitted(page, {"topic": topic} if topic else {}))

@@ -12,7 +12,7 @@ from forumbot.cli._options import config_option, speaking
 from forumbot.daemon.diagnosis import diagnose
 from forumbot.daemon.problems import printable
 from forumbot.messages.operator import plain
-from forumbot.settings import config
+from forumbot.settings import config, editing, files
 from forumbot.settings.config import Config
 from forumbot.settings.naming import Directory
 
@@ -24,11 +24,13 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 @config_option
 @click.option("--post", "topic", metavar="TOPIC", help="Also send one test post there (title, address or number).")
 def command(config_path: Path, topic: str | None) -> None:
-    """Check the login, the sections, the reading of a topic and the reply form."""
+    """Check the login, the sections, the reading of a topic and the reply form. It saves what a theme needs."""
     settings = config.load(config_path)
     language, has_failed = settings.language, False
     with speaking(language):
         for finding in diagnose(settings, _number_of(topic, settings) if topic else None, time.sleep):
+            if changes := editing.profile_changes(finding.profile):
+                editing.write(config_path, editing.edited(files.read_text(config_path), changes), config.load)
             verdict = click.style(f"{plain(language, f'verdicts.{finding.verdict}'):<9}", fg=_COLOURS[finding.verdict])
             subject, detail = finding.subject.plain(language), finding.detail.plain(language)
             click.echo(f"{verdict} {subject}{plain(language, 'verdicts.colon')} {printable(detail)}")

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import click
 
+from adapters.client import HtmlForum
 from adapters.detect import Detection, detect
+from adapters.forum import Forum
 from adapters.manners import Manners
 from forumbot.cli._options import config_option, speaking
 from forumbot.daemon.problems import printable
@@ -41,6 +43,8 @@ def command(
             raise Mistake("init.exists", path=str(config_path))
         found = detect(url, Manners())
         talk.say("found", engine=found.engine, theme=found.theme, url=found.url)
+        if found.profile or found.is_readable is False:
+            talk.say("theme_learnt" if found.profile else "theme_unknown")
 
         @cache
         def settings() -> ForumSettings:
@@ -48,19 +52,30 @@ def command(
             name = (account or "").strip() or talk.ask("account", "--account")
             talk.offer_to_keep_password(password_file)
             file = password_file if password_file.exists() else None
-            return ForumSettings(url=found.url, engine=found.engine, account=name, password_file=file)
+            return ForumSettings(
+                url=found.url, engine=found.engine, account=name, password_file=file, profile=found.profile
+            )
 
-        forum = cache(lambda: stack.enter_context(closing(settings().connect())))
+        @cache
+        def forum() -> Forum:
+            """With no password yet, names are looked for as a guest."""
+            has_password = settings().password_file or os.environ.get(config.PASSWORD_VARIABLE)
+            opened = (
+                settings().connect() if has_password else HtmlForum(found.url, settings().layout, "", "", Manners())
+            )
+            return stack.enter_context(closing(opened))
+
         layout = ForumSettings(url=found.url, engine=found.engine, relay=True).layout
         directory = Directory(layout, forum, sections={one.id: one.title for one in found.sections})
         watch = _watched(talk, found, directory, sections)
-        changes = {
+        changes: dict[str, object] = {
             "forum.url": found.url,
             "forum.engine": found.engine,
             "forum.account": settings().account,
             "forum.password_file": PASSWORD_FILE if settings().password_file else None,
             "gms": Named(dict(map(directory.member, gms)) or talk.ask_several("gms", "--gm", directory.member)),
         }
+        changes |= editing.profile_changes(found.profile)
         editing.write(config_path, editing.edited(starter(language), changes | watch), config.load)
     talk.say("wrote", path=str(config_path))
     if not password_file.exists() and not os.environ.get(config.PASSWORD_VARIABLE):

@@ -3,16 +3,30 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from adapters.forum import Account, Bookmark, Forum, ForumError, NeedsPerson, Post, Receipt, Sent, TopicSummary
+from adapters.forum import (
+    Account,
+    Bookmark,
+    Forum,
+    ForumError,
+    NeedsPerson,
+    Overrides,
+    Post,
+    Reason,
+    Receipt,
+    Sent,
+    TopicSummary,
+    TopicView,
+    Unreadable,
+)
 from adapters.tree import own_text, text
 from forumbot.errors import UserError
 from forumbot.languages import load
 from forumbot.ledger import Ledger
-from forumbot.messages import operator
+from forumbot.messages import operator, references
 from forumbot.messages.operator import Explained, Mistake, Sentence
 from forumbot.messages.phrasing import Value
 from forumbot.messages.styles import bold, lines
@@ -33,12 +47,15 @@ class Finding:
     detail: Explained
     posts: tuple[Post, ...] = ()  # a topic's last, as the bot reads them
     topics: tuple[TopicSummary, ...] = ()  # a section's that are open
+    profile: Overrides = field(default_factory=dict)  # selectors that were worked out, for the caller to save
 
 
 class Checkup:
     def __init__(self, config: Config, forum: Forum, sleep: Callable[[float], None]) -> None:
         self._config, self._forum, self._sleep = config, forum, sleep
         self._bot = Account("")
+        self._learnt: Overrides = {}
+        self._misfits: set[int] = set()
 
     def run(self, post_in: int | None) -> Iterator[Finding]:
         """It ends at the first thing that needs a person, since trying again could lock the account."""
@@ -62,9 +79,31 @@ class Checkup:
     def _try_topic(self, topic: int, *, posts: bool) -> Iterator[Finding]:
         steps = [("topic", self._read), ("form", self._open_form)]
         for subject, step in [*steps, ("post", self._post)] if posts else steps:
-            yield (finding := _tried(subject, partial(step, topic), number=topic))
+            finding = _tried(subject, partial(step, topic), number=topic)
+            if subject == "topic" and posts and topic in self._misfits:
+                continue  # the test post may teach what the page alone did not
+            if self._learnt and finding.verdict != "failed":
+                yield replace(_found("theme", "theme_learnt"), profile=self._learnt)
+                self._learnt = {}
+            yield finding
             if finding.verdict == "failed":
                 return
+
+    def _learn(self, topic: int, own_words: str = "") -> None:
+        try:
+            for table, keys in self._forum.learn_theme(topic, own_words).items():
+                self._learnt.setdefault(table, {}).update(keys)
+        except Unreadable as error:
+            if error.reason is not Reason.LAYOUT or topic in self._misfits:
+                raise
+
+    def _read_last_page(self, topic: int) -> TopicView:
+        try:
+            return self._forum.read_last_page(topic)
+        except Unreadable as error:
+            if error.reason is Reason.LAYOUT:
+                self._misfits.add(topic)
+            raise
 
     def _log_in(self) -> Finding:
         self._bot = bot = self._forum.log_in()
@@ -79,7 +118,8 @@ class Checkup:
         return replace(_ok("listed", count=len(topics)), topics=tuple(one for one in topics if not one.is_locked))
 
     def _read(self, topic: int) -> Finding:
-        view = self._forum.read_last_page(topic)
+        self._learn(topic)
+        view = self._read_last_page(topic)
         posts = [one.post for one in view.sightings if one.post]
         authors = dict.fromkeys(post.author for post in posts)
         if all(author.id is None for author in authors):
@@ -92,10 +132,12 @@ class Checkup:
         return _refused(refusal) if refusal and refusal.outcome is not Sent.TOO_SOON else _ok("may_reply")
 
     def _post(self, topic: int) -> Finding:
-        """It carries no reference, which the daemon would take for the sign of a restored backup."""
+        """Its reference is no valid one, which the daemon would take for the sign of a restored backup."""
         words, code = load(self._config.language, "daemon")["doctor"], secrets.token_hex(4)
-        markup = self._forum.render(lines([text(words["test_post"].format(code=code)), bold(words["sample"])]))
-        since = self._forum.read_last_page(topic).sightings[-1].bookmark
+        markup = self._forum.render(
+            lines([text(words["test_post"].format(code=code)), bold(words["sample"]), text(self._foot)])
+        )
+        since = None if topic in self._misfits else self._forum.read_last_page(topic).sightings[-1].bookmark
         receipt = self._forum.reply(topic, markup)
         if receipt.outcome is Sent.TOO_SOON and (receipt.retry_after or 0) <= LONGEST_FLOOD_WAIT:
             self._sleep((receipt.retry_after or SECONDS_BETWEEN_LOOKS) + 1)
@@ -104,10 +146,19 @@ class Checkup:
             return _refused(receipt)
         return self._read_back(topic, since, code, words["sample"])
 
-    def _read_back(self, topic: int, since: Bookmark, code: str, sample: str) -> Finding:
+    @property
+    def _foot(self) -> str:
+        """All that the bot must find again in its own posts, and that a word censor could erase."""
+        labels = load(self._config.language, "audit")["foot"]
+        return " ".join([*labels.values(), references.SPECIMEN, "0123456789abcdef"])
+
+    def _read_back(self, topic: int, since: Bookmark | None, code: str, sample: str) -> Finding:
         for look in range(LOOKS):
             self._sleep(SECONDS_BETWEEN_LOOKS if look else 0)
-            posts = [one.post for one in self._forum.read_topic(topic, since, {}).sightings if one.post]
+            if look or since is None:
+                self._learn(topic, code)
+            view = self._forum.read_topic(topic, since, {}) if since else self._forum.read_last_page(topic)
+            posts = [one.post for one in view.sightings if one.post]
             post = next((post for post in posts if code in own_text(post.body)), None)
             if post is None:
                 continue
@@ -117,6 +168,8 @@ class Checkup:
                 raise Mistake("findings.not_own")
             if sample not in own_text(post.body) or "[b]" in own_text(post.body):
                 raise Mistake("findings.garbled", url=post.url)
+            if erased := [word for word in self._foot.split() if word not in own_text(post.body).partition(code)[2]]:
+                raise Mistake("findings.censored", url=post.url, words=", ".join(erased))
             return _ok("read_back", url=post.url)
         raise Mistake("findings.not_shown")
 

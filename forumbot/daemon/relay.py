@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from adapters.client import HtmlForum
@@ -13,6 +13,7 @@ from adapters.forum import Account, Post, TopicView, Unreadable
 from adapters.page import Page
 from adapters.profile import load_profile
 from adapters.saved import SavedPage, read_saved, topic_of
+from adapters.theme import readable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
 from forumbot.daemon import absences, copies, reading, sending, timekeeping
@@ -93,6 +94,8 @@ def _read(config: Config, content: bytes, given: int | None) -> tuple[int, Saved
         return PageRefused(Remark(key, name=name, topic=topic), config.language)
 
     page = Page(parse_document(content), load_profile(config.forum.engine, config.forum.profile))
+    with suppress(Unreadable):  # it is met again below, and reported
+        page = readable(page) if engine_of(page.document) in (None, config.forum.engine) else page
     if not page.post_ids:
         engine = engine_of(page.document)
         raise refusal("no_posts") if engine in (None, config.forum.engine) else refusal("other_engine", engine or "")

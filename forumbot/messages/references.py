@@ -9,6 +9,7 @@ from forumbot.languages import LANGUAGES, Language, load
 PREFIX = "FB-"
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LENGTH = 8
+SPECIMEN = PREFIX + _ALPHABET  # all that a reference is made of, but too long to be one
 _PATTERN = re.compile(rf"\b{PREFIX}[{_ALPHABET}]{{{_LENGTH}}}\b")
 _FIRST_RELEASE = r"(?:HRP|OOC)\W+"  # what it put before the reference, at the top of the post
 

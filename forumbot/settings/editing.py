@@ -45,6 +45,10 @@ def edited(text: str, changes: Mapping[str, object]) -> str:
     return tomlkit.dumps(document)
 
 
+def profile_changes(overrides: Mapping[str, Mapping[str, object]]) -> dict[str, object]:
+    return {f"forum.profile.{table}.{key}": value for table, keys in overrides.items() for key, value in keys.items()}
+
+
 def value_at(text: str, key: str) -> Any:
     return _find(tomlkit.parse(text).unwrap(), key)
 

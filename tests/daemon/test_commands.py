@@ -18,6 +18,7 @@ from forumbot.cli import init, main
 from forumbot.ledger import Ledger
 from forumbot.settings import config
 from tests.daemon.arena import BOT, PASSWORD, opening
+from tests.daemon.test_moderation import rewrite_topic_pages
 
 
 def forumbot(*words, answers=None):
@@ -176,7 +177,8 @@ def test_doctor_posts_only_when_asked_and_the_daemon_ignores_its_post(here):
         (lambda arena: arena.faults.script("queued"), "exempt its account"),
         (lambda arena: change("sections = [1]", "sections = [9]"), "Check its number"),
         (lambda arena: change("gms = [3]", f"gms = [{arena.board.member_named(BOT).id}]"), "an account of its own"),
-        (lambda arena: change("[watch]", 'profile.topic.post = ".none"\n[watch]'), "forumbot inspect"),
+        (lambda arena: rewrite_topic_pages(arena, lambda page: page.replace("FB-", "**-")), "word censor"),
+        (lambda arena: rewrite_topic_pages(arena, lambda page: re.sub(r"(?s)<main.*</main>", "", page)), "this theme"),
     ],
 )
 def test_doctor_says_how_to_mend_each_failure(here, spoil, advice):
@@ -185,6 +187,25 @@ def test_doctor_says_how_to_mend_each_failure(here, spoil, advice):
     spoil(here)
     result = forumbot("doctor", "--post", topic)
     assert (result.exit_code, advice in result.output) == (1, True), result.output
+
+
+def restyled(page):
+    return re.sub(r'class="(post|content|postbody)\b[^"]*"', lambda found: f'class="rp-{found[1][::-1]}"', page)
+
+
+@pytest.mark.parametrize("command", ["init", "doctor"])
+def test_a_custom_theme_is_learnt_and_saved_so_that_a_fight_can_be_played(here, monkeypatch, command):
+    monkeypatch.setattr(init, "Manners", partial(Manners, spacing=0))
+    here.open("Un premier sujet, avec quelques mots.")
+    rewrite_topic_pages(here, restyled)
+    if command == "init":
+        config.DEFAULT_PATH.unlink()
+        forumbot("init", here.url, "--account", BOT, "--gm", "MJ", "--section", "1")
+        change("[forum]", '[forum]\nspacing = 0\npassword_file = "secret"')
+    else:
+        assert "a appris à le lire" in forumbot("doctor").output
+    assert len(here.bot_posts(fight_by_cron(here))) == 1
+    assert "a appris" not in forumbot("doctor").output
 
 
 def change(old, new):

@@ -6,7 +6,9 @@ import time
 
 from forumbot.daemon.diagnosis import Finding, diagnose
 from forumbot.messages.operator import Explained, Sentence
+from forumbot.settings import editing
 from forumbot.settings.config import Config
+from forumbot.site.console.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +23,17 @@ class Checks:
     def is_running(self) -> bool:
         return self._running.locked()
 
-    def start(self, config: Config, post_in: int | None = None) -> None:
+    def start(self, workspace: Workspace, config: Config, post_in: int | None = None) -> None:
         if self._running.acquire(blocking=False):
             self.config, self.findings = config, []
-            threading.Thread(target=self._run, args=(config, post_in), name="checks", daemon=True).start()
+            threading.Thread(target=self._run, args=(workspace, config, post_in), name="checks", daemon=True).start()
 
-    def _run(self, config: Config, post_in: int | None) -> None:
+    def _run(self, workspace: Workspace, config: Config, post_in: int | None) -> None:
         try:
             for finding in diagnose(config, post_in, time.sleep):
+                if changes := editing.profile_changes(finding.profile):
+                    workspace.change(changes, config.language)
+                    self.config = workspace.named()
                 self.findings = [*self.findings, finding]
         except Exception as error:
             log.exception("A check failed; please report this.")

@@ -17,5 +17,5 @@ def show(screen: Screen) -> str:
 
 def run(screen: Screen) -> Response:
     post_in = request.form.get("topic", None, int) if action() == "post" else None
-    screen.services.checks.start(screen.loaded.config, post_in)
+    screen.services.checks.start(screen.services.workspace, screen.loaded.config, post_in)
     return screen.go("checks")

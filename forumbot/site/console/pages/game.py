@@ -33,5 +33,5 @@ def save(screen: Screen) -> Response:
         return screen.go("game", "saved")
     if config.forum.relay:
         return screen.go("relay", "relay_on")
-    screen.services.checks.start(screen.loaded.config)
+    screen.services.checks.start(screen.services.workspace, screen.loaded.config)
     return screen.go("checks")

@@ -9,7 +9,7 @@ from forumbot.messages.phrasing import Voice, echoed, figure
 from forumbot.messages.styles import RED, bold, bracketed, coloured, joined, lines, span
 from forumbot.model.events import Called, Opposed, SheetChanged
 from forumbot.model.sheet import Amended, Edit, Effect, Fact
-from rules.scene import HEALTH, Drift, Figures, Gauge, Weapon
+from rules.scene import HEALTH, Gauge, Weapon
 
 
 def is_news(event: SheetChanged) -> bool:
@@ -63,7 +63,9 @@ def _edit(voice: Voice, edit: Edit, *, is_secret: bool) -> Node:
             return fighters.health(voice, gauge, is_secret=True)
         case "effect", Effect(last, figures):
             key = "sheets.effect" if last is None else "sheets.effect_until"
-            return voice.say(key, effect=name, figures=bracketed(effect_figures(voice, figures)), last=last or 0)
+            return voice.say(
+                key, effect=name, figures=bracketed(fighters.effect_figures(voice, figures)), last=last or 0
+            )
         case "effect", _:
             return voice.say("sheets.effect_lifted", effect=name)
         case "out", None:
@@ -97,16 +99,3 @@ def _fact(voice: Voice, edit: Edit, fact: Fact | None) -> Node:
         case str():
             return echoed(fact)
     return text("0" if edit.aspect == "trait" else "—")
-
-
-def effect_figures(voice: Voice, figures: Figures | None) -> list[Node]:
-    if figures is None:
-        return []
-    shown = [voice.say("sheets.to_rolls", value=one.value, unit=one.unit) for one in figures.modifiers]
-    shown += [_drift(voice, drift) for drift in figures.drifts]
-    return [*shown, *([voice.say("sheets.pending")] if figures.is_pending else [])]
-
-
-def _drift(voice: Voice, drift: Drift) -> Node:
-    amount = str(drift.dice.plus(drift.amount)) if drift.dice else str(drift.amount)
-    return voice.say("sheets.regains" if drift.restores else "sheets.loses", amount=text(amount), gauge=drift.gauge)

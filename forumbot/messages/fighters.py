@@ -23,7 +23,7 @@ from forumbot.messages.styles import (
     spoiler,
 )
 from forumbot.model.events import Card, Roster
-from rules.scene import HEALTH, Fighter, Gauge, Intention, Value
+from rules.scene import HEALTH, Drift, Fighter, Figures, Gauge, Intention, Value
 
 BAR_LENGTH = 10
 MAX_LINES_UNFOLDED = 12
@@ -143,11 +143,26 @@ def _states(voice: Voice, card: Card, *, in_brief: bool) -> list[Node]:
         if key != HEALTH and gauge.maximum and not (in_brief and gauge.left == gauge.maximum)
     ]
     for effect, last in fighter.effects.items():
-        parts.append(voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last))
+        figures = effect_figures(voice, None if in_brief else fighter.figures.get(effect))
+        named = voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last)
+        parts.append(span(named, bracketed(figures)))
     parts += [voice.say("roster.modifier", value=one.value, unit=one.unit) for one in fighter.modifiers]
     if fighter.out and fighter.departure:
         return [*parts, coloured(AMBER, voice.say(f"roster.{fighter.departure}"))]
     return parts + ([coloured(RED, voice.say("roster.out"))] if fighter.out else [])
+
+
+def effect_figures(voice: Voice, figures: Figures | None) -> list[Node]:
+    if figures is None:
+        return []
+    shown = [voice.say("sheets.to_rolls", value=one.value, unit=one.unit) for one in figures.modifiers]
+    shown += [_drift(voice, drift) for drift in figures.drifts]
+    return [*shown, *([voice.say("sheets.pending")] if figures.is_pending else [])]
+
+
+def _drift(voice: Voice, drift: Drift) -> Node:
+    amount = str(drift.dice.plus(drift.amount)) if drift.dice else str(drift.amount)
+    return voice.say("sheets.regains" if drift.restores else "sheets.loses", amount=text(amount), gauge=drift.gauge)
 
 
 def _sheets(voice: Voice, cards: tuple[Card, ...]) -> Node | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from rules.dice.formula import Formula, Name, Operation, Throw, bind, has_throw
 from rules.dice.shapes import FUDGE_FACES, MAX_FACES, Dice, DiceError, Figure, Group, Sign
@@ -10,6 +11,7 @@ from rules.text import fold
 
 MAX_LENGTH = 200
 MAX_NESTING = 10
+MAX_WORDS = 8  # in the name of a trait or a die
 
 _TYPOGRAPHY = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "‑": "-", "＋": "+", "≥": ">=", "≤": "<=", "×": "*", "÷": "/"}
@@ -143,7 +145,7 @@ class _Reader:
 
     def _words(self, find: Callable[[str], str | None]) -> str | None:
         """The longest run of words that means something: `Sang-froid` before `Sang`."""
-        for end in reversed([word.end() for word in _WORD_END.finditer(self._text, self._at)]):
+        for end in reversed([word.end() for word in islice(_WORD_END.finditer(self._text, self._at), MAX_WORDS)]):
             words = self._text[self._at : end]
             if words[0].isalpha() and not re.search(r"[+*/()\[\],;<>=]", words) and (found := find(words)):
                 self._at = end

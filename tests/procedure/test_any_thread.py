@@ -45,6 +45,7 @@ BY_ANYONE = (
     *("[HRP]{n} au dé[/HRP]", "[HRP]j'ai fait {n}[/HRP]", "[HRP]{n} succès[/HRP]", "total", "{other}"),
     *("1", "2", "ok", "non", "Action : je pare", "Action : je cogne {other}", "[HRP]à qui de jouer ?[/HRP]"),
     *("!ordre {action} {other}", "!absent 2j", "!délègue {other}", "!état", "!journal", "!aide", "!fiche {trait} {n}"),
+    *("!fiche", "!dépense 1 or", "!jet 1d20+{trait} ; 4d6dl1", "!jet {trait} contre {other} : {trait}"),
     *("!accepte", "!refuse", "!annule", "!corrige {name} : {action} {other}"),
 )
 BY_GM = (
@@ -57,6 +58,9 @@ BY_GM = (
     "!action Roche : {action} {other}",
     *("!option rythme rapide", "!option rythme strict, dés bot", "!option absents se défendent, délai 24h"),
     "!option rythme alterné",
+    *("!dégâts {name} : {n}d6", "!soin {name} : {n}", "!repos {name}", "!donne {name} : {n} or", "!annule fiche"),
+    *("!effet {name} : poison, -1, 1d4 dégâts par tour", "!demande tous : {trait}", "!demande {name} : avantage"),
+    "!demande {name} : {trait} contre {other} : {trait}",
 )
 BOARD = "Le membre '[b]{name}[/b]' a effectué l'action suivante : [b]Lancer de dés[/b][hr]'Dé' : [b]{n}[/b]"
 

@@ -126,6 +126,12 @@ def test_the_dead_stay_dead():
     assert (game.health("Marc"), game["Marc"].out) == (0, True)
 
 
+def test_a_sheet_shows_what_its_effects_do():
+    game = brawl()
+    game.post("MJ", "!effet Marc : béni +2\n!effet Marc : régénération, 1d4 soins/tour")
+    assert "béni (+2 aux jets) · régénération (regagne 1d4 Santé par tour)" in game.post("Marc", "!fiche")
+
+
 def test_an_alias_lasts():
     game = Game(f"{MARC}!alias Marc : le Rouquin")
     game.post("MJ", f"!combat\n!pj Marc\n{THUG}!dégâts le Rouquin : 1")

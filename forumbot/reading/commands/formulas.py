@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands.lexicon import trait_words
@@ -29,7 +30,7 @@ class Formulas:
         self._usual = context.system.usual_dice
         self._lexicons = trait_words(context.language, context.system), known_traits(context)
         self._suggested = known_traits(context, to_suggest=True)
-        self._glossary = Glossary(self.trait, {**context.system.named_dice, **context.dice})
+        self._glossary = Glossary(cache(self.trait), {**context.system.named_dice, **context.dice})
 
     def trait(self, text: str) -> str | None:
         return self._lexicons[0].get(text) or self._lexicons[1].get(text)

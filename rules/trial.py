@@ -23,6 +23,7 @@ class Trial:
     terms: tuple[Term, ...] = ()  # the parts of the dice's modifier that have a name
     formula: Formula | None = None  # stands for `dice` until its `traits` have values
     target: Formula | None = None  # and this for `difficulty`
+    mistyped: str = ""  # a formula in prose that cannot be rolled
     then: tuple["Trial", ...] = ()  # the rolls that the same request goes on with
 
     @property

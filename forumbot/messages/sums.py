@@ -46,7 +46,7 @@ def formula(voice: Voice, check: Check) -> Node:
     """The roll that is due, as a player would type it, and how it is read."""
     dice = check.formula
     hints = [hint for group in dice.groups for hint in _hints(voice, group)]
-    shown = text(str(replace(dice, groups=tuple(_plain(group) for group in dice.groups))))
+    shown = text(str(replace(dice, groups=tuple(_plain(group) for group in dice.groups))).replace("df", "dF"))
     if _is_named(dice) and not dice.modifier:
         shown = joined((_name(voice, group) for group in dice.groups), " + ")
     return span(bold(shown), bracketed(hints), _aim(voice, replace(check, basis=())))

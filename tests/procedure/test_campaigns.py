@@ -73,6 +73,16 @@ def test_an_old_topic_changes_the_character_as_he_now_is():
     assert "8/10" in elsewhere(game, "Marc", "!fiche")
 
 
+def test_a_post_under_a_fight_that_the_first_release_closed_does_not_bring_its_wounds_back():
+    game = after_a_fight()
+    old = game.fight
+    old.seats["Marc"].condition = None
+    game.thread.ledger.fights.save(old, 0, None)
+    elsewhere(game, "MJ", "!repos Marc")
+    game.post("Badaud", "Quel combat !")
+    assert "10/10" in elsewhere(game, "Marc", "!fiche")
+
+
 def test_a_rehearsal_in_the_staffs_topic_hurts_nobody():
     game = after_a_fight()
     game.post("MJ", f"{KEPT}\n!pj Marc\n!dégâts Marc : 3\n!fin", staff=True)

@@ -125,3 +125,27 @@ def test_a_mistaken_die_is_named_when_the_house_rules_are_loaded(tmp_path, line,
         house_rules.load(path, "fr")
     path.write_text("[dice]\nGain = [0, 5]")
     assert house_rules.load(path, "fr")["dk"].dice == {"Gain": ("0", "5")}
+
+
+@pytest.mark.parametrize(
+    ("hrp", "faces", "told"),
+    [
+        ("1d20+6 pour toucher ; 2d8+5 pour les dégâts", [3, 1, 2], "Marc (pour les dégâts) : 2d8 [1, 2] + 5 = 8"),
+        ("je lance Force + 1d20 + 1", [9], "1d20 [9] + 2 Force + 1 = 12"),
+        ("je lance 2 fois 1d6", [1, 2], "1d6 [2]"),
+        ("je lance 1d6/0", [], "diviser par zéro"),
+        ("je lance 3x1d6 pour voir", [], "se lit de deux façons"),
+        ("je lance 2d6 avec avantage", [], "gardent un dé sur deux"),
+        ("je lance 30#1d6", [], "au plus 20 jets"),
+    ],
+)
+def test_hrp_is_rolled_whole_or_answered(hrp, faces, told):
+    game = brawl(dice={"Marc": faces})
+    assert told in game.post("Marc", f"[HRP]{hrp}[/HRP]")
+    assert [face for roll in game.rolls for face in roll[1:]] == faces
+
+
+def test_a_gm_gives_disadvantage_in_hrp():
+    game = brawl(dice={"Marc": [9, 2]})
+    game.post("MJ", "[HRP]Marc, fais un jet de Force avec désavantage, diff 8[/HRP]")
+    assert "2d10 [9, 2] + 2 Force = 4, pour un seuil de 8" in game.post("Marc", "[HRP]je lance[/HRP]")

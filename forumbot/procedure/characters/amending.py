@@ -19,11 +19,11 @@ from rules.table import Note
 def catch_up(update: Update, names: Sequence[str]) -> None:
     """Counters live on the saved sheet, so two fights never spend one potion. So does all, once a fight is over."""
     for name in names:
-        saved, seat = condition.sheet_of(update, name), update.fight.seats[name]
+        saved = condition.sheet_of(update, name)
         if saved is None or saved.is_secret or update.is_between_fights:
             continue
         update.scene.fighters[name].traits |= sheets.counters(update.system, saved.sheet.traits)
-        if not update.fight.is_running and seat.condition:
+        if not update.fight.is_running:
             condition.follow(update, name, saved)
 
 

@@ -47,7 +47,9 @@ def follow(update: Update, name: str, saved: SavedSheet) -> None:
     """Brings a closed fight's character up to date with what has happened to them since, recovery included."""
     was, recovery = saved.condition, update.house.rules.get(saved.system, HouseRules()).recovery
     days = (update.now - was.since) // DAY if was and recovery else 0
-    if was and (days > 0 or was != update.fight.seats[name].condition):
+    seat = update.fight.seats[name]
+    seat.condition = seat.condition or of(update.system, update.scene.fighters[name])
+    if was and (days > 0 or was != seat.condition):
         take_on(update, name, was, recovery)
         if days > 0 and _may_save(update, saved):
             now = replace(of(update.system, update.scene.fighters[name]), since=was.since + days * DAY)
@@ -81,12 +83,13 @@ def enter(update: Update, name: str) -> None:
         update.sheets.save(replace(saved, condition=replace(of(update.system, fighter), since=update.now)))
 
 
-def save(update: Update) -> None:
+def save(update: Update, *, is_closing: bool = False) -> None:
     """For each character who has left the fight, or has changed since."""
     fight = update.fight
     for name, seat in fight.seats.items():
         fighter = update.scene.fighters[name]
-        if fighter.group:
+        # A fight that was closed before conditions were kept says nothing of the present.
+        if fighter.group or not (fight.is_running or is_closing or seat.condition):
             continue
         is_standing = fight.is_running and not fighter.out
         now = seat.condition if is_standing else of(update.system, fighter)

@@ -37,7 +37,7 @@ def close(update: Update, standing: tuple[str, ...] | None) -> None:
     owed = tuple(fight.narrations) if standing is not None else ()
     update.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
     fight.status, fight.wait, fight.narrations = "closed", None, []
-    condition.save(update)
+    condition.save(update, is_closing=True)
     questions.forget(fight, lambda doubt: doubt.reason != "read_back")
 
 

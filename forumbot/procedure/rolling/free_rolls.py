@@ -7,6 +7,7 @@ from forumbot.errors import Refusal
 from forumbot.model.events import DieCast, Tested
 from forumbot.model.fight import Source
 from forumbot.procedure.update import Update, missing_trait_refused
+from forumbot.reading.commands.rolls import read_trial
 from rules import play
 from rules.dice import DiceError, Roll, with_edge
 from rules.errors import RuleError
@@ -16,6 +17,8 @@ from rules.table import Check, Rolled, Term, nonzero, total
 
 def for_sheet(update: Update, name: str, trial: Trial) -> Trial:
     """With this character's scores in its formulas. `name` is empty for a member with no character."""
+    if trial.mistyped:
+        trial = read_trial(trial.mistyped, update.context())  # refuses it, as `!jet` would
     fighter = update.scene.fighters.get(name)
     gauges = {trait.name: trait.gauge for trait in update.system.traits if trait.gauge}
 

@@ -34,6 +34,12 @@ def read_trial(text: str, context: Context, *, is_demand: bool = False) -> Trial
     return replace(trials[0], then=tuple(trials[1:]))
 
 
+def has_own_advantage(context: Context) -> bool:
+    """Whether the system has a rule of that name, which is then not one die of two."""
+    units = entries(catalogued(context.language, context.system, lambda said: said.modifier_units))
+    return any(words in keyword("advantage") for words, _ in units)
+
+
 def _each_roll(text: str, formulas: Formulas) -> list[str]:
     """`;` and `&` start another roll only between dice: `1d20 ; diff 12` and `Force & Bagarre` are one."""
     first, *rest = _NEXT_ROLL.split(text)
@@ -82,10 +88,9 @@ class _TrialReader:
 
     def _edge(self) -> int:
         """One of each cancels out."""
-        context, formula = self._context, self._trial.formula
-        units = entries(catalogued(context.language, context.system, lambda said: said.modifier_units))
-        is_systems_own = any(words in keyword("advantage") for words, _ in units)
-        if self._edges and is_systems_own and not self._trial.aim and (not formula or self._formulas.is_usual(formula)):
+        formula = self._trial.formula
+        is_systems_roll = not self._trial.aim and (not formula or self._formulas.is_usual(formula))
+        if self._edges and is_systems_roll and has_own_advantage(self._context):
             raise Refusal("own_advantage")
         return ("advantage" in self._edges) - ("disadvantage" in self._edges)
 

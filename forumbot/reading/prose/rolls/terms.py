@@ -19,7 +19,7 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
         purpose = []
     words = [*tokens[:start], *tokens[start + len(purpose) :]]
     reason = " ".join(text[purpose[0].start : purpose[-1].end].split())[:MAX_REASON] if purpose else ""
-    if written := next((token.trial for token in words if token.trial), None):
+    if written := next((token.trial for token in words if token.trial and token.has("dice")), None):
         return _completed(written, words, reason)
     dice = next((token.dice for token in words if token.dice), None)
     traits = [
@@ -37,6 +37,7 @@ def trial_of(tokens: Tokens, text: str, is_hrp: bool) -> Trial:
         0 if dice else bonus,
         holds(words, "speciality"),
         reason,
+        edge=0 if dice and dice.count > 1 else sum(token.trial.edge for token in words if token.trial),
     )
 
 
@@ -49,7 +50,9 @@ def _completed(written: Trial, words: Tokens, reason: str) -> Trial:
         else replace(written, bonus=written.bonus + bonus)
     )
     return replace(
-        trial, difficulty=difficulty_in(words) if trial.difficulty is None else trial.difficulty, reason=reason
+        trial,
+        difficulty=difficulty_in(words) if trial.difficulty is None else trial.difficulty,
+        reason=reason or trial.reason,
     )
 
 

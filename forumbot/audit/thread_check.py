@@ -11,6 +11,7 @@ from adapters.tree import Kind, Node, own_text
 from forumbot.audit import bot_posts, formula
 from forumbot.audit.bot_posts import SEAL_DIGITS
 from forumbot.audit.chain_check import Trace
+from forumbot.clerk import NO_TOPIC
 from forumbot.ledger import Ledger
 from forumbot.ledger.chain import Fields, Head, topic_of
 from forumbot.ledger.outbox import Reply
@@ -38,7 +39,7 @@ def compare(
     for topic, reference, post in ledger.db.execute(query) if ledger else ():
         seen[topic].append((reference, post))
     findings, bot = Findings(), forum.log_in()
-    for topic in progress(sorted({*by_topic, *seen})):
+    for topic in progress(sorted({*by_topic, *seen} - {NO_TOPIC})):
         try:
             view = forum.read_topic(topic, None, {})
         except (Unreadable, Unavailable) as error:

@@ -48,7 +48,7 @@ def command(config_path: Path, once: bool, dry_run: bool, quiet: bool) -> None:
 
 
 def _start(settings: Config, stack: ExitStack) -> tuple[Ledger, Daemon]:
-    settings.forum.password()  # so that a mistake leaves no file behind
+    settings.forum.connect().close()  # so that a mistake leaves no file behind
     settings.npcs(settings.house())
     stack.enter_context(database.sole_writer(settings.database))
     ledger = stack.enter_context(Ledger.open(settings.database))

@@ -11,6 +11,9 @@ from forumbot.languages import Language, load
 from forumbot.messages.phrasing import Value, Voice
 from forumbot.systems import BUILT_IN
 
+# The sentences that do not say enough without the detail, which names the place.
+_VAGUE = ("errors.file", "errors.fault", *(f"forum_errors.{key}" for key in ("elsewhere", "broken_post", "other")))
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
@@ -56,7 +59,8 @@ class Explained:
         if self.detail and language == "en":
             return self.detail
         said = plain(language, "errors.said", said=self.said) if self.said else ""
-        return " ".join(filter(None, [self.sentence.plain(language), said, self.detail and f"({self.detail})"]))
+        detail = self.detail if self.sentence.key in _VAGUE else ""
+        return " ".join(filter(None, [self.sentence.plain(language), said, detail]))
 
 
 def explained(error: UserError | ForumError) -> Explained:

@@ -37,6 +37,8 @@ class Wording:
         return self._voice.names(names)
 
     def title(self, fight: Listed) -> str:
+        if not fight.topic:
+            return self.plain("fights.console")
         title = fight.title or self.plain("fights.untitled", topic=fight.topic)
         if fight.number == 1:
             return title

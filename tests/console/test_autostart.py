@@ -16,7 +16,7 @@ EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 def desktop_command(data):
     entry = RawConfigParser()
     entry.read_string(data.decode())
-    return shlex.split(entry["Desktop Entry"]["Exec"].replace("%%", "%"))
+    return shlex.split(entry["Desktop Entry"]["Exec"].replace("%%", "%").replace("\\\\", "\\"))
 
 
 def batch_command(data):
@@ -38,8 +38,9 @@ def test_each_system_gets_its_own_entry_and_loses_it(home, monkeypatch, system, 
     config.write_bytes(EXAMPLE.read_bytes())
     monkeypatch.chdir(config.parent)
     assert CliRunner().invoke(main, ["autostart", "on"]).exit_code == 0
-    expected = [sys.executable, "-m", "forumbot", "console", "--no-browser", "--config", str(config)]
-    assert command_in((home / place).read_bytes()) == expected
+    python, *words = command_in((home / place).read_bytes())
+    assert Path(python).parent == Path(sys.executable).parent
+    assert words == ["-m", "forumbot", "console", "--no-browser", "--config", str(config)]
     assert (autostart.is_on(config), autostart.is_on(home / "config.toml")) == (True, False)
     assert [CliRunner().invoke(main, ["autostart", "off"]).exit_code for _ in range(2)] == [0, 0]
     assert not (home / place).exists()

@@ -35,7 +35,16 @@ def test_the_home_page_says_who_is_awaited_and_what_each_post_gave(console, aren
     chatter, blow, first = (" ".join(one.text.split()) for one in console.open("posts").soup.select("article"))
     assert "Quelle <belle> soirée. Rien à faire" in chatter
     assert "Intention de Marc : attaque → Voyou" in blow
-    assert "Commande !combat" in first
+    assert "Commande !combat" in first and "refusée" not in first
+
+
+def test_a_command_that_was_refused_is_not_shown_as_done(console, arena):
+    topic = arena.open(opening())
+    arena.say(topic, "Marc", "!fin")
+    arena.say(arena.open("Bonjour."), "Marc", "!combat")
+    console.poll()
+    shown = [one.text for one in console.open("posts").soup.select("article") if "Marc" in one.h3.text]
+    assert ["refus" in one for one in shown] == [True, True]
 
 
 def test_a_refused_password_is_mended_from_its_button(console, arena):

@@ -11,6 +11,7 @@ from forumbot.reading.commands import read_sheet, read_weapon
 from forumbot.reading.context import Context
 from forumbot.site.console.sheet_form import SheetForm
 from forumbot.systems import BUILT_IN
+from tests.console.driver import Shown
 
 MARC = {"name": "Marc", "trait-Force": "3", "trait-Bagarre": "2", "trait-Initiative": "6", "trait-Santé": "10"}
 VOYOU = MARC | {"name": "Voyou", "trait-Bagarre": "0", "trait-Santé": "4"}
@@ -38,12 +39,29 @@ def test_a_sheet_that_is_opened_and_saved_is_the_same(system, language):
 def test_a_sheet_is_saved_for_its_own_system_and_each_change_is_journalled(console):
     fields = MARC | {"account": "Badaud", "other": "Esquive 2", "weapons": "épée, bonus 2\r\n\r\ndague"}
     console.press(console.open("sheet"), SAVE, fields)
+    entries = len(journal(console))
     console.press(console.open("sheet", name="marc"), SAVE, {"trait-Force": "4", "weapons": "épée, bonus 2"})
     with console.ledger() as ledger:
         [saved] = [one for system in BUILT_IN for one in ledger.sheets.all(system.name)]
     assert (saved.sheet.traits["Force"], saved.sheet.traits["Esquive"], saved.sheet.account) == (4, 2, "Badaud")
     assert [weapon.name for weapon in saved.weapons] == ["épée"]
+    assert 0 < entries < len(journal(console))
+    history = console.open("sheets").soup.find("a", string="Historique")["href"]
+    assert "Console" in Shown(console.client.get(f"/fr/{history}")).text
     assert "déjà une fiche" in console.press(console.open("sheet"), SAVE, MARC).text
+
+
+def test_a_form_does_not_undo_what_a_thread_did_to_the_sheet(console, arena):
+    console.press(console.open("sheet"), SAVE, MARC | {"other": "XP 5"})
+    old = console.open("sheet", name="Marc")
+    arena.open("!fiche Marc : XP +10\n!dégâts Marc : 3\n!alias Marc : le borgne")
+    console.poll()
+    assert "a changé" in console.press(old, SAVE).text
+    console.press(console.open("sheet", name="Marc"), SAVE, {"trait-Force": "4"})
+    with console.ledger() as ledger:
+        saved = ledger.sheets.find("ethificat", "Marc")
+    assert (saved.sheet.traits["Force"], saved.sheet.traits["XP"]) == (4, 15)
+    assert (saved.aliases, list(saved.condition.left.values())) == (("le borgne",), [7])
 
 
 @pytest.mark.parametrize("page", ["sheet", "npc"])
@@ -68,8 +86,8 @@ def test_the_bestiary_is_its_ordinary_file_with_its_comments(console):
     assert [(one.name, one.takes_challenges) for one in npcs] == [("Rat", False), ("Voyou", True)]
     console.press(console.open("npc", name="Voyou"), "Retirer")
     assert path.read_text("utf-8").strip() == rat.replace("Force 1", "Force 2").strip()
-    assert len(journal(console)) == 3
-    assert CliRunner().invoke(main, ["verify", "--config", str(console.path)]).exit_code == 0
+    assert "Voyou a été retirée" in Shown(console.client.get("/fr/fight-0-0.html")).text
+    assert CliRunner().invoke(main, ["verify", "--forum", "--config", str(console.path)]).exit_code == 0
 
 
 def test_the_builder_gives_the_odds_and_a_post_that_opens_that_fight(console, arena):

@@ -1,3 +1,4 @@
+import os
 from io import BytesIO
 
 import httpx
@@ -23,10 +24,8 @@ def test_the_setup_writes_an_ordinary_configuration_and_starts_the_bot(empty, ar
     settings = config.load(empty.path)
     assert (settings.gms, settings.watch.sections, settings.watch.staff_topics) == ((3, 4), (1,), (1,))
     assert (settings.forum.password(), settings.watch.duels) == (PASSWORD, True)
-    assert (PASSWORD in empty.path.read_text("utf-8"), settings.forum.password_file.stat().st_mode & 0o077) == (
-        False,
-        0,
-    )
+    assert PASSWORD not in empty.path.read_text("utf-8")
+    assert os.name == "nt" or settings.forum.password_file.stat().st_mode & 0o077 == 0
     empty.poll()
     topic = arena.open("!combat")
     empty.poll()

@@ -1,5 +1,6 @@
 """A sheet as the fields of a form, and those fields as the text that a GM would type after `!pj`."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Self
@@ -53,6 +54,11 @@ class SheetForm:
         if not sent.text:
             raise Mistake("sheets.empty")
         return sent
+
+    @property
+    def version(self) -> str:
+        """A thread can change a sheet while its form is open."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
 
     @property
     def text(self) -> str:

@@ -7,13 +7,12 @@ import tomlkit
 from flask import request
 from werkzeug import Response
 
-from forumbot.clerk import NO_TOPIC
 from forumbot.errors import Refusal, UserError
 from forumbot.messages.operator import Mistake
 from forumbot.model.events import Notice
 from forumbot.model.sheet import SavedSheet
-from forumbot.procedure.commands import lifecycle
 from forumbot.settings import editing, files
+from forumbot.site.console.journal import journalled, note
 from forumbot.site.console.screen import Screen, action
 from forumbot.site.console.sheet_form import SheetForm, examples
 from rules.errors import RuleError
@@ -25,7 +24,7 @@ FILE = "bestiary.toml"
 def listing(screen: Screen) -> str:
     system, language = screen.system, screen.loaded.config.language
     rows = [(one, SheetForm.of(one, system, language)) for _, one in sorted(_npcs(screen).items())]
-    return screen.render("sheets", kind="npc", rows=rows)
+    return screen.render("sheets", kind="npc", rows=rows, histories={})
 
 
 def show(screen: Screen) -> str:
@@ -38,7 +37,7 @@ def show(screen: Screen) -> str:
 def save(screen: Screen) -> Response:
     config, was, is_removed = screen.loaded.config, request.args.get("name", ""), action() == "remove"
     path = config.bestiary or screen.workspace.beside(FILE)
-    with screen.workspace.lock, screen.services.bot.writing() as ledger, ledger.transaction():
+    with screen.workspace.lock, journalled(screen.services) as ledger:
         document = _read(path)
         entries = document.setdefault("npc", tomlkit.aot())
         at = next((at for at, entry in enumerate(entries) if _is_entry(screen, document, entry, was)), None)
@@ -48,10 +47,8 @@ def save(screen: Screen) -> Response:
             name = str(entries.pop(at)["name"])
         else:
             raise Mistake("sheets.gone", name=was)
-        key = lifecycle.idle(NO_TOPIC).key
         notice = Notice("bestiary_removed" if is_removed else "bestiary_saved", values={"name": name})
-        ledger.journal.append(key, notice, screen.services.clock(), None)
-        ledger.journal.chains.mark_staff(key)
+        note(ledger, notice, screen.services.clock())
         editing.write(path, tomlkit.dumps(document), lambda draft: _check(screen, draft))
     screen.change({} if config.bestiary else {"bestiary": FILE})
     return screen.go("bestiary", "npc_removed" if is_removed else "sheet_saved", system=screen.system.name)

@@ -12,6 +12,7 @@ from forumbot.messages.operator import Sentence
 from forumbot.model import heard
 from forumbot.model.events import Heard
 from forumbot.model.memo import KnownPost
+from forumbot.reading.split import split
 from forumbot.site import timeline
 from forumbot.site.console.screen import Screen
 from forumbot.site.view import View
@@ -50,6 +51,10 @@ def _readings(screen: Screen, ledger: Ledger, view: View, rows: list[tuple[int, 
     posts = {row[0]: post for row in rows if (post := ledger.posts.get(row[0]))}
     understood: defaultdict[int | None, list[Sentence]] = defaultdict(list)
     told: defaultdict[int | None, list[Node]] = defaultdict(list)
+    for number, post in posts.items():  # the journal holds no refusal, but the memo holds what was carried out
+        typed = split(post.body, screen.loaded.config.language).commands
+        refused = (one for one in typed if one not in post.memo.commands)
+        understood[number] += [Sentence.of("heard.refused", name=f"!{one.word} {one.rest}".strip()) for one in refused]
     for key in dict.fromkeys(post.fight for post in posts.values()):
         entries = [entry for entry in ledger.journal.entries(key) if entry.post in posts]
         system = view.system(key) if key in view.fights else screen.system

@@ -10,6 +10,8 @@ from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import NO_TOPIC, Clerk
 from forumbot.errors import UserError
 from forumbot.messages.operator import Mistake, plain
+from forumbot.site import characters
+from forumbot.site.console.journal import journalled
 from forumbot.site.console.screen import Screen
 from forumbot.site.console.sheet_form import SheetForm, command, examples, keyword, one_line
 from forumbot.systems import Systems
@@ -20,7 +22,10 @@ def listing(screen: Screen) -> str:
     system, language = screen.system, screen.loaded.config.language
     with screen.ledger() as ledger:
         saved = sorted(ledger.sheets.all(system.name), key=lambda one: (not one.is_player, fold(one.name)))
-    return screen.render("sheets", kind="sheet", rows=[(one, SheetForm.of(one, system, language)) for one in saved])
+        pages = characters.cast(screen.view(ledger))
+    histories = {one.name: page for one in saved if (page := characters.page_of(one.name)) in pages}
+    rows = [(one, SheetForm.of(one, system, language)) for one in saved]
+    return screen.render("sheets", kind="sheet", rows=rows, histories=histories)
 
 
 def show(screen: Screen) -> str:
@@ -38,10 +43,13 @@ def save(screen: Screen) -> Response:
     owner = f"{keyword(language, 'account')} {account}, " if account and is_player else ""
     lines = [f"{command(language, 'pc' if is_player else 'npc')} {form.name} : {owner}{form.text}"]
     lines += [f"{command(language, 'weapon')} {form.name} : {weapon}" for weapon in form.weapons]
-    with screen.services.bot.writing() as ledger, ledger.transaction():
+    with journalled(screen.services) as ledger:
         old = ledger.sheets.find(system.name, form.name)
         if old and fold(old.name) != fold(request.args.get("name", "")):
             raise Mistake("sheets.taken", name=old.name)
+        if old and request.form.get("version") != SheetForm.of(old, system, language).version:
+            raise Mistake("sheets.changed")
+        lines += [f"{command(language, 'alias')} {form.name} : {alias}" for alias in (old.aliases if old else ())]
         house = replace(loaded.house, systems=Systems([system]))
         clerk = Clerk(ledger, house, SealedDealer(ledger), Account(""), loaded.npcs)
         author, is_secret = Account(plain(language, "words.console")), bool(old and old.is_secret)

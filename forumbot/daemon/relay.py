@@ -147,7 +147,7 @@ def _take(context: PollContext, topic: Topic, page: SavedPage, digest: str) -> l
     # The same file again must change nothing, and only a fresh one shows that nobody has posted.
     is_fresh = page.is_last and digest != topic.carried_page
     topic.horizon, topic.carried_page = topic.horizon or 0, digest
-    topic.section = page.view.section or topic.section
+    topic.section, topic.whereabouts, topic.left_at = page.view.section or topic.section, "", None
     topic.full_pages = number - 1 if page.is_last else max(topic.full_pages, number)
     known = seen.since(0 if number == 1 else shown[0])
     gone = [post for post in known if post not in shown and (page.is_last or post < shown[-1])]

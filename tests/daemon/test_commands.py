@@ -116,6 +116,18 @@ def test_a_mended_password_is_tried_once_the_operator_says_so(here):
     assert forumbot("run", "--once").exit_code == 0
 
 
+def test_status_fails_when_the_last_poll_is_in_the_future(here, monkeypatch):
+    fight_by_cron(here)
+    monkeypatch.setattr(time, "time", lambda now=time.time: now() - 3600)
+    status = forumbot("status")
+    assert (status.exit_code, "Check the clock" in status.output) == (1, True)
+
+
+def test_doctors_post_is_not_taken_for_the_trace_of_a_lost_ledger(here):
+    assert forumbot("doctor", "--post", here.open("Essai")).exit_code == 0
+    assert forumbot("run", "--once").exit_code == 0
+
+
 def test_status_fails_once_polling_has_stopped(here, monkeypatch):
     fight_by_cron(here)
     assert "Running fights:  1" in forumbot("status", "--database", "forumbot.db", "--config", "none").output

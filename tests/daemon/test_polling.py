@@ -6,6 +6,7 @@ from werkzeug import Response
 
 from forumbot.daemon import Daemon
 from forumbot.daemon.pace import DAY, HOUR, MINUTE
+from forumbot.daemon.releasing import release
 from forumbot.ledger import Ledger
 from forumbot.settings.config import Config
 from tests.adapters.sites import running
@@ -299,6 +300,17 @@ def test_a_refused_password_is_never_tried_again_even_after_a_restart(idle, capl
     assert (len(idle.faults.log), idle.problems()) == (before, [("blocked", 0)])
     assert len(caplog.records) == 1
     assert "wrong-password" not in caplog.text + "".join(idle.ledger.db.conn.iterdump())
+
+
+def test_a_block_invites_the_relay_and_a_wrong_password_does_not(idle):
+    idle.start(password="wrong-password")
+    assert [problem.invites_relay for problem in idle.ledger.health.problems()] == [False]
+    release(idle.ledger, None)
+    spoil(idle, "/", Response("Forbidden", 403))
+    idle.start()
+    assert [problem.invites_relay for problem in idle.ledger.health.problems()] == [True]
+    idle.app = idle.faults
+    assert idle.requests(after=DAY) == []
 
 
 def test_the_loop_polls_until_it_is_stopped(idle):

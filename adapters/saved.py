@@ -1,15 +1,19 @@
 """Reads a topic's page that a person saved from a browser. It comes with no address, so its links say where it is."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from email import message_from_bytes
 from itertools import islice
+from urllib.parse import urlsplit
 
-from adapters.document import Element, number_in, resolve, text_of
+from adapters.document import Document, Element, number_in, parse_document, resolve, text_of
 from adapters.forum import Bookmark, Sighting, TopicView
 from adapters.page import Page
 from adapters.posts import find_posts, is_locked
 
+_ARCHIVE = re.compile(rb"(?im)^content-type: *multipart/related")
 _PAGE_NUMBER = r"^(\d{1,6})$"
 
 
@@ -19,6 +23,22 @@ class SavedPage:
     number: int | None  # from 1; None if the topic has several pages and the theme does not say which this is
     is_last: bool
     offset: int | None  # how many posts come before it, where the addresses tell and any do
+
+
+def parse_saved(content: bytes, home: str) -> Document:
+    """Undoes what browsers do: a phone saves an MHTML archive, and most make every link absolute."""
+    charset = None
+    if _ARCHIVE.search(content, 0, 4096) and not content.lstrip().startswith(b"<"):
+        parts = (part for part in message_from_bytes(content).walk() if part.get_content_type() == "text/html")
+        if (part := next(parts, None)) and isinstance(html := part.get_payload(decode=True), bytes):
+            content, charset = html, part.get_content_charset()
+    document = parse_document(content, home, charset=charset)
+    host = urlsplit(home).netloc.removeprefix("www.")
+    origin = re.compile(rf"https?://(?:www\.)?{re.escape(host)}(?=/)", re.IGNORECASE)
+    for link in document.root.iter("a"):
+        if found := origin.match(address := link.get("href", "")):
+            link.set("href", address[found.end() :])
+    return document
 
 
 def topic_of(page: Page) -> int | None:

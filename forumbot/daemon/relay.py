@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 
 from adapters.client import HtmlForum
 from adapters.detect import engine_of
-from adapters.document import parse_document
 from adapters.forum import Account, Post, TopicView, Unreadable
 from adapters.page import Page
 from adapters.profile import load_profile
-from adapters.saved import SavedPage, read_saved, topic_of
+from adapters.saved import SavedPage, parse_saved, read_saved, topic_of
 from adapters.theme import readable
 from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import Clerk
@@ -93,7 +92,7 @@ def _read(config: Config, content: bytes, given: int | None) -> tuple[int, Saved
     def refusal(key: str, name: str = "", topic: int = 0) -> PageRefused:
         return PageRefused(Remark(key, name=name, topic=topic), config.language)
 
-    page = Page(parse_document(content), load_profile(config.forum.engine, config.forum.profile))
+    page = Page(parse_saved(content, config.forum.url), load_profile(config.forum.engine, config.forum.profile))
     with suppress(Unreadable):  # it is met again below, and reported
         page = readable(page) if engine_of(page.document) in (None, config.forum.engine) else page
     if not page.post_ids:

@@ -13,6 +13,7 @@ from forumbot.practice import create_app
 from forumbot.settings.config import Config
 from tests.adapters.sites import BOT as MACHINA_BOT
 from tests.adapters.sites import running
+from tests.browser import open_page
 from tests.daemon.arena import BOT, arena_with, opening
 from tests.daemon.players import OPENING, next_move
 
@@ -193,6 +194,21 @@ def test_a_page_that_cannot_be_trusted_changes_nothing(idle, carrier, topic):
     assert refusal(carrier, page[: page.index(b'id="quickreply"')]).key == "cut"
     assert refusal(carrier, page, topic + 1) == relay.Remark("other_topic", topic=topic)
     assert refusal(carrier, page.replace(b'href="/u', b'href="/x')).key == "no_accounts"
+
+
+def test_a_page_reads_alike_however_chromium_saved_it(idle, carrier, topic):
+    idle.chat(topic, 4)
+    idle.say(topic, "Marc", "Été, [url=/t1-]déjà[/url].\n!action attaque Voyou")
+    idle.say(topic, "MJ", "!action Voyou : attaque Marc\n!action Brute : passe")
+    carried = carrier.carry(topic)
+    with open_page() as browser:
+        browser.goto(f"{idle.url.rstrip('/')}/t{topic}p5-")
+        archive = browser.context.new_cdp_session(browser).send("Page.captureSnapshot")["data"]
+        browser.evaluate("for (const link of document.links) link.href = link.href")
+        complete = browser.content()
+    for saved in (archive, complete):
+        assert carrier.give(saved.encode()) == carried
+    assert idle.events(topic, "flagged") == []
 
 
 def test_a_lost_ledger_draws_nothing_until_the_topic_is_released(idle, carrier, topic):

@@ -9,12 +9,11 @@ from pydantic import ValidationError
 from werkzeug import Response
 
 from adapters.detect import detect, engine_of
-from adapters.document import parse_document
 from adapters.forum import Account
 from adapters.manners import Manners
 from adapters.page import Page
 from adapters.profile import load_profile
-from adapters.saved import read_saved, topic_of
+from adapters.saved import parse_saved, read_saved, topic_of
 from forumbot.messages.operator import Mistake
 from forumbot.settings import config
 from forumbot.settings.config import ForumSettings
@@ -42,7 +41,8 @@ def show_page(screen: Screen) -> str:
 
 
 def read_page(screen: Screen) -> Response:
-    url, document = _address(), parse_document(page_given())
+    url = _address()
+    document = parse_saved(page_given(), url)
     engine = engine_of(document)
     page = Page(document, load_profile(engine)) if engine else None
     if engine is None or page is None or not page.post_ids:

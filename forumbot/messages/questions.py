@@ -17,7 +17,7 @@ def asked(voice: Voice, event: Asked) -> Node:
     doubt = event.doubt
     if doubt.reason == "read_back":
         return _read_back(voice, event)
-    key: str = doubt.reason
+    key = "which_action" if doubt.reason == "no_attempt" and doubt.readings else str(doubt.reason)
     if key in ("which_target", "which_fighter", "which_action") and not doubt.candidates and not doubt.readings:
         key += "_open"
     is_own = doubt.fighter in (None, event.author.name)

@@ -40,5 +40,10 @@ class Doubt:
     def is_about_intention(self) -> bool:
         return self.reason in ("which_target", "which_action", "no_attempt") or bool(self.draft or self.readings)
 
+    @property
+    def limits_choice(self) -> bool:
+        """Whether, after a die, the answer must be one of the readings. A story with no attempt has only guesses."""
+        return bool(self.readings) and self.reason != "no_attempt"
+
     def concerns(self, name: str) -> bool:
         return name == self.fighter or (self.reason == "which_fighter" and name in self.candidates)

@@ -32,6 +32,7 @@ class Context:
     dice: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the forum's named dice, with their faces
     systems: Systems = BUILT_IN  # all that `!combat` can name
     questions: tuple[Doubt, ...] = ()  # all that this author has yet to answer; their readings are numbered in one run
+    read_backs: tuple[str, ...] = ()  # the fighters whose likely reading a post from this author would confirm
     descriptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by fighter, as the thread has taught
     last_exchanges: tuple[tuple[str, ...], ...] = ()  # who fought whom most recently, the winner first
     secret: frozenset[str] = frozenset()  # the fighters whose sheets this topic must not learn of

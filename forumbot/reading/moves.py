@@ -50,6 +50,13 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
+class Objection:
+    """`Le bot s'est trompé`: what was read back for this fighter is contested, with no other reading given."""
+
+    fighter: str
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
     """The post tells something: it is the narration, if its author owes one."""
 
@@ -83,7 +90,8 @@ class Pick:
     option: str
 
 
-Move = Declaration | Description | Adjustment | WhoseTurn | Unread | Story | RollRequest | RollReport | Pick | Doubt
+Aside = Adjustment | Objection | WhoseTurn | Unread
+Move = Declaration | Description | Aside | Story | RollRequest | RollReport | Pick | Doubt
 
 
 @dataclass(frozen=True, slots=True)

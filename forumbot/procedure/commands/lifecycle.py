@@ -5,6 +5,7 @@ from typing import Any
 from forumbot.errors import Refusal
 from forumbot.model.events import Opened
 from forumbot.model.fight import Fight, Settings
+from forumbot.procedure.declaring import holds
 from forumbot.procedure.resolving import options
 from forumbot.procedure.resolving.rounds import close
 from forumbot.procedure.rolling import groups
@@ -71,6 +72,7 @@ def resume(update: Update, _: None) -> None:
         # With one side standing it would close again at once, before the GM could bring anyone in.
         fight.is_contested = len(play.sides_standing(fight.scene)) > 1
     fight.status = "open"
+    holds.mark_unshown(fight, "read_back")  # nobody could contest one during the pause
     update.notice("resumed")
 
 

@@ -28,23 +28,28 @@ def mark_shown(fight: Fight, post: int, now: float) -> None:
             hold.shown_in, hold.shown_at = post, now
 
 
-def mark_unshown(fight: Fight) -> None:
+def mark_unshown(fight: Fight, reason: str | None = None) -> None:
     for hold in _all(fight):
-        hold.shown_in = None
+        if reason in (None, hold.reason):
+            hold.shown_in = None
 
 
 def confirm(update: Update) -> None:
     """Posting after it has shown accepts it, unless the bot could not follow the post: that may have been a change."""
-    post, own = update.post or 0, update.characters()
     is_refused = any(isinstance(event, Refused) for _, event in update.events)
-    if is_refused or any(isinstance(item, Questioned) for item in update.heard):
-        return
+    if not is_refused and not any(isinstance(item, Questioned) for item in update.heard):
+        _release(update.fight, lambda hold: _may_accept(update, hold))
 
-    def is_accepted(hold: Hold) -> bool:
-        may_accept = update.by_gm or (hold.reason == "read_back" and hold.fighter in own)
-        return may_accept and hold.shown_in is not None and hold.shown_in < post
 
-    _release(update.fight, is_accepted)
+def open_to_author(update: Update) -> tuple[str, ...]:
+    """The fighters whose read-back the post in hand would confirm."""
+    read_backs = (hold for hold in _all(update.fight) if hold.reason == "read_back")
+    return tuple(hold.fighter for hold in read_backs if _may_accept(update, hold))
+
+
+def _may_accept(update: Update, hold: Hold) -> bool:
+    is_entitled = update.by_gm or (hold.reason == "read_back" and hold.fighter in update.characters())
+    return is_entitled and hold.shown_in is not None and hold.shown_in < (update.post or 0)
 
 
 def next_alarm(fight: Fight) -> float | None:

@@ -114,7 +114,7 @@ def allowed(update: Update, name: str, intention: Intention) -> Intention:
     asked = questions.on_intention(update.fight, name)
     if asked is None or not has_rolled(update, name) or update.by_gm:
         return intention
-    if not asked.readings:
+    if not asked.limits_choice:
         return replace(intention, arguments={})
     if offered := next((reading for reading in asked.readings if is_same(reading, intention)), None):
         return offered
@@ -144,9 +144,11 @@ def accept(update: Update, name: str, intention: Intention, *, reads_back: bool,
         update.emit(Noted(name, intention, "next_round", fight.seats[name].is_secret))
     if round_ is fight.round:
         round_.gm_has_declared |= update.by_gm and not update.scene.fighters[name].is_player
-    if update.post is not None:
-        round_.sources[name] = update.post
     is_retold = earlier is not None and is_same(earlier, intention)
+    # An `ok` leaves the intention in the story that it confirms, where an edit can still change it, or be flagged.
+    is_confirmed = is_retold and name in round_.sources and holds.read_back_of(fight, name) is not None
+    if update.post is not None and not is_confirmed:
+        round_.sources[name] = update.post
     holds.lift(round_, name, "read_back" if is_retold else None)
     if update.system.needs_ruling(intention) and not is_retold and not update.by_gm and fight.gm:
         holds.place(round_, Hold(name, "ruling"))
@@ -209,8 +211,11 @@ def _backs_off_too_late(update: Update, name: str, intention: Intention) -> bool
     is_retreat = intention.action in map(update.system.action_for, (DEFEND, PROTECT, FLEE, YIELD))
     if not is_retreat or fight.takes_turns or fight.is_undone or (earlier and is_same(earlier, intention)):
         return False
-    if questions.on_intention(fight, name) or not (earlier or fight.round.has_begun):
+    if questions.on_intention(fight, name):
         return False
+    if not (earlier or fight.round.has_begun):
+        # Posting after others have rolled takes nobody's choice away, bar that of sparing a friend his bad die.
+        return intention.action == PROTECT and fight.has_die(intention.target or "")
     has_exchange = any(len(pairing.fighters) > 1 for pairing in update.scene.played)
     return has_exchange or any(fight.has_die(other) for other, one in update.scene.fighters.items() if one.is_player)
 
@@ -219,7 +224,7 @@ def _flag_change_after_die(update: Update, name: str, intention: Intention, earl
     asked = questions.on_intention(update.fight, name)
     if asked is None or update.by_gm or update.post is None or not has_rolled(update, name):
         return
-    if not asked.readings or (earlier and not is_same(earlier, intention)):
+    if not asked.limits_choice or (earlier and not is_same(earlier, intention)):
         before, after = (" ".join([one.action, *one.targets]) if one else "" for one in (earlier, intention))
         update.emit(Flagged("changed_after_roll", update.post, update.author, before, after))
 

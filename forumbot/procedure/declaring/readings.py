@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from adapters.forum import Account
 from forumbot.model.events import Noted
 from forumbot.model.fight import Hold
 from forumbot.model.question import Doubt
@@ -60,13 +61,26 @@ def doubt(update: Update, asked: Doubt, *, is_story: bool) -> None:
     standing, is_held = intentions.pending(update, name), holds.read_back_of(fight, name) is not None
     if not (_contests(asked, standing, is_held, is_story) if standing else roll_call.is_undeclared(update, name)):
         return
-    if (open_ := questions.on_intention(fight, name)) and open_.readings and intentions.has_rolled(update, name):
-        questions.ask(update, open_)  # no new reading is offered to someone who has seen their die
-        update.notice("only_offered", name)
+    _ask_again(update, name, asked, update.author)
+
+
+def contest(update: Update, name: str) -> None:
+    """The reading is dropped, and put back to the fighter's player among the others."""
+    seat, read_back = update.fight.seats[name], questions.on_intention(update.fight, name)
+    if name not in update.declared and read_back and holds.read_back_of(update.fight, name):
+        player = None if name in update.voices() else seat.stand_in or seat.account
+        _ask_again(update, name, Doubt("which_action", name, readings=read_back.readings), player or update.author)
+
+
+def _ask_again(update: Update, name: str, asked: Doubt, account: Account) -> None:
+    open_ = questions.on_intention(update.fight, name)
+    if open_ and open_.limits_choice and intentions.has_rolled(update, name):
+        update.decline("only_offered", name)
+        questions.ask(update, open_, to=account)  # no new reading is offered to someone who has seen their die
         return
-    if standing:
+    if intentions.pending(update, name):
         intentions.withdraw(update, name)
-    questions.ask(update, replace(asked, readings=intentions.feasible(update, name, asked.readings)))
+    questions.ask(update, replace(asked, readings=intentions.feasible(update, name, asked.readings)), to=account)
 
 
 def adjust(update: Update, move: Adjustment) -> None:

@@ -44,6 +44,8 @@ def take_edit(update: Update, edit: EditedPost) -> None:
     live = intentions.sourced_from(update)
     is_open_to_change = is_current and not added and _can_change(update, edit, (old, new), live, is_awaited)
     context = posts.prose_context(update) if is_open_to_change else _context_for_comparing(update)
+    # A story is read more closely from someone who is awaited, as its author was when it declared.
+    context = replace(context, awaited=(*context.awaited, *update.memo.declared))
     said, says = (versions.read(parts, context) for parts in (old, replace(new, passages=kept)))
     _check_against_dice(update, edit, said, says, live)
     if not is_current:

@@ -16,6 +16,7 @@ from forumbot.reading.moves import (
     Declaration,
     Description,
     Move,
+    Objection,
     Pick,
     RollReport,
     RollRequest,
@@ -24,7 +25,7 @@ from forumbot.reading.moves import (
 )
 from rules.errors import RuleError
 
-_FIRST = (Description, Declaration, Adjustment)  # a roll that is asked for with an intention is for that one
+_FIRST = (Description, Declaration, Objection, Adjustment)  # a roll that is asked for with an intention is for that one
 
 
 def take_moves(update: Update, moves: Sequence[Move]) -> None:
@@ -53,7 +54,7 @@ def _counts(update: Update, move: Move) -> bool:
         return bool(update.voices()) and (is_playing or is_about_a_test)
     if isinstance(move, Description):
         return update.fight.is_running and (update.by_gm or move.fighter in update.characters())
-    if isinstance(move, Story | Adjustment | Unread):
+    if isinstance(move, Story | Adjustment | Objection | Unread):
         return is_playing and update.takes_part
     return True
 
@@ -68,6 +69,8 @@ def _take_move(update: Update, move: Move, *, is_story: bool) -> None:
                 update.fight.reopen()  # for first aid
         case Adjustment():
             readings.adjust(update, move)
+        case Objection():
+            readings.contest(update, move.fighter)
         case Doubt(is_about_intention=True):
             readings.doubt(update, move, is_story=is_story)
         case Doubt():

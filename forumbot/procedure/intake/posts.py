@@ -83,7 +83,7 @@ def play(update: Update, moves: Sequence[Move], commands: Sequence[Given], new: 
     """The rest of a post, once its first commands have been run."""
     take_moves(update, moves)
     running.run_stage(update, commands, "after_prose")
-    if new:
+    if new and update.fight.status == "open":
         holds.confirm(update)
     if not (new and new.dice_follow):
         advance(update)
@@ -110,7 +110,7 @@ def parts_of(update: Update, body: Node) -> Parts | None:
 
 
 def prose_context(update: Update) -> Context:
-    fight, own, asked = update.fight, update.voices(), questions.of_author(update)
+    fight, own, asked = update.fight, update.voices(), questions.answerable(update)
     is_open = fight.status == "open"
     due = {check.fighter: check.formula for check in fight.wait.due} if fight.wait and is_open else {}
     tests = {name: check.formula for name in fight.seats if (check := free_rolls.demanded(update, name))}
@@ -121,6 +121,7 @@ def prose_context(update: Update) -> Context:
         expects_intention=_may_declare(update, own) if is_open else bool(first_aid.patients(update)),
         question=next(iter(asked), None),
         questions=asked,
+        read_backs=holds.open_to_author(update),
         descriptions={name: seat.descriptions for name, seat in fight.seats.items() if seat.descriptions},
         last_exchanges=fight.last_exchanges,
         choices=tuple(option for _, offer in choices.on_offer(update) for option in offer.options),

@@ -74,11 +74,14 @@ def board_roll(update: Update, rolled: BoardRoll) -> None:
             update.heard.append(HeardResult(name, list(roll.faces), roll.total))
             return
     for name, target in targets[:1]:
+        wanted = target.dice.groups[0].label or str(target.dice.bare)
         if name in fight.round.requests and not target.test:
-            update.notice("forum_dice_set_aside", name, dice=target.dice.groups[0].label or str(target.dice.bare))
+            update.notice("forum_dice_set_aside", name, dice=wanted)
         elif fight.due(name) or target.test:
             update.heard.append(Questioned("wrong_dice"))
-            update.notice("forum_dice_do_not_fit", name, dice=target.dice.groups[0].label or str(target.dice.bare))
+            update.notice("forum_dice_do_not_fit", name, dice=wanted)
+        else:
+            update.notice("forum_dice_ignored", name, dice=wanted)
 
 
 def shown_due(update: Update, name: str) -> Dice | None:

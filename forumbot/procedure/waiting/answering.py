@@ -8,7 +8,7 @@ from forumbot.model.question import Doubt
 from forumbot.procedure.declaring import intentions, questions, roll_call
 from forumbot.procedure.rolling import results
 from forumbot.procedure.update import Update
-from forumbot.reading.moves import Move, Story, WhoseTurn
+from forumbot.reading.moves import Declaration, Move, Story, WhoseTurn
 
 _UNSPOKEN = (DieCast, Flagged, Overridden, Voided)
 
@@ -18,27 +18,29 @@ class Before:
     """What a post found."""
 
     prompt: tuple[str, int]
-    questions: tuple[Doubt, ...]
+    questions: tuple[Doubt, ...]  # that were put to its author
+    answerable: tuple[Doubt, ...]
 
 
 def before(update: Update) -> Before:
-    return Before((update.fight.key, update.fight.prompt), questions.of_author(update))
+    return Before((update.fight.key, update.fight.prompt), questions.of_author(update), questions.answerable(update))
 
 
 def answer(update: Update, moves: Sequence[Move], was: Before, *, dice_follow: bool = False) -> None:
     """For a post that has been played. A new prompt is an answer in itself."""
     fight = update.fight
     if fight.status != "open":
-        if WhoseTurn() in moves and fight.status == "paused" and update.takes_part:
-            update.notice("is_paused")
+        if fight.status == "paused" and update.takes_part:
+            _say_it_is_paused(update, moves)
         return
-    _acknowledge(update, was.questions)
+    _acknowledge(update, was.answerable)
     if was.prompt != (fight.key, fight.prompt) or not update.takes_part:
         return
     clock = fight.clock
     clock.posted = tuple(dict.fromkeys([*clock.posted, *filter(None, [update.author.id])]))
     if Story() in moves:
         _ask_for_intentions(update)
+        _say_if_too_soon(update)
     if _is_silent(update):
         _return_to(update, was.questions)
     if WhoseTurn() in moves and _is_silent(update):
@@ -56,6 +58,14 @@ def say_if_stuck(update: Update, was: Before, *, is_insistent: bool = False) -> 
     if _is_silent(update) and (is_insistent or fight.clock.explained != fight.awaited):
         update.notice("still_waiting")
     fight.clock.explained = fight.awaited
+
+
+def _say_it_is_paused(update: Update, moves: Sequence[Move]) -> None:
+    """The story may go on during a pause, but an action line is meant for the bot."""
+    if lost := [move.fighter for move in moves if isinstance(move, Declaration) and move.is_line]:
+        update.decline("unread_in_pause", *lost)
+    elif WhoseTurn() in moves:
+        update.notice("is_paused")
 
 
 def _has_everyone_posted(update: Update) -> bool:
@@ -93,6 +103,14 @@ def _ask_for_intentions(update: Update) -> None:
         update.notice("npcs_awaited", *npcs)
     elif unread and not update.declared and not update.by_gm and _is_silent(update):
         questions.ask(update, questions.on_intention(fight, unread[0]) or Doubt("no_attempt", unread[0]))
+
+
+def _say_if_too_soon(update: Update) -> None:
+    """Turn by turn, a read-back looks like a turn that was played, and the next player answers it."""
+    fight, own = update.fight, update.characters()
+    is_read_back = fight.takes_turns and fight.wait is not None and fight.wait.reason == "read_back"
+    if is_read_back and own and not update.declared and not set(own) & set(fight.awaited) and _is_silent(update):
+        update.decline("not_your_turn", own[0])
 
 
 def _return_to(update: Update, asked: tuple[Doubt, ...]) -> None:

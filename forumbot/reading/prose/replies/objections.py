@@ -1,0 +1,53 @@
+"""Posting after a read-back confirms it, so a post that protests must be told from one that only chats."""
+
+from collections.abc import Iterator, Sequence
+
+from forumbot.model.question import Doubt
+from forumbot.reading.moves import Declaration, Move, Objection, Story
+from forumbot.reading.prose.replies.answers import MAX_REPLY
+from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.tags import Tag
+from forumbot.reading.prose.words.tokens import at, holds, is_question, sentences
+
+
+def read_objections(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tuple[int, Move]]:
+    """A GM's protest is about the fighters that it names, if it names any. A false alarm costs only a question."""
+    context = post.context
+    retold = {move.fighter for _, move in placed if isinstance(move, Declaration | Doubt)}
+    is_taken = any(not isinstance(move, Story) for _, move in placed)
+    for place, text in enumerate(post.texts if context.read_backs else ()):
+        is_remark = text.is_hrp or (len(post.texts) == 1 and len(text.rolls) <= MAX_REPLY and not retold)
+        if is_remark and (_protests(text) or _denies_it(post, text) or (_is_a_number(text) and not is_taken)):
+            named = {name for token in text.words for name in token.names if context.is_gm}
+            about = [name for name in context.read_backs if name in named]
+            is_about_another = any(context.scene.fighters[name].is_player for name in named)
+            for name in about or (() if is_about_another else context.read_backs):
+                yield from [(place, Objection(name))] if name not in retold else []
+
+
+def _protests(text: Text) -> bool:
+    """The `non ?` that ends a remark asks for assent."""
+    return any(
+        token.has(Tag.NO) and not (at(text.rolls, place - 1).has(Tag.PAUSE) and at(text.rolls, place + 1).raw == "?")
+        for place, token in enumerate(text.rolls)
+    )
+
+
+def _denies_it(post: Post, text: Text) -> bool:
+    """`pas Marc !`, `elle n'attaque pas`, `pourquoi Marc ?`: only in HRP, from the reading's own author."""
+    targets = {one.readings[0].target for one in post.context.questions if one.reason == "read_back"}
+    if not targets or not text.is_hrp or holds(text.rolls, Tag.YES):
+        return False
+    for sentence in sentences(text.story):
+        names_target = any(targets & set(token.names) for token in sentence)
+        if holds(sentence, Tag.NEGATION) and (names_target or holds(sentence, Tag.WOUND, Tag.SHOOT, Tag.MANOEUVRE)):
+            return True
+        if names_target and is_question(sentence):
+            return True
+    return False
+
+
+def _is_a_number(text: Text) -> bool:
+    """It picks a reading, but from a list that was not put to this author, or that has no such number."""
+    words = [token for token in text.rolls if not token.has(Tag.SIGN)]
+    return len(words) == 1 and holds(words, Tag.FIGURE)

@@ -21,15 +21,14 @@ class Copies:
 
 def found_in(body: Node, outbox: Outbox) -> Copies | None:
     """A reference that is only cited, or is in a quote, makes no copy."""
-    replies = {one: reply for one in references.found_in(body) if (reply := outbox.by_reference(one))}
-    if not any(reply.is_carried for reply in replies.values()):
-        return None
-    lines = _lines(body)
-    anchors = [(at, replies[one]) for at, line in enumerate(lines) if (one := references.opening(line)) in replies]
+    cited = (outbox.by_reference(one) for one in set(references.found_in(body)))
+    sent = {reply.reference: _forms(reply) for reply in cited if reply and reply.is_carried}
+    lines = _lines(body) if sent else []
+    feet = [at for at, line in enumerate(lines) if references.opening(line) in sent]
     copied: set[int] = set()
-    for (at, reply), (end, _) in zip(anchors, [*anchors[1:], (len(lines), None)], strict=False):
-        start = max(copied, default=-1) + 1
-        above, below = _extent(reply, lines[start : at + 1], lines[at:end])
+    for start, at, end in zip([-1, *feet], feet, [*feet[1:], len(lines)], strict=False):
+        reference = references.opening(lines[at])
+        above, below = _extent(reference, sent[reference], lines[start + 1 : at + 1], lines[at:end])
         copied.update(range(at + 1 - above, at + below))
     if not copied:
         return None
@@ -44,11 +43,16 @@ def feet_in(body: Node) -> list[str]:
     return [one for line in (_lines(body) if cited else ()) if (one := references.opening(line)) in cited]
 
 
-def _extent(reply: Reply, above: list[str], below: list[str]) -> tuple[int, int]:
+def _forms(reply: Reply) -> set[str]:
+    """The letters that may have been pasted. A prompt that was out of date is not given."""
+    forms = product((reply.message, reply.message.without_prompt()), LANGUAGES)
+    return {letters(whole_text(message.as_post(reply.reference, language))) for message, language in forms}
+
+
+def _extent(reference: str, forms: set[str], above: list[str], below: list[str]) -> tuple[int, int]:
     """How many of these lines the copy takes, upwards and downwards. Both lists hold the line of its reference."""
-    best, extent, mark = 0.5, (0, 0), letters(reply.reference)
-    for message, language in product((reply.message, reply.message.without_prompt()), LANGUAGES):
-        before, _, after = letters(whole_text(message.as_post(reply.reference, language))).partition(mark)
+    best, extent, mark = 0.5, (0, 0), letters(reference)
+    for before, _, after in (form.partition(mark) for form in sorted(forms)):
         start, _, end = letters(below[0]).partition(mark)
         up, matched_up = _follow(before[::-1], [line[::-1] for line in (start, *map(letters, above[-2::-1]))])
         down, matched_down = _follow(after, [end, *map(letters, below[1:])])

@@ -1,6 +1,7 @@
 """Tells a topic's news from what was written before the bot's time, or elsewhere and then moved or merged into it."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass
 
 from adapters.forum import Post
@@ -65,16 +66,15 @@ def _late(context: PollContext, topic: Topic, posts: list[Post]) -> list[Post]:
 
 
 def _were_approved_late(context: PollContext, topic: Topic, late: list[Post]) -> bool:
-    """Or else they come from another topic. One member's few recent posts are given the benefit of the doubt."""
-    seen, author = context.ledger.sightings(topic.id), late[0].author
-    is_stale = _is_before(late[0], topic.floor_at - APPROVAL_LASTS)
-    if not seen.cursor or is_stale or any(post.author != author for post in late):
+    """Or else they come from another topic. A GM's posts can do more harm, and are seldom held for approval."""
+    seen, authors = context.ledger.sightings(topic.id), Counter(post.author.id for post in late)
+    if not seen.cursor or _is_before(late[0], topic.floor_at - APPROVAL_LASTS):
         return False
-    if author.id in context.clerk.house.gms:
+    if not context.clerk.house.gms.isdisjoint(authors):
         return len(late) == 1 and late[0].id > seen.cursor
     fight = context.ledger.fights.latest(topic.id)
     opening = context.ledger.posts.first_of(topic.id, fight.key) if fight and fight.is_running else seen.first
-    return len(late) <= MOST_APPROVED_LATE and late[0].id > opening
+    return max(authors.values()) <= MOST_APPROVED_LATE and late[0].id > opening
 
 
 def _is_before(post: Post, moment: float) -> bool:
@@ -87,8 +87,7 @@ def _note(context: PollContext, topic: Topic, posts: list[Post], news: list[Post
     is_alive = any(post.author.id != context.bot.id for post in news)
     if is_first_reading and is_alive and any(is_from_another_ledger(context, post) for post in posts):
         return "restored_idle"
-    is_running = context.ledger.topics.has_running_fight(topic.id)
+    if not imported or context.ledger.topics.has_running_fight(topic.id):
+        return "imported" if imported else ""
     is_unanswered = len(posts) == 1 and not _is_before(posts[0], topic.floor_at - APPROVAL_LASTS)
-    if is_running or is_unanswered:
-        return "imported" if any(split(post.body, house.language, house.markers).commands for post in imported) else ""
-    return ""
+    return "imported" if is_unanswered and split(posts[0].body, house.language, house.markers).commands else ""

@@ -182,6 +182,19 @@ def test_a_topic_that_is_merged_into_a_fight_has_no_command_run(arena, aside, wr
     assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
 
 
+def test_two_new_members_posts_that_are_approved_together_are_no_merge(arena):
+    topic = arena.fight()
+    queued = [arena.say(topic, "Marc", "!action attaque Voyou"), arena.say(topic, "Badaud", "Bonjour.")]
+    for post in queued:
+        arena.board.hide(post)
+    arena.say(topic, "MJ", "!action Voyou : attaque Marc\n!action Brute : passe")
+    arena.poll()
+    for post in queued:
+        arena.board.show(post)
+    arena.poll(after=3 * MINUTE)
+    assert len(arena.rolls(topic)) == 2
+
+
 def test_a_fight_that_is_merged_into_another_topic_is_not_played_again(arena):
     host = arena.open("Taverne")
     topic = played(arena)

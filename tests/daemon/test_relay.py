@@ -255,7 +255,7 @@ def test_the_command_needs_no_password_and_its_ledger_verifies(idle, carrier, tm
     assert "was edited" in CliRunner().invoke(main, ["verify", "--forum", "--config", str(config)]).output
 
 
-@pytest.mark.parametrize("engine", ["phpbb", "mybb", "machina"])
+@pytest.mark.parametrize("engine", ["phpbb", "mybb", "smf", "machina"])
 def test_other_engines_pages_are_followed(idle, engine):
     with running(engine) as site, site.connect() as forum:
         settings = {"url": site.url, "engine": engine, "relay": True, "account": MACHINA_BOT}

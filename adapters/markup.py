@@ -34,7 +34,8 @@ def render_in(message: Node, dialect: Dialect) -> str:
 
 
 def _newlines(run: re.Match[str]) -> str:
-    return "\n" * (2 if _PARAGRAPH in run[0] else run[0].count("\n") + run[0].startswith(_LINE))
+    count = run[0].count("\n")
+    return "\n" * (2 if _PARAGRAPH in run[0] else min(count + 1, 2) if run[0].startswith(_LINE) else count)
 
 
 class _Writer:

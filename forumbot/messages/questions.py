@@ -39,7 +39,8 @@ def asked(voice: Voice, event: Asked) -> Node:
 
 def _read_back(voice: Voice, event: Asked) -> Node:
     doubt = event.doubt
-    reading = fighters.intention(voice, doubt.fighter or "", doubt.readings[0])
+    meant = replace(doubt.readings[0], goal="") if doubt.quote else doubt.readings[0]  # the quote holds the goal
+    reading = fighters.intention(voice, doubt.fighter or "", meant)
     source = voice.say("questions.source", quote=_shortened(doubt)) if doubt.quote else span()
     told = voice.say("questions.read_back", account=event.author.name, reading=reading, source=source)
     if not event.first:

@@ -9,8 +9,6 @@ from forumbot.messages.styles import bold, heading, joined, lines, small_print, 
 from forumbot.model.events import Settled
 from rules.scene import PASS, Pairing
 
-_DUEL = 2  # so few intentions share a line
-
 
 class Story:
     def __init__(self, sides: Mapping[str, str]) -> None:
@@ -19,7 +17,8 @@ class Story:
         self._sections: list[Node] = []
         self._lines: list[Node] = []
         self._readings: dict[str, Node] = {}
-        self._workings: list[Node] = []
+        self._workings: list[tuple[Node, Node]] = []  # each with its label
+        self._has_step = False  # among the lines in hand
         self._voice: Voice | None = None  # of the exchanges whose readings and sums are still to come
 
     def add_line(self, line: Node) -> None:
@@ -36,10 +35,13 @@ class Story:
         telling, title = exchanges.settled(voice, event), exchanges.title(voice, event)
         self._voice = voice
         if telling.story or event.pairing:
+            if not self._has_step:
+                self._set_lines_apart()
+            self._has_step = True
             self._lines.append(span(heading(title), " · " if telling.story else ".", joined(telling.story, " ")))
         if telling.workings:
             label = voice.say("exchange.number", number=event.exchange) if event.exchange else title
-            self._workings.append(span(bold(label), " · ", joined(telling.workings, " ")))
+            self._workings.append((label, joined(telling.workings, " ")))
         if event.shows_intentions and event.pairing:
             self._note_readings(voice, event, event.pairing)
 
@@ -62,16 +64,21 @@ class Story:
         if voice and (self._lines or is_last):
             self._lines += self._read_back(voice)
             if self._workings:
-                self._lines.append(small_print(voice.text("exchange.workings"), lines(self._workings)))
+                is_alone = len(self._workings) == 1
+                shown = (sums if is_alone else span(bold(label), " · ", sums) for label, sums in self._workings)
+                self._lines.append(small_print(voice.text("exchange.workings"), lines(shown)))
             self._readings, self._workings, self._voice = {}, [], None
+        self._set_lines_apart()
+
+    def _set_lines_apart(self) -> None:
         self._sections += [lines(self._lines)] if self._lines else []
-        self._lines = []
+        self._lines, self._has_step = [], False
 
     def _read_back(self, voice: Voice) -> list[Node]:
         """No step 2 has shown these, and a misreading must be seen: they are as large as the story."""
         by_side: dict[str, list[Node]] = {}
         for name, reading in self._readings.items():
-            by_side.setdefault(self._sides.get(name, "") if len(self._readings) > _DUEL else "", []).append(reading)
-        shown = [span(joined(readings, " · "), ".") for readings in by_side.values()]
+            by_side.setdefault(self._sides.get(name, ""), []).append(reading)
+        shown = span(joined((reading for side in by_side.values() for reading in side), " · "), ".")
         label = bold(voice.say("exchange.readings" if len(self._readings) > 1 else "exchange.reading"))
-        return [voice.labelled(label, first) for first in shown[:1]] + shown[1:]
+        return [voice.labelled(label, shown)] if self._readings else []

@@ -54,9 +54,10 @@ def formula(voice: Voice, check: Check) -> Node:
 
 def due(voice: Voice, check: Check) -> Node:
     """The formula, then where its bonus, its target or the size of its pool comes from."""
+    basis = () if check.needed is not None and len(check.basis) == 1 else check.basis  # it would repeat the target
     parts = [
         spelled(voice, terms)
-        for terms in (_worth_telling(voice, check.terms), check.basis)
+        for terms in (_worth_telling(voice, check.terms), basis)
         if any(term.key for term in terms)
     ]
     return span(formula(voice, check), span(" ", muted("(", joined(parts, " · "), ")")) if parts else "")

@@ -75,3 +75,12 @@ def test_what_is_left_to_tell_is_spelled_out_when_it_is_recalled():
     game = duel(", rythme rapide", {"Guillaume": [7], "Voyou": [7]})
     assert "À raconter : Guillaume (n° 1)." in game.post("Guillaume", PUNCH)
     assert "porté à Voyou (but annoncé : « pour lui casser le nez »)" in game.post("Guillaume", "!état")
+
+
+def test_with_no_spoiler_there_is_never_more_than_one_blank_line():
+    game = Game(opening("ethificat"))
+    (first,) = game.poll.replies
+    game.backlog(("MJ", "!dégâts Marc : 1"), *declarations(game.fight))
+    posts = [markup.render(reply, "phpbb") for reply in (first, *game.poll.replies)]
+    assert not any("\n\n\n" in post for post in posts)
+    assert re.search(r"\n\n.*Passe d’arme n°.1", posts[1])

@@ -70,7 +70,7 @@ def test_against_a_secret_npc_the_post_has_the_players_die_and_the_outcome():
     game = secret_duel({"Guillaume": [4], "Roche": [5]})
     assert "Jet de Guillaume : 1d10\n" in game.post("Guillaume", "!action attaque Roche")
     reply = game.post("Guillaume", "!jet")
-    assert "un coup sérieux à Roche, qui accuse le coup (tient bon).\nN° 1 · Guillaume : 1d10 [4].\n" in reply
+    assert "un coup sérieux à Roche, qui accuse le coup (tient bon).\nGuillaume : 1d10 [4].\n" in reply
     assert game.health("Roche") == 6
 
 

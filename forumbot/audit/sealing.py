@@ -22,6 +22,10 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
+def _key_after(fight: Fight) -> str:
+    return f"{fight.topic}-{fight.number + 1}"
+
+
 @dataclass(frozen=True, slots=True)
 class _Drawn:
     seal: Seal
@@ -83,8 +87,11 @@ class SealedDealer:
             elif seal.state == "current" and seal.scope != "free" and post_declares and self._digest_post(seal):
                 self._log_post(seal, now)
             self._seals.save(seal)
-        for scope in self._scopes_needed(fight):
-            if not (seal := self._current(fight.key, scope)).number:
+        needed: list[tuple[str, Scope]] = [(fight.key, scope) for scope in self._scopes_needed(fight)]
+        # A duel rolls its initiative as it opens, so its first seal is shown with the challenge.
+        needed += [(_key_after(fight), "round")] if fight.challenges and not fight.is_running else []
+        for key, scope in needed:
+            if not (seal := self._current(key, scope)).number:
                 self._log_seal(seal, now)
 
     def _seals_of(self, topic: int) -> list[Seal]:
@@ -109,7 +116,7 @@ class SealedDealer:
 
     def _is_spent(self, seal: Seal, fight: Fight, events: Sequence[Event]) -> bool:
         if seal.fight != fight.key:
-            return True
+            return seal.fight != _key_after(fight)
         if seal.scope == "free":
             return bool(seal.draws)
         return not fight.is_running or any(isinstance(event, RoundEnded) for event in events)

@@ -66,7 +66,8 @@ class Signer:
     def _is_due(self, head: Head, fight: Fight, seals: list[Seal]) -> bool:
         if any(seal.fight == head.fight and seal.scope == "secret" and seal.state == "current" for seal in seals):
             return True
-        is_over = fight.status == "closed" if head.fight == fight.key else not head.fight.endswith("-0")
+        number = int(head.fight.rpartition("-")[2])
+        is_over = fight.status == "closed" if number == fight.number else 0 < number < fight.number
         marks = {f"head {head.length // ENTRIES_PER_HEAD}"} - {"head 0"}
         marks |= {f"last head {fight.steps if head.fight == fight.key else ''}"} if is_over else set()
         with advice_of(self._ledger.db, head.fight) as given:

@@ -70,7 +70,8 @@ def compose(
     voice_for = partial(Voice, language, advised=set() if advised is None else advised, texts=texts)
     story = Story({name: fighter.side for name, fighter in fight.scene.fighters.items()})
     for settings, event in _tidied(told):
-        voice = voice_for(systems.speaking_of(getattr(event, "system", "") or settings.system, settings))
+        system = systems.speaking_of(getattr(event, "system", "") or settings.system, settings)
+        voice = voice_for(system, has_gm=not settings.is_duel)
         if isinstance(event, Settled):
             story.add_step(voice, event)
         elif type(event) in _LINES:

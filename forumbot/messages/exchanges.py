@@ -144,7 +144,7 @@ def _score(voice: Voice, event: Settled, subject: str | None = None) -> Node:
 
 def _note(voice: Voice, note: Note) -> Node:
     values: dict[str, Value] = {"fighter": note.fighter, "sum": sums.summed(voice, note.terms)}
-    return voice.fill(voice.words.notes[note.key], values | note.values)
+    return voice.fill(voice.rewordings("notes").get(note.key, voice.words.notes[note.key]), values | note.values)
 
 
 def _rolled(voice: Voice, line: Rolled) -> Node:
@@ -181,7 +181,7 @@ def _tell_offer(voice: Voice, offer: Offer, event: Settled, telling: Telling) ->
     key = "gm_may" if offer.for_gm else "or_else" if event.open_offers == "all" else "ahead"
     if offer.was_picked:
         telling.story.append(taken)
-    elif voice.advises(f"{key} {offer.key}"):
+    elif (voice.has_gm or not offer.for_gm) and voice.advises(f"{key} {offer.key}"):
         others = [span(voice.words.choices[one][0]) for one in offer.options if one != offer.taken]
         picks = voice.listed([voice.say("exchange.pick", option=one) for one in others], "or")
         telling.story.append(span(taken, " ", muted(voice.say(f"exchange.{key}", options=picks))))

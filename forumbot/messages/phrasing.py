@@ -37,11 +37,17 @@ class Voice:
     """One language, speaking of one game system."""
 
     def __init__(
-        self, language: Language, system: System, advised: set[str] | None = None, texts: Texts = STANDARD
+        self,
+        language: Language,
+        system: System,
+        advised: set[str] | None = None,
+        texts: Texts = STANDARD,
+        *,
+        has_gm: bool = True,
     ) -> None:
         """`advised` is the advice that the fight has had, and it is added to."""
         self._advised = set() if advised is None else advised
-        self.language, self.system, self.texts = language, system, texts
+        self.language, self.system, self.texts, self.has_gm = language, system, texts, has_gm
         self.catalogue: Mapping[str, Any] = load(language, "messages")
         self.words: SystemWords = texts.reworded(system.name, system_words(language, system))
 
@@ -57,7 +63,14 @@ class Voice:
 
     def text(self, key: str) -> str:
         table, name = key.split(".", 1)
-        return self.texts.sentences.get(table, {}).get(name, str(self.catalogue[table][name]))
+        return self.rewordings(table).get(name, str(self.catalogue[table][name]))
+
+    def rewordings(self, table: str) -> Mapping[str, str]:
+        """The forum's own sentences; and in a duel, those that send nobody to a GM."""
+        return {
+            **self.texts.sentences.get(table, {}),
+            **({} if self.has_gm else self.catalogue["without_gm"].get(table, {})),
+        }
 
     def fill(self, sentence: str, values: Mapping[str, Value]) -> Node:
         parts = [self._value(values, piece) if piece.startswith("{") else piece for piece in _pieces(sentence)]

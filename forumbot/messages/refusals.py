@@ -46,8 +46,8 @@ def plain(error: Refusal | RuleError, language: Language, system: System = BUILT
 
 
 def _sentence(voice: Voice, key: str, values: dict[str, Value]) -> Node:
-    own = voice.texts.sentences.get("refusals", {})
-    tables = (voice.words.errors, own, load(voice.language, "commands")["refusals"], voice.catalogue["refusals"])
+    own = voice.rewordings("refusals")
+    tables = (own, voice.words.errors, load(voice.language, "commands")["refusals"], voice.catalogue["refusals"])
     # A system and a reader may use one key with different values.
     sentences = [table[key] for table in tables if key in table]
     for sentence in sentences[:-1]:

@@ -23,7 +23,7 @@ class SealedGame(Thread):
     def __init__(self, path=None):
         super().__init__([GM], ledger=Ledger.open(path) if path else Ledger.in_memory())
         self.path = path
-        house = House("fr", frozenset({GM.id}), staff_topics=frozenset({STAFF_TOPIC}))
+        house = House("fr", frozenset({GM.id}), staff_topics=frozenset({STAFF_TOPIC}), duels=True)
         self.clerk = Clerk(self.ledger, house, SealedDealer(self.ledger), BOT)
 
     def write(self, author, text, topic=TOPIC):

@@ -264,3 +264,15 @@ def test_scripted_dice_have_no_seal_and_no_head():
     thread = Thread([GM])
     (reply,) = thread.poll([thread.write(GM, f"!combat ethificat\n{ROSTER}\n!jet 1d6")]).replies
     assert not re.search("[0-9a-f]{16}", markup.render(reply))
+
+
+def test_a_duels_initiative_is_drawn_under_the_seal_that_its_challenge_showed(game, run):
+    assert "sceau" in game.say(MARC, "!défi Élise : d20")
+    game.say(LISE, "!refuse")
+    game.say(MARC, "!défi Élise : d20")
+    game.say(LISE, "!accepte")
+    for _ in range(2):
+        for author in (MARC, LISE):
+            game.say(author, "!action passe")
+    assert proofs(game) == ["sealed", "sealed"]
+    assert run("verify", "--database", game.path).exit_code == 0

@@ -41,7 +41,6 @@ def open_fight(update: Update, order: Open) -> None:
 
 
 def change_options(update: Update, order: Open) -> None:
-    update.fight.gm = update.fight.gm or update.author  # in a duel, somebody must be there to validate
     options.change(update, order.settings)
 
 

@@ -62,7 +62,6 @@ def _run(update: Update, given: Given) -> bool:
     try:
         if command is None:
             raise unknown_command(typed.word, update.house.language)
-        _check_allowed(update, command)
         order = _carry_out(update, command, typed)
     except (Refusal, RuleError) as error:
         update.refuse(error, given.key or None)
@@ -70,6 +69,8 @@ def _run(update: Update, given: Given) -> bool:
     update.memo.commands.append(typed)
     update.heard.append(HeardCommand(command.name))
     if update.by_gm and update.fight.status != "idle":
+        if command.who == "gm" and update.fight.gm is None:
+            update.fight.gm = update.author  # he has stepped into a duel, which may now come to wait for him
         _log(update, command, typed, getattr(order, "fighters", ()))
     return True
 
@@ -83,6 +84,10 @@ def _check_allowed(update: Update, command: Command[Any]) -> None:
 
 def _carry_out(update: Update, command: Command[Any], typed: CommandText) -> object:
     """Gives the order, if it was about the fight's own fighters."""
+    if agreements.takes_back_challenge(update, command):
+        agreements.take_back(update)
+        return None
+    _check_allowed(update, command)
     if agreements.is_needed(update, command):
         agreements.ask(update, command, typed)
         return None

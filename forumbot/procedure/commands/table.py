@@ -43,7 +43,7 @@ _ALL: tuple[Command[Any], ...] = (
     _for_own("choice", forms.choose, playing.choose, OPENED, stage="after_prose", logged="in_play", examples="choices"),
     Command("next", forms.nothing, lifecycle.move_on, ALWAYS, stage="after_prose", logged="pacing"),
     _ruling("out", forms.names, cast_list.remove),
-    Command("option", opening.change_options, lifecycle.change_options, RUNNING, logged="pacing"),
+    Command("option", opening.change_options, lifecycle.change_options, RUNNING, logged="pacing", by_agreement=True),
     Command("pause", forms.nothing, lifecycle.pause, RUNNING, logged="pacing"),
     Command("resume", forms.nothing, lifecycle.resume, OPENED, logged="pacing"),
     Command("end", forms.nothing, lifecycle.end, RUNNING, logged="pacing", by_agreement=True),

@@ -9,12 +9,22 @@ from forumbot.procedure.duels import contenders
 from forumbot.procedure.update import Update
 from forumbot.reading.commands.challenges import Dare
 from forumbot.reading.orders import Open
+from rules.scene import Value
 
 HOUR = 3600
 DEADLINE = 72 * HOUR
 LIFETIME = 7 * 24 * HOUR
 MAX_PENDING = 20  # in one topic
 MAX_TEAM = 10
+# Whatever the house rules, no wound is carried into a duel or out of it: no GM is there to see to either.
+_DEFAULTS: dict[str, Value | float | None] = {
+    "pace": "alternate",
+    "dice": "forum",
+    "deadline": DEADLINE,
+    "keeps_wounds": False,
+    "recovery": 0,
+    "is_duel": True,
+}
 
 
 def issue(update: Update, dare: Dare) -> None:
@@ -25,7 +35,7 @@ def issue(update: Update, dare: Dare) -> None:
         raise Refusal("topic_is_busy")
     if update.author.id is None:
         raise Refusal("members_only")
-    _check_terms(dare.terms)
+    check_terms(dare.terms)
     monstrous = (contenders.system_of_monster(update, name, dare.terms.system) for name in dare.foes)
     system = dare.terms.system if dare.names_system else next(filter(None, monstrous), dare.terms.system)
     foes, allies = ([contenders.named(update, system, name) for name in names] for names in (dare.foes, dare.allies))
@@ -46,6 +56,11 @@ def put_to_author(update: Update) -> Challenge | None:
     return next((one for one in reversed(_pending(update)) if _place_of_author(update, one)), None)
 
 
+def joined_by_author(update: Update) -> Challenge | None:
+    """The latest that the author has issued or accepted, and can still go back on."""
+    return next((one for one in reversed(_pending(update)) if _place_of_author(update, one, has_accepted=True)), None)
+
+
 def is_any_pending(update: Update) -> bool:
     return bool(_pending(update))
 
@@ -63,15 +78,18 @@ def accept(update: Update, challenge: Challenge, character: str) -> None:
 def decline(update: Update, challenge: Challenge) -> None:
     update.fight.challenges.remove(challenge)
     challenger = challenge.teams[0][0].account
-    update.notice("challenge_declined", account=update.author.name, challenger=challenger.name if challenger else "")
+    key = "challenge_withdrawn" if contenders.is_author(update, challenge.teams[0][0]) else "challenge_declined"
+    update.notice(key, account=update.author.name, challenger=challenger.name if challenger else "")
 
 
-def _check_terms(terms: Open) -> None:
+def check_terms(terms: Open) -> None:
     settings = terms.settings
     if settings.get("dice") == "free":
         raise Refusal("duel_needs_real_dice")
     if settings.get("pace", "alternate") != "alternate" or settings.get("gm_validates"):
         raise Refusal("duel_takes_turns")
+    if settings.get("keeps_wounds") or settings.get("recovery"):
+        raise Refusal("duel_keeps_no_wounds")
 
 
 def _check_teams(update: Update, system: str, foes: list[Contender], allies: list[Contender]) -> None:
@@ -103,8 +121,7 @@ def _open_if_agreed(update: Update, challenge: Challenge) -> bool:
     if _unanswered(challenge):
         return False
     contenders.check_names(update, challenge)
-    settings = {"pace": "alternate", "dice": "forum", "deadline": DEADLINE, **challenge.settings, "is_duel": True}
-    lifecycle.open_fight(update, Open(challenge.system, settings, challenge.options))
+    lifecycle.open_fight(update, Open(challenge.system, _DEFAULTS | challenge.settings, challenge.options))
     update.fight.gm = None
     contenders.seat(update, challenge)
     return True
@@ -119,9 +136,9 @@ def _pending(update: Update) -> list[Challenge]:
     ]
 
 
-def _place_of_author(update: Update, challenge: Challenge) -> Contender | None:
-    awaited = (one for one in challenge.contenders if not one.has_accepted)
-    return next((one for one in awaited if contenders.is_author(update, one)), None)
+def _place_of_author(update: Update, challenge: Challenge, *, has_accepted: bool = False) -> Contender | None:
+    places = (one for one in challenge.contenders if one.has_accepted == has_accepted)
+    return next((one for one in places if contenders.is_author(update, one)), None)
 
 
 def _unanswered(challenge: Challenge) -> list[str]:

@@ -53,7 +53,9 @@ def of_author(update: Update, system: str, character: str) -> Contender:
     ]
     chosen = next((name for name in own if not character or fold(name) == fold(character)), "")
     if character and not chosen:
-        raise Refusal("not_your_fighter", name=character)
+        if len(own) > 1 or character[0].isupper() or update.sheets.find(system, character):
+            raise Refusal("not_your_fighter", name=character)
+        chosen = next(iter(own), "")  # `!accepte avec plaisir`
     contender = Contender(update.author, chosen, has_accepted=True)
     check_fit(update, system, contender)
     return contender

@@ -42,8 +42,11 @@ def move_of_monster(update: Update, name: str) -> Intention:
 
 
 def count_miss(update: Update, name: str) -> None:
+    """A standing order saves the first missed turn, but not the duel."""
     seat = update.fight.seats[name]
     seat.missed_turns += 1
     if seat.missed_turns >= MISSES_TO_FORFEIT:
         update.scene.fighters[name].depart(FORFEITED)
-    update.notice("deadline_forfeits" if seat.missed_turns >= MISSES_TO_FORFEIT else "deadline_passes", name)
+        update.notice("deadline_forfeits", name)
+    else:
+        update.notice("deadline_leaves_order" if seat.standing_order else "deadline_passes", name)

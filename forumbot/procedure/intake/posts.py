@@ -9,6 +9,7 @@ from forumbot.procedure.characters import accounts, between_fights
 from forumbot.procedure.commands import running
 from forumbot.procedure.commands.running import Given
 from forumbot.procedure.declaring import holds, intentions, questions, roll_call
+from forumbot.procedure.duels import agreements
 from forumbot.procedure.inputs import NewPost, Orders
 from forumbot.procedure.intake.moves import take_moves
 from forumbot.procedure.resolving import choices, first_aid, narrations
@@ -52,6 +53,7 @@ def take_post(update: Update, new: NewPost) -> None:
         moves = ()
     play(update, moves, commands, new)
     answering.answer(update, moves, was, dice_follow=new.dice_follow)
+    agreements.remind(update, parts)
 
 
 def _take_between_fights(update: Update, parts: Parts, moves: Sequence[Move]) -> bool:

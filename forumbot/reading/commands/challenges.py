@@ -4,14 +4,18 @@ import re
 from dataclasses import dataclass, replace
 
 from forumbot.errors import Refusal
+from forumbot.languages import Language, load
 from forumbot.reading.commands import opening
 from forumbot.reading.commands.lexicon import after, keyword
 from forumbot.reading.commands.text import cuts, label, pieces, words
 from forumbot.reading.context import Context
 from forumbot.reading.orders import Open
+from forumbot.reading.parts import Parts, Passage
 from rules.system import System
+from rules.text import fold
 
 SHEETLESS = "duel"
+SHORT = 40  # characters
 _CHUNK = re.compile(r'"[^"]*"|«[^»]*»|“[^”]*”|[,;&]|[^\s,;&]+')
 
 
@@ -40,6 +44,18 @@ def character(text: str, context: Context) -> str:
     """`!accepte avec Maëlle`. Anything else after the command is only talk."""
     named = after(text, "with")
     return label(named) if named else ""
+
+
+def is_answer(parts: Parts, language: Language) -> bool:
+    """Whether a post accepts or declines in its own words: `J'accepte !`, or a short `d'accord`."""
+    cues = load(language, "commands")["consent"]
+
+    def holds(passage: Passage, kind: str) -> bool:
+        return any(
+            re.search(rf"\b{re.escape(fold(cue))}\b", fold(passage.text.replace("’", "'"))) for cue in cues[kind]
+        )
+
+    return any(holds(one, "anywhere") or (len(one.text) <= SHORT and holds(one, "alone")) for one in parts.passages)
 
 
 def _usual_system(context: Context) -> System:

@@ -8,7 +8,7 @@ from forumbot.reading.prose.intentions import Explanation, explain_intentions, r
 from forumbot.reading.prose.intentions.descriptions import read_descriptions
 from forumbot.reading.prose.replies.answers import as_answer, read_answers
 from forumbot.reading.prose.replies.asides import MAX_REMARK, is_chatter, read_asides
-from forumbot.reading.prose.replies.objections import read_objections
+from forumbot.reading.prose.replies.objections import with_objections
 from forumbot.reading.prose.replies.picks import read_pick
 from forumbot.reading.prose.rolls.reports import read_reports
 from forumbot.reading.prose.rolls.requests import read_requests
@@ -34,7 +34,7 @@ def read(parts: Parts, context: Context) -> tuple[Move, ...]:
         placed += _intentions(post, placed, story)
     placed += _rolls(post, answers, is_only_reply=is_only_reply, is_only_pick=is_only_reply and bool(pick))
     placed += read_asides(post, placed)
-    placed += [*read_objections(post, placed)]
+    placed = with_objections(post, placed)
     if any(isinstance(move, RollReport | Doubt) for _, move in placed) and _is_bare_result(post, placed, story):
         placed = [found for found in placed if found[1] != Story()]
     moves = list({repr(move): move for _, move in sorted(placed, key=lambda found: found[0])}.values())

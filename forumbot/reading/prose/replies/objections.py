@@ -8,12 +8,20 @@ from forumbot.reading.prose.replies.answers import MAX_REPLY
 from forumbot.reading.prose.words.post import Post, Text
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import at, holds, is_question, sentences
+from rules.scene import ATTACK
 
 
-def read_objections(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tuple[int, Move]]:
+def with_objections(post: Post, placed: Sequence[tuple[int, Move]]) -> list[tuple[int, Move]]:
+    """`placed` is what the other readers have found, each with the place of its passage."""
+    found = list(_objections(post, placed))
+    contested = {objection.fighter for _, objection in found}
+    return [*(one for one in placed if not (isinstance(one[1], Declaration) and one[1].fighter in contested)), *found]
+
+
+def _objections(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tuple[int, Objection]]:
     """A GM's protest is about the fighters that it names, if it names any. A false alarm costs only a question."""
     context = post.context
-    retold = {move.fighter for _, move in placed if isinstance(move, Declaration | Doubt)}
+    retold = {move.fighter for _, move in placed if isinstance(move, Declaration | Doubt) and _is_whole(move)}
     is_taken = any(not isinstance(move, Story) for _, move in placed)
     for place, text in enumerate(post.texts if context.read_backs else ()):
         is_remark = text.is_hrp or (len(post.texts) == 1 and len(text.rolls) <= MAX_REPLY and not retold)
@@ -23,6 +31,11 @@ def read_objections(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[
             is_about_another = any(context.scene.fighters[name].is_player for name in named)
             for name in about or (() if is_about_another else context.read_backs):
                 yield from [(place, Objection(name))] if name not in retold else []
+
+
+def _is_whole(move: Declaration | Doubt) -> bool:
+    """An attack on nobody, in a protest, is only a word of it: `mauvaise cible`."""
+    return isinstance(move, Doubt) or move.is_line or bool(move.intention.targets) or move.intention.action != ATTACK
 
 
 def _protests(text: Text) -> bool:

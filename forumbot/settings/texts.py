@@ -30,7 +30,8 @@ _MISTAKES = (
 
 def sentences(language: Language) -> dict[str, dict[str, str]]:
     """All that can be reworded, by table. A game system's tables are named as in the file: `systems.name.notes`."""
-    tables = {name: dict(table) for name, table in load(language, "messages").items() if name != "grammar"}
+    messages = load(language, "messages")
+    tables = {name: dict(table) for name, table in messages.items() if name not in ("grammar", "without_gm")}
     tables["refusals"] = {**load(language, "commands")["refusals"], **tables["refusals"]}
     for system in (one for one in BUILT_IN if not one.text):  # a system that is a file has its words there
         words = system_words(language, system)

@@ -87,7 +87,8 @@ def test_a_bad_challenge_is_refused(typed, told):
 def test_only_the_member_who_is_challenged_answers():
     game = Game()
     game.post("Guillaume", "!défi Marc")
-    for author in ("Guillaume", "Badaud", "MJ", Account("Marc")):
+    game.post("Guillaume", "!accepte")
+    for author in ("Badaud", "MJ", Account("Marc")):
         game.post(author, "!accepte\n!refuse")
     assert "Marc décline" in game.post("Marc", "!refuse")
     assert game.post("Marc", "!accepte") == ""
@@ -142,7 +143,7 @@ def test_no_figure_of_a_duellists_own_counts():
     assert "un bonus annoncé pour Guillaume ne compte pas" in reply
     assert {roll["source"] for roll in game.thread.outcome()["rolls"]} == {"bot"}
     assert game.exchanges[0]["totals"]["Guillaume"] <= 25
-    assert "réservée au MJ" in game.post("Marc", "!modif Marc : +50")
+    assert "ne vous est pas ouverte" in game.post("Marc", "!modif Marc : +50")
 
 
 def test_a_missing_trait_loses_the_action_and_stops_nothing():
@@ -189,7 +190,7 @@ def test_an_undo_needs_the_other_side():
     game.post("Guillaume", "!annule")
     for author in ("Guillaume", "Badaud"):
         assert "n’attend votre réponse" in game.post(author, "!accepte")
-    assert "réservée au MJ" in game.post("Badaud", "!annule")
+    assert "ne vous est pas ouverte" in game.post("Badaud", "!annule")
     assert "rien ne change" in game.post("Marc", "!refuse")
     assert game.health("Guillaume") == 95
     game.post("Guillaume", "!annule")

@@ -20,7 +20,7 @@ GM_REMINDERS = (7 * DAY, 21 * DAY, 60 * DAY)  # after the deadline or the first 
 def reply_seen(update: Update, seen: ReplySeen) -> None:
     """Only from now on does the wait count."""
     fight, clock = update.fight, update.fight.clock
-    if seen.prompt == fight.prompt and clock.prompt_post is None:
+    if fight.is_running and seen.prompt == fight.prompt and clock.prompt_post is None:
         clock.prompt_post, clock.counted_to = seen.post, update.now
     if seen.is_last:
         holds.mark_shown(fight, seen.post, update.now)

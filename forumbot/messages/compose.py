@@ -12,6 +12,7 @@ from forumbot.messages import answers, characters, exchanges, fighters, prompts,
 from forumbot.messages.message import Message
 from forumbot.messages.phrasing import Voice
 from forumbot.messages.story import Story
+from forumbot.messages.styles import unmentioned
 from forumbot.model import events
 from forumbot.model.events import Consulted, DieCast, Event, Refused, Roster, Settled
 from forumbot.model.fight import Fight, Narration, Settings
@@ -87,7 +88,8 @@ def _prompt(voice: Voice, told: Sequence[Event], fight: Fight) -> Node | None:
     if shown := public(asked) if asked else None:
         is_recalled = not told or any(_calls_for_whole_prompt(event) for event in told)
         is_new = fight.clock.prompt_post is None
-        return prompts.prompt(voice, shown, _just_told(told), is_new=is_new, is_recalled=is_recalled)
+        worded = prompts.prompt(voice, shown, _just_told(told), is_new=is_new, is_recalled=is_recalled)
+        return worded if is_new or any(map(_is_reminder, told)) else unmentioned(worded)
     calls = [call for event in told if isinstance(event, events.Closed) for call in event.calls]
     return prompts.last_words(voice, calls) if calls else None
 
@@ -97,8 +99,12 @@ def _just_told(told: Iterable[Event]) -> set[Narration]:
 
 
 def _calls_for_whole_prompt(event: Event) -> bool:
-    is_reminder = isinstance(event, events.Notice) and event.key.startswith(("reminder", "resumed", "still_waiting"))
-    return is_reminder or isinstance(event, events.Planned) or (isinstance(event, Roster) and event.occasion == "state")
+    is_state = isinstance(event, Roster) and event.occasion == "state"
+    return _is_reminder(event) or isinstance(event, events.Planned) or is_state
+
+
+def _is_reminder(event: Event) -> bool:
+    return isinstance(event, events.Notice) and event.key.startswith(("reminder", "resumed", "still_waiting"))
 
 
 def _section(voice: Voice, event: Event, rolls: Sequence[tuple[DieCast, bool]], told: Sequence[Told]) -> Node | None:
@@ -121,6 +127,8 @@ def _tidied(told: Sequence[Told]) -> Iterator[Told]:
         if not isinstance(event, Settled | events.Rewound):
             # The later one stands, since what came between may have undone the earlier.
             kept = [one for one in kept if one[1] != event]
+        if isinstance(event, Settled | events.Planned):
+            kept = [one for one in kept if not (isinstance(one[1], events.Notice) and one[1].key == "still_waiting")]
         is_one_too_many = (
             isinstance(event, Refused) and sum(isinstance(one, Refused) for _, one in kept) >= MAX_REFUSALS
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from adapters.tree import Kind, Node, text, wrap
+from adapters.tree import Kind, Node, echo, text, wrap
 
 ACCENT = "#c0772b"
 GREY = "#858585"
@@ -37,6 +37,13 @@ def coloured(colour: str, *nodes: Node | str) -> Node:
 def recoloured(node: Node, colours: Mapping[str, str]) -> Node:
     label = colours.get(node.label, node.label) if node.kind is Kind.COLOUR else node.label
     return Node(node.kind, node.text, tuple(recoloured(child, colours) for child in node.children), label)
+
+
+def unmentioned(node: Node) -> Node:
+    """With each member named in bold, so that nobody is notified twice of the same thing."""
+    if node.kind is Kind.MENTION:
+        return bold(echo(node.text))
+    return Node(node.kind, node.text, tuple(map(unmentioned, node.children)), node.label)
 
 
 def heading(*nodes: Node | str) -> Node:

@@ -43,7 +43,8 @@ def test_the_last_line_says_who_does_what_and_mentions_them():
     for text in (PUNCH, "!état", "!jet"):
         game.post("Marc", text)
     last_lines = [said.splitlines()[-2] for said in game.said]
-    assert all('@"Marc" (Guillaume)' in line for line in last_lines)
+    assert ['@"Marc" (Guillaume)' in line for line in last_lines] == [True, True, False, True]
+    assert "[b]Marc[/b] (Guillaume)" in last_lines[2]  # `!état` notifies nobody anew
     assert [re.search("intention|lancer|raconter", line)[0] for line in last_lines] == [
         *("intention", "lancer", "lancer", "raconter")
     ]

@@ -84,3 +84,10 @@ def test_with_no_spoiler_there_is_never_more_than_one_blank_line():
     posts = [markup.render(reply, "phpbb") for reply in (first, *game.poll.replies)]
     assert not any("\n\n\n" in post for post in posts)
     assert re.search(r"\n\n.*Passe d’arme n°.1", posts[1])
+    assert "attend encore" not in posts[1]
+
+
+def test_a_reminder_notifies_again():
+    game = duel()
+    game.wait(73)
+    assert '@"Guillaume"' in game.said[1]

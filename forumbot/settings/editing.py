@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -50,12 +51,13 @@ def profile_changes(overrides: Mapping[str, Mapping[str, object]]) -> dict[str, 
 
 
 def value_at(text: str, key: str) -> Any:
-    return _find(tomlkit.parse(text).unwrap(), key)
+    return _find(tomllib.loads(text), key)
 
 
 def names_at(text: str, key: str) -> dict[int, str]:
     """A list of numbers, each with the comment on its line, if it has one."""
-    comments, listed = _comments(_find(tomlkit.parse(text), key))[0], value_at(text, key)
+    listed = value_at(text, key)
+    comments = _comments(_find(tomlkit.parse(text), key))[0] if listed else {}
     numbers = listed if isinstance(listed, list) else [listed]
     return {number: comments.get(number, "") for number in numbers if type(number) is int}
 

@@ -43,6 +43,6 @@ def empty(tmp_path):
 @pytest.fixture
 def console(arena, tmp_path):
     """A console whose bot is watching the arena."""
-    with console_on(arena.write_config(tmp_path, "poll_interval = 3600  # à la demande")) as console:
+    with console_on(arena.write_config(tmp_path, "poll_interval = 3600  # sur demande")) as console:
         console.poll()
         yield console

@@ -70,7 +70,7 @@ def test_a_new_gm_needs_no_restart_and_comments_stay(console, arena):
     console.press(console.open("places"), "Enregistrer", {"more_gms": "4"})
     topic = arena.board.open_topic(arena.section, arena.board.member_named("Marc"), "Rixe", opening()).id
     console.poll()
-    assert (len(arena.bot_posts(topic)), "# à la demande" in console.path.read_text("utf-8")) == (1, True)
+    assert (len(arena.bot_posts(topic)), "# sur demande" in console.path.read_text("utf-8")) == (1, True)
 
 
 def test_the_password_does_not_follow_the_bot_to_another_site(console):
@@ -85,8 +85,9 @@ def test_a_forum_set_up_by_the_relay_can_move_to_the_daemon(empty, arena):
     topic = arena.open(opening())
     source = httpx.get(f"{arena.url}/t{topic}-", trust_env=False, follow_redirects=True).text
     assert "aucun message" in empty.press(empty.open("page"), "Continuer", {"url": arena.url, "page": "<p>"}).text
-    places = empty.press(empty.open("page"), "Continuer", {"url": arena.url, "page": source})
+    places = empty.press(empty.open("page"), "Continuer", {"url": f"{arena.url}/t1-duel", "page": source})
     relay = empty.press(empty.press(places, "Continuer", {"gms": "3"}), "Continuer")
+    assert config.load(empty.path).forum.url == f"{arena.url}/"
     archive = f"Content-Type: multipart/related; boundary=x\n\n--x\nContent-Type: text/html\n\n{source}\n--x--"
     carried = empty.press(relay, "Lire la page", {"file": (BytesIO(archive.encode()), "sujet.mhtml")})
     arena.say(topic, "MJ", carried.soup.select_one("#reply-1").text)
@@ -96,3 +97,14 @@ def test_a_forum_set_up_by_the_relay_can_move_to_the_daemon(empty, arena):
     arena.declare_round(topic)
     empty.poll()
     assert len(arena.bot_posts(topic)) == 1
+
+
+def test_the_relay_learns_a_theme_that_hides_its_engine(empty):
+    post = '<section id="p{0}"><a href="/u{0}">{1}</a><div class="recit"><div>{2}</div></div></section>'
+    posts = post.format(7, "Aude", "La nuit tombe sur le port.") + post.format(8, "Bran", "Il tire son épée et attend.")
+    fields = {"url": "forum.example", "page": f"<html><body>{posts}</body></html>"}
+    refused = empty.press(empty.open("page"), "Continuer", fields)
+    places = empty.press(refused, "Continuer", {"engine": "forumactif"})
+    assert "Aude Bran" in places.text
+    empty.press(places, "Continuer", {"gms": "7"})
+    assert config.load(empty.path).forum.profile["topic"]

@@ -8,14 +8,16 @@ from flask import request
 from pydantic import ValidationError
 from werkzeug import Response
 
-from adapters.detect import detect, engine_of
-from adapters.forum import Account
+from adapters.detect import detect, engine_of, home_of
+from adapters.document import number_in, resolve
+from adapters.forum import Account, Unreadable
 from adapters.manners import Manners
 from adapters.page import Page
-from adapters.profile import load_profile
+from adapters.profile import ENGINES, load_profile
 from adapters.saved import parse_saved, read_saved, topic_of
+from adapters.theme import fitted, learn
 from forumbot.messages.operator import Mistake
-from forumbot.settings import config
+from forumbot.settings import config, editing
 from forumbot.settings.config import ForumSettings
 from forumbot.settings.starter import PASSWORD_FILE, keep_password
 from forumbot.site.console.pages import home
@@ -33,22 +35,32 @@ def find_forum(screen: Screen) -> Response:
         return screen.go("page", url=_address())  # the relay makes no request
     found = detect(_address(), Manners())
     _move_to(screen, found.url, found.engine, {"forum.relay": None})
+    if not screen.workspace.value("forum.profile"):  # a user's own selectors stay
+        screen.change(editing.profile_changes(found.profile))
     return screen.go("account")
 
 
 def show_page(screen: Screen) -> str:
-    return screen.render("page", url=request.args.get("url") or screen.workspace.value("forum.url"))
+    engines = {"": screen.say("setup.engine_unsaid")} | {engine: engine for engine in ENGINES}
+    return screen.render("page", url=request.args.get("url") or screen.workspace.value("forum.url"), engines=engines)
 
 
 def read_page(screen: Screen) -> Response:
-    url = _address()
-    document = parse_saved(page_given(), url)
-    engine = engine_of(document)
-    page = Page(document, load_profile(engine)) if engine else None
-    if engine is None or page is None or not page.post_ids:
+    document = parse_saved(page_given(), "")
+    engine = request.form.get("engine") or engine_of(document) or ""
+    if engine not in ENGINES:
         raise Mistake("setup.page_unknown")
-    posts = [one.post for one in read_saved(page, url, topic_of(page) or 1).view.sightings if one.post]
-    _move_to(screen, url, engine, {"forum.relay": True})
+    page = Page(document, load_profile(engine))
+    url = _home(page)
+    try:
+        theme = learn(page)
+        sightings = read_saved(fitted(page, theme), url, topic_of(page) or 1).view.sightings
+    except Unreadable:
+        raise Mistake("setup.page_unknown") from None
+    posts = [one.post for one in sightings if one.post]
+    if not any(post.author.id for post in posts):
+        raise Mistake("setup.page_no_accounts")
+    _move_to(screen, url, engine, {"forum.relay": True} | editing.profile_changes(theme))
     screen.services.visitor.authors = {post.author.id: post.author.name for post in posts if post.author.id}
     return screen.go("places")
 
@@ -94,6 +106,16 @@ def _address() -> str:
     return typed if "://" in typed else f"https://{typed}"
 
 
+def _home(page: Page) -> str:
+    """People paste the address of the topic that they have open."""
+    told = home_of(page)
+    if told and not request.form.get("url", "").strip():
+        return told
+    typed, links = _address(), page.profile.links
+    is_inside = number_in(links.topic, typed) or number_in(links.section, typed)
+    return (told or resolve(typed, "./")) if is_inside else typed
+
+
 def _move_to(screen: Screen, url: str, engine: str, changes: dict[str, Any]) -> None:
     try:
         ForumSettings(url=url, engine=engine, relay=True)
@@ -103,7 +125,7 @@ def _move_to(screen: Screen, url: str, engine: str, changes: dict[str, Any]) -> 
         changes |= {"forum.password_file": None}  # a password goes only to the site that it was typed for
         screen.services.visitor.password = ""
     if screen.workspace.value("forum.engine") != engine:
-        changes |= {"forum.profile": None}
+        changes = {"forum.profile": None} | changes
     screen.change({"forum.url": url, "forum.engine": engine} | changes)
 
 

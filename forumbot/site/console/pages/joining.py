@@ -46,12 +46,13 @@ def show_page(screen: Screen) -> str:
 
 
 def read_page(screen: Screen) -> Response:
-    document = parse_saved(page_given(), "")
+    content = page_given()
+    document = parse_saved(content, "")
     engine = request.form.get("engine") or engine_of(document) or ""
     if engine not in ENGINES:
         raise Mistake("setup.page_unknown")
-    page = Page(document, load_profile(engine))
-    url = _home(page)
+    url = _home(Page(document, load_profile(engine)))
+    page = Page(parse_saved(content, url), load_profile(engine))
     try:
         theme = learn(page)
         sightings = read_saved(fitted(page, theme), url, topic_of(page) or 1).view.sightings

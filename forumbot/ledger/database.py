@@ -81,7 +81,7 @@ def sole_writer(path: Path) -> Iterator[None]:
     if not path.parent.is_dir():
         raise UserError(f"{path}: there is no such folder. Create it, or change `database`.")
     with _explained(path):
-        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+        lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)  # any thread may release it
         try:
             lock.acquire()
         except Timeout:

@@ -129,16 +129,19 @@ def _divert(system: System, shown: Scene, protector: Fighter, ward: str) -> None
     """Once they have met, the attacker has spent his turn on the protector, even if she fell."""
     name = protector.memory.get(_SHIELDS_FROM)
     if name is None and not protector.out:
-        name = _first_attacker(system, shown, ward, other_than=protector.name)
+        # Turn by turn, a blow that fell before she stepped forward is not the one that she takes.
+        name = _first_attacker(system, shown, ward, protector.name, is_to_come=shown.takes_turns)
     if name and (assault := system.melee_of(shown, shown.fighters[str(name)])):
         targets = tuple(dict.fromkeys(protector.name if target == ward else target for target in assault.targets))
         arguments = assault.arguments | {DIVERTED_FROM: ward}
         shown.intentions[str(name)] = replace(assault, targets=targets, arguments=arguments)
 
 
-def _first_attacker(system: System, shown: Scene, name: str, other_than: str = "") -> str | None:
+def _first_attacker(
+    system: System, shown: Scene, name: str, other_than: str = "", *, is_to_come: bool = False
+) -> str | None:
     """Among the exchanges already played too, so that the answer holds for the whole round."""
-    for pairing in (*shown.played, *system.plan(shown)):
+    for pairing in (*(() if is_to_come else shown.played), *system.plan(shown)):
         for other in (shown.fighters[one] for one in pairing.fighters if name in pairing.fighters):
             assault = None if other.out or other.name in (name, other_than) else system.melee_of(shown, other)
             if assault and name in assault.targets:

@@ -50,6 +50,7 @@ def prompt_of(fight: Fight) -> Prompt | None:
 def calls_to(fight: Fight, fighters: Sequence[str]) -> tuple[Call, ...]:
     called: dict[str, list[str]] = {}
     for name in dict.fromkeys(fighters):
-        holder = fight.seats[name].stand_in or fight.seats[name].account
-        called.setdefault(holder.name if holder else fight.gm_name, []).append(name)
+        # Nobody plays a monster in a duel.
+        if holder := fight.seats[name].stand_in or fight.seats[name].account or fight.gm:
+            called.setdefault(holder.name, []).append(name)
     return tuple(Call(account, tuple(names)) for account, names in called.items())

@@ -35,6 +35,7 @@ class Doubt:
     readings: tuple[Intention, ...] = ()  # shown numbered, so that `1` is an answer
     description: str = ""  # the words that stood for nobody known: `le colosse`
     quote: str = ""  # the sentence in doubt
+    is_line: bool = False  # it comes from an action line
 
     @property
     def is_about_intention(self) -> bool:

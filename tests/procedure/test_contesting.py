@@ -125,3 +125,10 @@ def test_nobody_steps_in_on_seeing_a_friends_die():
     game.backlog(("Guillaume", "!action attaque Voyou 1"), ("Le Destin", DIE))
     assert "attendra le tour suivant" in game.post("Marc", "!action protège Guillaume")
     assert game.exchanges[0]["fighters"] == ("Guillaume", "Voyou 1")
+
+
+def test_an_action_line_that_is_unclear_does_not_leave_the_last_intention_standing():
+    game = Game(f"!combat ethificat\n{GUILLAUME}{MARC}{THUGS}")
+    game.post("Guillaume", "!action attaque Voyou 1")
+    assert "(1) Voyou 1" in game.post("Guillaume", "Action : je frappe le colosse")
+    assert "Guillaume" in game.fight.awaited

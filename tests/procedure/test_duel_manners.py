@@ -139,3 +139,22 @@ def test_each_sentence_for_duels_stands_for_one_that_exists(language):
     }
     for table, sentences in messages["without_gm"].items():
         assert sentences.keys() - messages.get(table, {}).keys() - known.get(table, set()) == set()
+
+
+def test_the_winners_short_post_is_the_next_move_and_no_recap():
+    game = duel(dice={"Guillaume": [4, 4]})
+    game.post("Guillaume", "Guillaume frappe Marc.")
+    game.post("Marc", "!action défend")
+    game.post("Guillaume", "Guillaume frappe Marc.")
+    assert game.health("Marc") == 70
+
+
+def test_a_protector_takes_the_first_blow_that_comes_after_her_turn():
+    game = Game(dice={"Guillaume": [4], "Badaud": [4]})
+    game.post("Guillaume", "!défi Éloïse et Marc, avec Badaud")
+    for author in ("Éloïse", "Marc", "Badaud"):
+        game.post(author, "!accepte")
+    game.post("Guillaume", "!action attaque Marc")
+    game.post("Éloïse", "!action protège Marc")
+    game.post("Badaud", "!action attaque Marc")
+    assert (game.health("Marc"), game.health("Éloïse")) == (85, 85)

@@ -258,6 +258,16 @@ def test_against_a_monster_it_takes_a_gm_to_agree(monsters):
     assert game.exchanges == []
 
 
+def test_nobody_is_called_to_speak_for_a_monster(monsters):
+    game = Game(dice={"Loup": [20, 15, 1] + [15, 1] * 2}, bestiary=monsters)
+    game.post("Guillaume", "!défi Loup")
+    game.post("Guillaume", "!annule")
+    assert "➜ Guillaume : la passe d’arme est à rejouer" in game.post("MJ", "!accepte")
+    game.post("Guillaume", "!jet")
+    said = game.post("Guillaume", "!action se rend")
+    assert ("Encore debout : Loup" in said, "raconter" in said) == (True, False)
+
+
 def test_a_monster_that_is_not_marked_cannot_be_challenged(monsters):
     game = Game(bestiary=monsters)
     game.post("Guillaume", "!défi Dragon : d20")

@@ -157,6 +157,8 @@ def _is_only_likely(update: Update, move: Declaration, intention: Intention, ear
 
 
 def _contests(asked: Doubt, standing: Intention, is_held: bool, is_story: bool) -> bool:
+    if asked.is_line:
+        return True
     if is_held:
         return asked.reason != "no_attempt" or not is_story
     retells = standing.target in (*asked.candidates, *(reading.target for reading in asked.readings))

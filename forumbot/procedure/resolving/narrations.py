@@ -12,7 +12,8 @@ def owed_by_author(update: Update) -> list[str]:
     fight, own = update.fight, update.voices()
     if fight.status != "open" or fight.clock.prompt_post is None:
         return []
-    owed = [narration.fighter for narration in fight.narrations]
+    # Turn by turn, whoever is called is asked for a move and nothing else.
+    owed = [one.fighter for one in fight.narrations if not (fight.takes_turns and one.fighter in fight.awaited)]
     return [
         name
         for name in (owed if fight.is_fast else owed[:1])

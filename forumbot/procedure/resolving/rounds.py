@@ -34,7 +34,7 @@ def close(update: Update, standing: tuple[str, ...] | None) -> None:
     supply.release_step(update)
     supply.void(update, fight.spare)
     fight.spare = []
-    owed = tuple(fight.narrations) if standing is not None else ()
+    owed = tuple(one for one in fight.narrations if standing is not None and calls_to(fight, [one.fighter]))
     update.emit(Closed(standing, owed, calls_to(fight, [narration.fighter for narration in owed])))
     fight.status, fight.wait, fight.narrations = "closed", None, []
     condition.save(update, is_closing=True)

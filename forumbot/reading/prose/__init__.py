@@ -1,5 +1,7 @@
 """Reads what a post means, apart from its commands. docs/reading.md follows a post through the stages."""
 
+from dataclasses import replace
+
 from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest, Story
@@ -12,7 +14,7 @@ from forumbot.reading.prose.replies.objections import with_objections
 from forumbot.reading.prose.replies.picks import read_pick
 from forumbot.reading.prose.rolls.reports import read_reports
 from forumbot.reading.prose.rolls.requests import read_requests
-from forumbot.reading.prose.words.post import Post, tagged
+from forumbot.reading.prose.words.post import Post, Text, tagged
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import holds
 
@@ -52,10 +54,14 @@ def _intentions(post: Post, replies: Placed, story: list[int]) -> Placed:
     answered = {move.fighter for _, move in replies if isinstance(move, Declaration | Doubt)}
     picked = {place for place, move in replies if not isinstance(move, Declaration | Doubt | RollReport | Story)}
     return [
-        (place, as_answer(move, post.context) if isinstance(move, Declaration) else move)
+        (place, as_answer(move, post.context) if isinstance(move, Declaration) else _marked(move, post.texts[place]))
         for place, move in read_intentions(post)
         if move.fighter not in answered and place not in picked and (post.texts[place].is_hrp or place in story)
     ]
+
+
+def _marked(doubt: Doubt, text: Text) -> Doubt:
+    return replace(doubt, is_line=text.is_line)
 
 
 def _rolls(post: Post, answers: list[Move], *, is_only_reply: bool, is_only_pick: bool) -> Placed:

@@ -106,7 +106,9 @@ def _outcome(voice: Voice, event: Settled, blow: Change | None) -> Iterator[Node
     score = _score(voice, event, victim if is_miss else outcome.winner)
     values: dict[str, Value] = {"fighter": outcome.winner, "victim": victim or "", "score": score}
     if told and blow:
-        key = "exchange.secret_blow" if blow.fighter in event.secret else "exchange.blow"
+        key = "exchange.blow"
+        if blow.fighter in event.secret:
+            key = "exchange.secret_last_blow" if blow.fighter in event.fallen else "exchange.secret_blow"
         yield voice.say(key, blow=voice.say(f"blows.{told.severity}"), **values | _wound(voice, blow, event))
     elif victim is None:
         yield voice.say("exchange.succeeded", **values)

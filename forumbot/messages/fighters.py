@@ -166,7 +166,8 @@ def _drift(voice: Voice, drift: Drift) -> Node:
 
 
 def _sheets(voice: Voice, cards: tuple[Card, ...]) -> Node | None:
-    shown = [_sheet(voice, alike, with_health=False) for alike in _grouped(cards) if not alike[0].is_secret]
+    filled = tuple(card for card in cards if card.fighter.traits or card.fighter.features or card.fighter.weapons)
+    shown = [_sheet(voice, alike, with_health=False) for alike in _grouped(filled) if not alike[0].is_secret]
     return spoiler(voice.text("roster.sheets"), lines(shown)) if shown else None
 
 

@@ -7,7 +7,7 @@ import pytest
 from adapters import bbcode, markup
 from adapters.tree import Kind, own_text
 from tests.messages.battles import FOES, PLAYERS, SHEETS, declarations, fast_rounds, in_sight, opening
-from tests.thread import PUNCH, Game, duel
+from tests.thread import GUILLAUME, PUNCH, Game, duel
 
 MOST_LINES = 15
 
@@ -91,3 +91,10 @@ def test_a_reminder_notifies_again():
     game = duel()
     game.wait(73)
     assert '@"Guillaume"' in game.said[1]
+
+
+def test_a_secret_npc_that_falls_is_not_first_said_to_bear_up():
+    game = Game(dice={"Guillaume": [10], "Roche": [1]})
+    game.post("MJ", "!pnj Roche : Force 1, Santé 1", staff=True)
+    game.post("MJ", f"!combat rythme rapide\n{GUILLAUME}!pnj Roche\n!action Roche : attaque Guillaume")
+    assert "un coup décisif à Roche. Roche est hors de combat." in game.post("Guillaume", "!action attaque Roche")

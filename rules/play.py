@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules import common, effects
 from rules.scene import Fighter, Gauge, Intention, Pairing, Scene
 from rules.system import Outcome, System, Trial
-from rules.table import Check, Table
+from rules.table import Check, Table, Term, nonzero, total
 
 
 def check_intention(system: System, scene: Scene, fighter: Fighter, intention: Intention) -> None:
@@ -67,8 +67,16 @@ def move_gauge(system: System, scene: Scene, name: str, gauge: str, amount: int,
 
 def check_for(system: System, scene: Scene, fighter: Fighter, trial: Trial) -> Check:
     """A test outside an exchange. Effects count in it; a `!modif` is kept for the next exchange."""
-    bonus = sum(modifier.value for modifier in fighter.lasting_modifiers() if not modifier.unit)
-    return system.check_for(scene, fighter, replace(trial, bonus=trial.bonus + bonus))
+    parts = nonzero(
+        Term(trial.bonus, "gm"),
+        *(Term(one.value, "gm", one.reason) for one in fighter.lasting_modifiers() if not one.unit),
+    )
+    check = system.check_for(scene, fighter, replace(trial, bonus=total(parts)))
+
+    def by_name(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        return tuple(part for term in terms for part in (parts if term == Term(total(parts), "gm") else [term]))
+
+    return replace(check, terms=by_name(check.terms), basis=by_name(check.basis))
 
 
 def fit_gauges(system: System, fighter: Fighter) -> None:

@@ -48,6 +48,7 @@ class SavedSheet:
     fights: tuple[str, ...] = ()  # the keys of those that the character is standing in
     topic: int | None = None  # where the sheet was last written or played
     used_at: float = 0
+    earned: tuple[str, ...] = ()  # the counters that have been given or spent, and so outlive a retyped sheet
 
 
 Aspect = Literal["trait", "gauge", "feature", "weapon", "effect", "out", "alias", "account", "camp"]
@@ -80,3 +81,4 @@ class Amendment:
     exchange: int  # the last one played before it
     is_in_play: bool = True  # the fight was running
     system: str = ""  # that of the saved sheets, if it was not made on the fight's own fighters
+    is_undone_alone: bool = False  # a bare `!annule` stops at it, and leaves the exchange before it

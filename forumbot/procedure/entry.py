@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from forumbot.model.copying import copied
-from forumbot.model.events import Event, Heard
+from forumbot.model.events import Event, Heard, Settled
 from forumbot.model.fight import Fight
 from forumbot.model.heard import HeardItem
 from forumbot.model.memo import Memo
@@ -27,6 +27,7 @@ from forumbot.procedure.inputs import (
 from forumbot.procedure.intake import edits, posts
 from forumbot.procedure.library import Library
 from forumbot.procedure.ports import Services
+from forumbot.procedure.rolling import groups
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import deadlines
 
@@ -48,6 +49,8 @@ def apply(fight: Fight, given: Input, services: Services, now: float) -> Result:
     update = _begin(copied(fight), given, services, now)
     asked = questions.of_author(update)
     _take(update, given)
+    if any(isinstance(event, Settled) and event.outcome for _, event in update.events):
+        groups.hurry(update)
     condition.save(update)
     questions.number(update, asked)
     if update.heard and update.post is not None:

@@ -178,3 +178,98 @@ def test_an_opposed_test_names_the_winner(sheets, roll, dice, told, is_asked):
         assert game.post("Marc", "!jet") == ""
         reply = game.post("Guillaume", "[HRP]je lance[/HRP]")
     assert told in reply
+
+
+@pytest.mark.parametrize("before", ["", "!combat\n!pj Marc\n!fin\n"])
+def test_care_that_leads_an_opening_post_comes_before_the_fight(before):
+    game = after_a_fight()
+    reply = game.post("MJ", f"!soin Voyou : 1\n!soin Marc : 2\n{KEPT}\n!pj Marc\n!pnj Voyou\n!fin\n{before}")
+    assert "sans effet" not in reply
+    assert "7/8" in reply
+    game.post("MJ", f"!repos Marc\n!donne Marc : 1 potion\n{KEPT}\n!pj Marc")
+    assert (game.health("Marc"), game["Marc"].traits["potion"]) == (10, 1)
+
+
+def test_a_character_who_sits_a_fight_out_keeps_his_sheet_at_hand():
+    game = after_a_fight(dice={"Marc": [5]})
+    game.post("MJ", f"!combat\n{GUILLAUME}{THUG.replace('Voyou', 'Brute')}")
+    assert "4 → 6/10" in game.post("MJ", "!soin Marc : 2")
+    assert "6/10" in game.post("Marc", "!fiche")
+    assert "1d20 [5] + 2 Force" in game.post("Marc", "!jet 1d20+Force")
+    assert "6 → 4/10" in game.post("MJ", "!annule")
+    for wrong in ("!dégâts Voyou : 1", "!dégâts Marc, Guillaume : 1"):
+        assert "sans effet" in game.post("MJ", wrong)
+    assert list(game.fight.scene.fighters) == ["Guillaume", "Brute"]
+
+
+@pytest.mark.parametrize("opening", ["", "!combat\n"])
+def test_what_was_earned_outlives_a_retyped_sheet(opening):
+    game = Game(MARC.strip() + ", Natation 2, or 5\n!donne Marc : 2 potions\n!fiche Marc : XP +10, or +1")
+    game.post("MJ", f"{opening}{MARC.strip()}, or 3")
+    sheet = game.post("Marc", "!fiche")
+    assert [one in sheet for one in ("potions 2", "XP 10", "or 3", "Natation")] == [True, True, True, False]
+    assert "or, potions, XP" in game.post("Marc", "!dépense 1 corde")
+
+
+def test_everyone_in_hrp_is_those_of_the_topic():
+    game = Game()
+    game.post("MJ", GUILLAUME + MARC, staff=True)
+    game.post("Marc", "Il entre dans la taverne.")
+    reply = game.post("MJ", "[HRP]Tout le monde fait un jet de Force[/HRP]")
+    assert ("Marc" in reply, "Guillaume" in reply) == (True, False)
+
+
+@pytest.mark.parametrize("ask", ["!demande tous : Force", "[HRP]Tout le monde fait un jet de Force[/HRP]"])
+def test_after_a_fight_everyone_is_also_those_who_sat_it_out(ask):
+    game = after_a_fight()
+    game.post("MJ", GUILLAUME, staff=True)
+    game.post("Guillaume", "Il arrive après la bataille.")
+    assert "Marc et Guillaume" in game.post("MJ", ask)
+
+
+@pytest.mark.parametrize(("sheets", "whom"), [("", "Badaud,"), ("", "Tout le monde"), (MARC, "Badaud,")])
+def test_hrp_asks_a_formula_of_a_member_with_no_sheet(sheets, whom):
+    game = Game(sheets, dice={"Badaud": [7]})
+    game.post("Badaud", "Il entre dans la taverne.")
+    game.post("MJ", f"[HRP]{whom} lance 1d20[/HRP]")
+    assert "Badaud : 1d20 [7]" in game.post("Badaud", "[HRP]je lance[/HRP]")
+
+
+def test_a_request_and_its_answer_can_be_added_by_an_edit(quiet):
+    quiet.post("MJ", "Un bruit.")
+    assert "Jet demandé à Marc" in quiet.edit(quiet.last, "Un bruit. [HRP]Marc, jet de Force[/HRP]")
+    quiet.post("Marc", "Il pousse.")
+    post = quiet.last
+    assert "Marc : 1d10 [6]" in quiet.edit(post, "Il pousse. [HRP]je lance[/HRP]")
+    quiet.edit(post, "Il pousse fort. [HRP]je lance[/HRP]")
+    assert quiet.rolls == [("Marc", 6)]
+
+
+@pytest.mark.parametrize(
+    ("author", "text"),
+    [
+        ("Guillaume", "!jet"),
+        ("MJ", "!suite"),
+        ("MJ", "!action Marc, Guillaume : attaque Voyou\n!action Voyou : défense"),
+    ],
+)
+def test_in_a_fight_a_groups_results_wait_for_the_last_answer_or_for_the_fight_to_move(author, text):
+    game = Game(f"!combat rythme rapide\n{GUILLAUME}{MARC}{THUG}")
+    assert "ensemble" in game.post("MJ", "!demande tous : Résolution")
+    assert game.post("Marc", "[HRP]je lance[/HRP]") == ""
+    assert "2 Résolution" in game.post(author, text)
+
+
+def test_an_effect_counts_in_a_test_under_its_name():
+    game = Game(f"{MARC}!effet Marc : béni, +2", {"Marc": [4]})
+    assert "[4] + 2 Force − 1 du MJ + 2 béni = 7" in game.post("MJ", "!jet Marc : Force -1")
+
+
+def test_a_mistaken_wound_is_undone_without_the_exchange_before_it():
+    game = Game(f"!combat rythme rapide\n{MARC}{THUG}!action Voyou : attaque Marc", {"Marc": [5], "Voyou": [4]})
+    game.post("Marc", "!action attaque Voyou")
+    game.post("MJ", "!dégâts Voyou : 20")
+    game.post("MJ", "!annule")
+    assert (game.health("Voyou"), len(game.exchanges), game.fight.status) == (7, 1, "open")
+    game.post("MJ", "!annule")
+    assert (game.health("Voyou"), game.exchanges) == (8, [])

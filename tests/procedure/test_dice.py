@@ -44,8 +44,10 @@ def test_a_free_roll_shows_how_it_was_read(form, typed, faces, told):
 def test_each_rolls_under_their_own_score(ask):
     game = brawl(dice={"Marc": [3], "Guillaume": [3]})
     game.post("MJ", ask.format("1d6 sous Force"))
-    assert "pour 2 ou moins → échec" in game.post("Marc", "[HRP]je lance[/HRP]")
-    assert "pour 3 ou moins → réussite" in game.post("Guillaume", "!jet")
+    game.post("Marc", "[HRP]je lance[/HRP]")
+    reply = game.post("Guillaume", "!jet")
+    assert "Marc : 1d6 [3], pour 2 ou moins → échec" in reply
+    assert "Guillaume : 1d6 [3], pour 3 ou moins → réussite" in reply
 
 
 @pytest.mark.parametrize("answer", ["!jet", "!jet 1d20+6 ; 2d8", "[HRP]j'ai fait 10 au dé[/HRP]"])

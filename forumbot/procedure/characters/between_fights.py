@@ -13,6 +13,7 @@ from forumbot.procedure.characters import accounts, condition, sheets, suiting
 from forumbot.procedure.update import Update
 from forumbot.reading import orders
 from forumbot.reading.context import Context
+from forumbot.reading.moves import RollRequest
 from rules.errors import RuleError
 from rules.house import HouseRules
 from rules.scene import Fighter, Scene
@@ -120,18 +121,43 @@ def carry_out(update: Update, read: Callable[[Context], Order], run: Callable[[U
     fitness, system, order = max(readings, key=lambda reading: reading[0])
     if worst and worst[0] and not any(fitness) and not _is_plain_roll(order):
         raise worst[3]  # it makes sense only where the author has no character
-    with among_sheets(update, system, guests_of(update, order)):
+    with among_sheets(update, system, _guests_of(update, order)):
         run(update, order)
     return None
 
 
-def guests_of(update: Update, order: object) -> tuple[str, ...]:
+def carry_out_for_bystanders(
+    update: Update, read: Callable[[Context], Order], run: Callable[[Update, Order], None]
+) -> bool:
+    """During a fight. False unless the order is all about saved player characters who are not in it."""
+    fighters, takes_part = {fold(name) for name in update.scene.fighters}, update.takes_part
+    if update.system.name not in update.house.systems.names:
+        return False
+    with among_sheets(update, update.system.name):
+        try:
+            order = read(update.context())
+        except (Refusal, RuleError):
+            return False
+        names = getattr(order, "fighters", ()) or (() if takes_part else update.characters())
+        if not names or any(fold(name) in fighters or not update.scene.fighters[name].is_player for name in names):
+            return False
+        run(update, order)
+    return True
+
+
+def without_sheet(update: Update) -> tuple[str, ...]:
+    """The topic's members who play none of the characters in hand."""
+    others = (*update.house.gms, update.house.dice_account)
+    members = (one for one in update.members() if one.id not in others and not update.characters(one))
+    return tuple(member.name for member in members)
+
+
+def _guests_of(update: Update, order: object) -> tuple[str, ...]:
     """A formula needs no sheet, so it can be asked of any member."""
     if not isinstance(order, orders.Demand) or not order.trial.dice:
         return ()
     if order.everyone and not order.fighters:
-        others = (*update.house.gms, update.house.dice_account)
-        return tuple(member.name for member in update.members() if member.id not in others)[:MAX_STRANGERS]
+        return without_sheet(update)[:MAX_STRANGERS]
     return order.members
 
 
@@ -142,10 +168,16 @@ def _on_own_fighters(update: Update, read: Callable[[Context], Order]) -> Order 
         order = read(update.context())
     except (Refusal, RuleError):
         return None
-    if isinstance(order, orders.Enlist) or (isinstance(order, orders.Demand) and not order.fighters):
+    if isinstance(order, orders.Enlist) or (isinstance(order, orders.Demand) and not is_for_fighters(update, order)):
         return None
     is_theirs = update.by_gm or update.characters() or _is_plain_roll(order)
     return order if getattr(order, "fighters", ()) or (is_theirs and not awaited_in(update)) else None
+
+
+def is_for_fighters(update: Update, request: orders.Demand | RollRequest) -> bool:
+    """Once a fight is over, `tous` means all of the topic's characters again, if its own are among the saved ones."""
+    are_saved = all(condition.sheet_of(update, name) for name in request.fighters)
+    return bool(request.fighters) and not (request.everyone and are_saved)
 
 
 def _is_plain_roll(order: object) -> bool:

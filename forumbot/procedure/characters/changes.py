@@ -61,6 +61,7 @@ def _amend(update: Update, fighter: Fighter, sheet: Sheet) -> list[Note]:
         for trait, value in sheet.traits.items()
         if trait not in signed or trait not in gauges
     }
+    saving.note_earned(update, fighter.name, sheets.counters(system, dict.fromkeys(signed, 0)))
     sheet = replace(sheet, traits=traits)
     sheets.amend(system, fighter, sheet)
     if sheet.account:
@@ -115,11 +116,21 @@ def hand_over(update: Update, names: Sequence[str], order: orders.Goods, *, spen
             for trait, amount in order.amounts.items() if spends else ():
                 held = fighter.left(gauges[trait]) if trait in gauges else fighter.skill(trait)
                 if held < amount:
-                    refusal = Refusal("not_enough", name=fighter.name, trait=trait, held=held)
-                    raise Refusal("withheld") if update.is_hidden(fighter.name) else refusal
+                    raise _lacking(update, fighter, trait, held)
         for fighter in fighters:
             for trait, amount in order.amounts.items():
                 notes += _move(update, fighter, gauges.get(trait, trait), -amount if spends else amount)
+            saving.note_earned(update, fighter.name, order.amounts.keys() - gauges.keys())
+
+
+def _lacking(update: Update, fighter: Fighter, trait: str, held: int) -> Refusal:
+    """`potion` may have been typed for `potion de soin`."""
+    if update.is_hidden(fighter.name):
+        return Refusal("withheld")
+    others = [name for name, value in sheets.counters(update.system, fighter.traits).items() if value > 0]
+    if others and not held and trait not in fighter.traits and trait not in sheets.gauges_of(update.system):
+        return Refusal("no_such_counter", name=fighter.name, trait=trait, others=", ".join(others))
+    return Refusal("not_enough", name=fighter.name, trait=trait, held=held)
 
 
 def affect(update: Update, names: Sequence[str], order: orders.Affect) -> None:

@@ -16,6 +16,7 @@ from rules.table import Note
 
 Facts = dict[tuple[Aspect, str], Fact]
 AMENDMENTS_KEPT = 50
+UNDONE_ALONE = ("damage", "healing", "rest", "given")
 ON_THE_SHEET = ("trait", "feature", "weapon")
 
 
@@ -113,5 +114,6 @@ def tell(
         )
     )
     if cause not in ("undo", "created") and (made := tuple(change for change in changes if change.edits)):
-        done = Amendment(made, fight.exchanges, fight.is_running, system.name if update.is_between_fights else "")
+        among = system.name if update.is_between_fights else ""
+        done = Amendment(made, fight.exchanges, fight.is_running, among, cause in UNDONE_ALONE)
         fight.amendments = [*fight.amendments, done][-AMENDMENTS_KEPT:]

@@ -1,12 +1,12 @@
 """Sheets that outlive a fight: those that are saved, and those that players propose."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from forumbot.errors import Refusal
 from forumbot.model.events import Card, Roster
 from forumbot.model.sheet import Amended, SavedSheet, Sheet
-from forumbot.procedure.characters import accounts, edits, sheets, suiting
+from forumbot.procedure.characters import accounts, condition, edits, sheets, suiting
 from forumbot.procedure.update import Update
 from forumbot.reading.orders import Enlist
 from rules.text import fold
@@ -35,11 +35,19 @@ def sheet_for(update: Update, order: Enlist) -> SavedSheet:
 
 
 def _in_place_of(old: SavedSheet | None, new: SavedSheet) -> SavedSheet:
-    """A player character whose sheet is typed again is still the same person, as hurt as before unless it says."""
+    """A player character whose sheet is typed again is still the same person, as hurt and as rich unless it says."""
     if old is None or not (old.is_player and new.is_player):
         return new
-    condition = None if new.sheet.maximums else old.condition
-    return replace(new, aliases=old.aliases, condition=condition, fights=old.fights)
+    state = None if new.sheet.maximums else old.condition
+    kept = {name: value for name, value in old.sheet.traits.items() if name in old.earned}
+    sheet = replace(new.sheet, traits=new.sheet.traits | kept | new.sheet.traits)
+    return replace(new, sheet=sheet, aliases=old.aliases, condition=state, fights=old.fights, earned=old.earned)
+
+
+def note_earned(update: Update, name: str, counters: Collection[str]) -> None:
+    saved = condition.sheet_of(update, name)
+    if counters and saved and saved.is_player and not update.sheets.is_fixed(saved):
+        update.sheets.save(replace(saved, earned=tuple(sorted({*saved.earned, *counters}))))
 
 
 def write(update: Update, order: Enlist) -> None:

@@ -53,6 +53,7 @@ def move_on(update: Update, _: None) -> None:
     is_unseen = update.fight.clock.prompt_post is None if update.fight.wait else update.fight.is_undone
     if is_unseen:
         raise Refusal("prompt_unseen")
+    groups.hurry(update)
     deadlines.stop_waiting(update, update.fight.wait)
 
 

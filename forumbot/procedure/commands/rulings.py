@@ -46,8 +46,12 @@ def undo(update: Update, order: orders.Undo) -> None:
     """The last exchange, with all that followed it; or the last change to a sheet, where that is what can be meant."""
     fight = update.fight
     last = fight.amendments[-1] if fight.amendments else None
-    is_all_there_is = last is not None and (not fight.exchanges or not (fight.is_running or last.is_in_play))
-    if order.is_of_sheet or fight.status == "idle" or (order.exchange is None and is_all_there_is):
+    is_meant = last is not None and (
+        not fight.exchanges
+        or not (fight.is_running or last.is_in_play)
+        or (last.is_undone_alone and last.exchange == fight.exchanges)
+    )
+    if order.is_of_sheet or fight.status == "idle" or (order.exchange is None and is_meant):
         if last is None or order.exchange or (last.system and last.system not in update.house.systems.names):
             raise Refusal("no_change_yet" if order.is_of_sheet else "no_exchange_yet")
         with between_fights.among_sheets(update, last.system):

@@ -1,6 +1,7 @@
 """Runs a post's commands: in what order, who may, when, and what each leaves in the log."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from forumbot.errors import Refusal
@@ -30,16 +31,27 @@ class Given(NamedTuple):
     def stage(self) -> str:
         return self.command.stage if self.command else "first"
 
+    @property
+    def is_upkeep(self) -> bool:
+        """Whether it can be carried out there and then on a sheet that is already saved."""
+        return self.command is not None and self.command.uses_saved_sheets and self.key not in ("pc", "npc", "ask")
+
 
 def in_working_order(update: Update, commands: Sequence[CommandText]) -> list[Given]:
-    """`!combat` and `!reprise` come before the sheets that they are for, wherever the GM wrote them."""
+    """`!combat` and `!reprise` come before the sheets that they are for, wherever the GM wrote them.
+
+    Care that leads the post stays ahead of `!combat`: it is for the saved sheets that the fight will start from.
+    """
     ordered: list[Given] = []
     start = 0
     for typed in commands:
         given = Given(typed, table.find(typed, update.house.language))
         # Outside a fight, `!word` from a member is as likely meant for another bot, or for nobody.
         if given.command or update.fight.is_running or update.by_gm:
-            ordered.insert(start if given.key in ("fight", "resume") else len(ordered), given)
+            at = start if given.key in ("fight", "resume") else len(ordered)
+            while given.key == "fight" and at < len(ordered) and ordered[at].is_upkeep:
+                at += 1
+            ordered.insert(at, given)
         if given.key in ("end", "pause", "fight", "resume"):
             start = len(ordered)
     return ordered
@@ -62,7 +74,7 @@ def _run(update: Update, given: Given) -> bool:
     try:
         if command is None:
             raise unknown_command(typed.word, update.house.language)
-        order = _carry_out(update, command, typed)
+        order = _carry_out(update, command, typed, given.is_upkeep)
     except (Refusal, RuleError) as error:
         update.refuse(error, given.key or None)
         return False
@@ -82,7 +94,7 @@ def _check_allowed(update: Update, command: Command[Any]) -> None:
         raise Refusal("fight_is_paused" if update.fight.status == "paused" else "no_fight")
 
 
-def _carry_out(update: Update, command: Command[Any], typed: CommandText) -> object:
+def _carry_out(update: Update, command: Command[Any], typed: CommandText, is_upkeep: bool) -> object:
     """Gives the order, if it was about the fight's own fighters."""
     if agreements.takes_back_challenge(update, command):
         agreements.take_back(update)
@@ -91,11 +103,16 @@ def _carry_out(update: Update, command: Command[Any], typed: CommandText) -> obj
     if agreements.is_needed(update, command):
         agreements.ask(update, command, typed)
         return None
-    text = text_of(typed)
+    read = partial(command.read, text_of(typed))
     if not update.fight.is_running and command.uses_saved_sheets:
-        return between_fights.carry_out(update, lambda context: command.read(text, context), command.run)
-    order = command.read(text, update.context())
-    command.run(update, order)
+        return between_fights.carry_out(update, read, command.run)
+    try:
+        order = read(update.context())
+        command.run(update, order)
+    except Refusal:
+        if is_upkeep and between_fights.carry_out_for_bystanders(update, read, command.run):
+            return None
+        raise
     return order
 
 

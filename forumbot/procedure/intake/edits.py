@@ -15,7 +15,7 @@ from forumbot.procedure.resolving.rounds import advance
 from forumbot.procedure.rolling import requests
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import answering
-from forumbot.reading import board, prose
+from forumbot.reading import board
 from forumbot.reading.context import Context
 from forumbot.reading.moves import Declaration, Move, Story
 from forumbot.reading.parts import Parts
@@ -57,7 +57,7 @@ def take_edit(update: Update, edit: EditedPost) -> None:
         advance(update)
         return
     if is_trusted and added:
-        moves = prose.read(Parts(new.commands, added), posts.prose_context(update))
+        moves = posts.read_prose(update, Parts(new.commands, added))
     posts.play(update, moves, commands)
     if moves:
         answering.answer(update, moves, found)

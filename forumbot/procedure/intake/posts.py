@@ -11,6 +11,7 @@ from forumbot.procedure.commands.running import Given
 from forumbot.procedure.declaring import holds, intentions, questions, roll_call
 from forumbot.procedure.duels import agreements
 from forumbot.procedure.inputs import NewPost, Orders
+from forumbot.procedure.intake import asked_tests
 from forumbot.procedure.intake.moves import take_moves
 from forumbot.procedure.resolving import choices, first_aid, narrations
 from forumbot.procedure.resolving.rounds import advance
@@ -18,9 +19,8 @@ from forumbot.procedure.rolling import free_rolls, results
 from forumbot.procedure.update import Update
 from forumbot.procedure.waiting import answering, deadlines
 from forumbot.reading import board, prose
-from forumbot.reading.commands.formulas import has_dice
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Move, RollRequest
+from forumbot.reading.moves import Declaration, Move
 from forumbot.reading.parts import Parts
 from forumbot.reading.split import split
 
@@ -47,31 +47,22 @@ def take_post(update: Update, new: NewPost) -> None:
     if not running.run_stage(update, commands, "first"):
         advance(update)
         return
-    moves = prose.read(parts, prose_context(update))
-    moves = tuple(move for move in moves if isinstance(move, Declaration) or not is_forged)
-    if not update.fight.is_running and not is_forged and _take_between_fights(update, parts, moves):
-        moves = ()
+    moves = read_prose(update, parts, is_forged=is_forged)
     play(update, moves, commands, new)
     answering.answer(update, moves, was, dice_follow=new.dice_follow)
     agreements.remind(update, parts)
 
 
-def _take_between_fights(update: Update, parts: Parts, moves: Sequence[Move]) -> bool:
-    """Reads the post again among the saved sheets, if it may ask for a test of theirs or answer one."""
-    requests = [move for move in moves if isinstance(move, RollRequest)]
-    system = between_fights.awaited_in(update)
-    if not system and not any(request.fighters for request in requests):
-        parts = replace(parts, passages=tuple(passage for passage in parts.passages if passage.is_hrp))
+def read_prose(update: Update, parts: Parts, *, is_forged: bool = False) -> Sequence[Move]:
+    """The moves that are for the fight. Those for a test between fights are taken here."""
 
-        def read() -> list[RollRequest]:
-            found = (move for move in prose.read(parts, prose_context(update)) if isinstance(move, RollRequest))
-            return [request for request in found if request.fighters and (update.by_gm or request.trial.traits)]
+    def read(some: Parts) -> Sequence[Move]:
+        return prose.read(some, prose_context(update))
 
-        if parts.passages and (update.by_gm or requests or any(has_dice(one.text) for one in parts.passages)):
-            system = between_fights.best_for(update, read)
-    with between_fights.among_sheets(update, system):
-        take_moves(update, prose.read(parts, prose_context(update)) if system else ())
-    return bool(system)
+    moves = read(parts)
+    if is_forged:
+        return [move for move in moves if isinstance(move, Declaration)]
+    return () if not update.fight.is_running and asked_tests.take(update, parts, moves, read) else moves
 
 
 def take_orders(update: Update, orders: Orders) -> None:

@@ -1,4 +1,4 @@
-"""Tests whose results are told together: a group's between fights, and the two sides of an opposed test.
+"""Tests whose results are told together: a group's, and the two sides of an opposed test.
 
 The bot draws no die before the last answer, so that all of them come from the seal that went with the request.
 """
@@ -27,7 +27,7 @@ def gather(update: Update, names: Sequence[str], *, is_opposed: bool = False) ->
         if len(group.answers) == len(left):
             group.told_at = update.now
     system = update.system.name if update.is_between_fights else ""
-    fight.groups = [*(group for group in fight.groups if group.fighters), GroupTest(tuple(names), system, is_opposed)]
+    fight.groups = [group for group in (*fight.groups, GroupTest(tuple(names), system, is_opposed)) if group.fighters]
 
 
 def answer(update: Update, name: str, roll: Roll | None = None, source: Source = "bot") -> None:
@@ -48,6 +48,13 @@ def answer(update: Update, name: str, roll: Roll | None = None, source: Source =
 
 def next_alarm(fight: Fight) -> float | None:
     return min((group.told_at for group in fight.groups if group.told_at is not None), default=None)
+
+
+def hurry(update: Update) -> None:
+    """The fight is moving on, so the answers that are in wait no longer."""
+    for group in update.fight.groups:
+        group.told_at = update.now if group.answers else None
+    stop_waiting(update, is_due_only=True)
 
 
 def stop_waiting(update: Update, *, rolls_for_all: bool = False, is_due_only: bool = False) -> None:

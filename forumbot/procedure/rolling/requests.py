@@ -60,13 +60,14 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
         sharing.setdefault(own if of_everyone else _with_edge_on_due(update, name, own), []).append(name)
     if trial.then and len(trial.each) * sum(not update.fight.seats[name].account for name in names) > MAX_ROLLS:
         raise Refusal("too_many_rolls", limit=MAX_ROLLS)
+    tests: list[tuple[Check, Trial]] = []
     if update.fight.is_running:
-        for own, sharers in sharing.items():
-            _demand(update, tuple(sharers), own, of_everyone)
+        tests = [test for own, some in sharing.items() for test in _replace_due(update, some, own, of_everyone)]
     elif trial.dice or trial.traits:
+        if not names:
+            raise Refusal("fighter_needed")
         tests = [(free_rolls.check_for(update, name, own), own) for own, some in sharing.items() for name in some]
-        groups.gather(update, names)
-        _ask(update, tests)
+    _ask(update, tests)
     _note_request(update, names, trial)
 
 
@@ -83,7 +84,8 @@ def _with_edge_on_due(update: Update, name: str, trial: Trial) -> Trial:
     return replace(trial, dice=check.formula, traits=(), bonus=0, edge=0)
 
 
-def _demand(update: Update, names: tuple[str, ...], trial: Trial, of_everyone: bool) -> None:
+def _replace_due(update: Update, names: Sequence[str], trial: Trial, of_everyone: bool) -> list[tuple[Check, Trial]]:
+    """Gives the tests of those for whom it replaces no combat roll."""
     fight = update.fight
     asked = names if trial.dice or trial.traits else ()
     single = () if trial.then else asked  # several rolls cannot stand for one
@@ -103,7 +105,7 @@ def _demand(update: Update, names: tuple[str, ...], trial: Trial, of_everyone: b
     fight.round.replacements |= dict.fromkeys(soon, Replacement(trial))
     if soon and fight.awaited_step == 3:
         update.notice("roll_replaced", *soon)
-    _ask(update, [(check, trial) for check in tests])
+    return [(check, trial) for check in tests]
 
 
 def contest(update: Update, names: Sequence[str], trials: Sequence[Trial], *, is_asked: bool) -> None:
@@ -111,8 +113,7 @@ def contest(update: Update, names: Sequence[str], trials: Sequence[Trial], *, is
     own = [free_rolls.for_sheet(update, name, trial) for name, trial in zip(names, trials, strict=True)]
     tests = [(free_rolls.check_for(update, name, trial), trial) for name, trial in zip(names, own, strict=True)]
     if is_asked:
-        groups.gather(update, names, is_opposed=True)
-        _ask(update, tests)
+        _ask(update, tests, is_opposed=True)
     elif not update.is_throttled:
         _check_room(update, len(tests))
         told = [free_rolls.tell(update, check, free_rolls.draw(update, check), "bot", trial) for check, trial in tests]
@@ -120,10 +121,12 @@ def contest(update: Update, names: Sequence[str], trials: Sequence[Trial], *, is
     _note_request(update, tuple(names), trials[0])
 
 
-def _ask(update: Update, tests: Sequence[tuple[Check, Trial]]) -> None:
+def _ask(update: Update, tests: Sequence[tuple[Check, Trial]], *, is_opposed: bool = False) -> None:
     fight, called = update.fight, []
+    groups.gather(update, [check.fighter for check, _ in tests], is_opposed=is_opposed)
     for check, trial in tests:
         fight.seats[check.fighter].demand = trial
+        fight.asked.pop(check.fighter, None)
     for check, trial in tests:
         seat = fight.seats[check.fighter]
         if seat.account is None or seat.rolls_unasked:
@@ -133,6 +136,8 @@ def _ask(update: Update, tests: Sequence[tuple[Check, Trial]]) -> None:
             called.append((seat.stand_in or seat.account).name)
     if called and not fight.is_running:
         update.emit(Called(tuple(dict.fromkeys(called))))
+    elif len(called) > 1:
+        update.notice("results_together")
 
 
 def _check_room(update: Update, rolls: int) -> None:

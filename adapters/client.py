@@ -25,7 +25,7 @@ from adapters.forum import (
 )
 from adapters.listing import read_listing
 from adapters.manners import Manners
-from adapters.markup import render_in
+from adapters.markup import render_in, without_alerts
 from adapters.page import Page
 from adapters.paging import TopicReader
 from adapters.posts import find_posts, is_locked
@@ -131,8 +131,10 @@ class HtmlForum:
     def reply(self, topic: int, markup: str) -> Receipt:
         if self._profile.reply.merges and self._topics.last_post(topic) is None:
             self.read_last_page(topic)  # a merge shows only as an id that is not new
-        opened = self._open_reply_form(topic)
-        receipt = opened if isinstance(opened, Receipt) else self._send(topic, *opened, markup)
+        receipt = self._try_reply(topic, markup)
+        plainer = without_alerts(markup, self._profile.markup, receipt.detail)
+        if receipt.outcome in (Sent.REFUSED, Sent.TOO_SOON) and plainer != markup:
+            receipt = self._try_reply(topic, plainer)
         if receipt.outcome is Sent.LOGGED_OUT:
             self._session.forget_login()
         if receipt.outcome in (Sent.POSTED, Sent.MERGED, Sent.QUEUED, Sent.UNKNOWN):
@@ -141,6 +143,10 @@ class HtmlForum:
 
     def close(self) -> None:
         self._session.browser.close()
+
+    def _try_reply(self, topic: int, markup: str) -> Receipt:
+        opened = self._open_reply_form(topic)
+        return opened if isinstance(opened, Receipt) else self._send(topic, *opened, markup)
 
     def _open_reply_form(self, topic: int) -> tuple[Page, Element] | Receipt:
         if self._profile.urls.reply:

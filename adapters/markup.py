@@ -33,6 +33,13 @@ def render_in(message: Node, dialect: Dialect) -> str:
     return re.sub(rf"[\n{_LINE}{_PARAGRAPH}]+", _newlines, markup).strip("\n")
 
 
+def without_alerts(markup: str, dialect: Dialect, complaint: str) -> str:
+    """If the forum's complaint names a tag of theirs: a board may forbid it, and the post matters more."""
+    if not any(f"[{tag}]" in complaint for tag in re.findall(r"\[(\w+)", dialect.notify)):
+        return markup
+    return re.sub(re.escape(dialect.notify.strip()).replace(r"\{label\}", r"[^\[\]]*"), "", markup).rstrip()
+
+
 def _newlines(run: re.Match[str]) -> str:
     count = run[0].count("\n")
     return "\n" * (2 if _PARAGRAPH in run[0] else min(count + 1, 2) if run[0].startswith(_LINE) else count)

@@ -47,14 +47,14 @@ def mend(page: Page) -> Page:
     """It raises if a post hides the later ones, as an unclosed comment does."""
     if not page.document.source or not page.post_ids:
         return page
-    if all(len(post) == 0 and not (post.text or "").strip() for post in page.post_ids):
+    if not page.bodies:
         return _regrouped(page)
     text = _Mender(page).mended()
     return page if text is None else Page(parse_mended(text, page.document), page.profile)
 
 
 def _regrouped(page: Page) -> Page:
-    """Some themes have no box around a post, but only an empty mark where each one starts."""
+    """Some themes have no box around a post, but only a mark or a heading where each one starts."""
     copy = Page(replace(page.document, root=deepcopy(page.document.root), source=b""), page.profile)
     for mark in copy.post_ids:
         mark.extend(list(takewhile(lambda part: part not in copy.post_ids, mark.itersiblings())))
@@ -87,6 +87,7 @@ class _Mender:
         broken = {one: surplus for one in stretches if (surplus := self._members_share(one, usual))}
         landmarks = self._landmarks([one for one in stretches[:-1] if one not in broken]) if broken else set()
         edits = [edit for one, surplus in broken.items() for edit in self._edits(one, surplus, landmarks)]
+        edits = sorted({*edits, *self._edits_in_other_tags()})
         if not edits:
             return None
         starts, ends = [0, *(end for _, end, _ in edits)], [*edits, (len(self._text), 0, b"")]
@@ -136,6 +137,11 @@ class _Mender:
             if post and any(number > post and number not in shown for number in numbers):
                 raise broken_post(post, "leaves a comment or a script open, which hides the posts after it")
 
+    def _end_of(self, stretch: _Stretch) -> int:
+        """The next post may start before its first div."""
+        last = self._tags[stretch.end - 1]
+        return last.end() if last.lastgroup == "close" else self._offsets[stretch.end]
+
     def _closings(self, stretch: _Stretch) -> Iterator[int]:
         """The tag that closes the body, then each that closes a div around it."""
         body = stretch.body or 0
@@ -144,6 +150,28 @@ class _Mender:
             if self._depths[place + 1] < lowest:
                 lowest -= 1
                 yield place
+
+    def _edits_in_other_tags(self) -> Iterator[_Edit]:
+        """A body that is no div, such as an `article`, shows where it ends: the divs in it need only be paired."""
+        bodies = {self._page.first_body(post) for post in self._page.post_ids}
+        for name in {str(body.tag) for body in bodies if body is not None} & {"article", "section", "main"}:
+            tags = list(re.finditer(rb"<(/?)%b\b" % name.encode(), self._text, re.IGNORECASE))
+            elements, opened = self._page.document.root.iter(name), []
+            for tag in tags:
+                if not tag[1]:
+                    opened.append((tag.start(), next(elements, None)))
+                elif opened and (last := opened.pop())[1] is not None and last[1] in bodies:
+                    yield from self._paired(last[0], tag.start())
+
+    def _paired(self, start: int, end: int) -> Iterator[_Edit]:
+        depth = 0
+        for tag in self._tags[bisect_left(self._offsets, start) : bisect_left(self._offsets, end)]:
+            if tag.lastgroup == "close" and not depth:
+                yield *tag.span(), b""
+            else:
+                depth += 1 if tag.lastgroup == "open" else -1
+        if depth:
+            yield end, end, b"</div>" * depth
 
     def _members_share(self, stretch: _Stretch, usual: int) -> int:
         body = self._page.first_body(stretch.post)
@@ -161,7 +189,7 @@ class _Mender:
         counts: Counter[bytes] = Counter()
         for stretch in sound:
             start = self._offsets[next(self._closings(stretch), stretch.end) if stretch.body else stretch.end]
-            counts.update(set(_CLASS.findall(self._text, start, self._offsets[stretch.end])))
+            counts.update(set(_CLASS.findall(self._text, start, self._end_of(stretch))))
         root, selectors = self._page.document.root, self._page.profile.topic.user_written
         worded = {part.get("class", "") for part in root.iter() if part.get("class") and (len(part) or part.text)}
         known = {part.get("class", "") for part in select(root, selectors)} | set(filter(SIGNATURE.search, worded))
@@ -171,7 +199,7 @@ class _Mender:
     def _edits(self, stretch: _Stretch, surplus: int, landmarks: set[bytes]) -> list[_Edit]:
         closings = [self._tags[place].span() for place in self._closings(stretch)]
         start = closings[0][0] if surplus < 0 and closings else self._offsets[stretch.body or 0] + 1
-        end = self._offsets[stretch.end]
+        end = self._end_of(stretch)
         limit = next((found.start() for found in _CLASS.finditer(self._text, start, end) if found[1] in landmarks), end)
         early = [span for span in closings if span[0] < limit]
         if surplus > 0:

@@ -21,7 +21,7 @@ _POSTS_SEARCHED = 3
 _PARTS_SEARCHED = 400
 _ABSENT = -6.0  # the mark of a selector in a post where it finds nothing
 _MARGIN = 1.75  # by which a guess must beat the profile's own reading
-_SURE = 6.0  # posts that the profile finds, with a name and a text this likely, are not looked for elsewhere
+_SURE = 4.0  # a name that is a link to a profile has this mark
 
 _Weigh = Callable[[Element, Element], float]
 
@@ -30,6 +30,7 @@ _Weigh = Callable[[Element, Element], float]
 class _Fit:
     mark: float
     posts: int
+    is_sure: bool
     overrides: Overrides
 
 
@@ -42,10 +43,10 @@ def learn(page: Page, own_words: str = "") -> Overrides:
     for keys in chain([{}], framings(page)):
         if fit := _fit(page, keys, own_words):
             fits.append(fit)
-            if not keys and fit.mark >= _SURE:
+            if fit.is_sure and (not keys or fit.mark > 3 * _SURE):
                 break
     # A framing that finds more posts wins, then the likelier one; the smallest block settles a near tie.
-    for fit in sorted(fits, key=lambda fit: (-fit.posts, -round(fit.mark / _MARGIN))):
+    for fit in sorted(fits, key=lambda fit: (-fit.posts, not fit.is_sure, -round(fit.mark / _MARGIN))):
         if _reads_well(fitted(page, fit.overrides), own_words):
             return fit.overrides
     raise Unreadable(
@@ -79,14 +80,14 @@ def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
     known = [post for post in posts if own_words and own_words in " ".join(map(str, post.itertext()))]
     sample = list(dict.fromkeys([*known[-1:], *posts]))[:_POSTS_WEIGHED]
     clues = Clues(page, sample, own_words)
-    body_mark, body = (_SURE, None)
+    body_mark, body = (2 * _SURE, None)
     if not _knows_bodies(page, sample, clues):
         body_mark, body = _choose(page, sample, clues.as_body, page.bodies.get, ())
     if body:
         topic["body"] = [body]
         page = fitted(page, {"topic": topic})
     bodies = list(page.bodies.values())
-    name_mark, name = (_SURE, None)
+    name_mark, name = (2 * _SURE, None)
     if not all(_finds_text(page, post, page.profile.topic.author[:1], bodies) for post in sample):
         name_mark, name = _choose(page, sample, clues.as_author, lambda post: name_holder(page, post), bodies)
     if body_mark <= 0 or name_mark <= 0:
@@ -99,7 +100,12 @@ def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
         overrides["topic"] = topic | {"author_link": [link]}
     if extra := _furniture_in_bodies(page, sample):
         overrides["body"] = {"left_out": [*page.profile.body.left_out, *extra]}
-    return _Fit(body_mark + name_mark + (0 if keys else _MARGIN), len(posts), overrides)
+    return _Fit(
+        body_mark + name_mark + (0 if keys else _MARGIN),
+        len(posts),
+        body_mark > _MARGIN and name_mark >= _SURE,
+        overrides,
+    )
 
 
 def _knows_bodies(page: Page, posts: list[Element], clues: Clues) -> bool:

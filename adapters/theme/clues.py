@@ -44,8 +44,8 @@ class Clues:
         self._title = page.text(page.profile.topic.title)
         self.text = cache(text_of)
         self.as_body, self.as_author = cache(self._as_body), cache(self._as_author)
-        self._frames = {post: self._around(self._signs_of_frame(post)) for post in posts}
         self._repeats = Counter(words for post in posts for words in {self.text(part) for part in post.iter()})
+        self._frames = {post: self._around(self._signs_of_frame(post)) for post in posts}
 
     def member(self, link: Element) -> int | None:
         return number_in(self._page.profile.links.member, link.get("href", ""))
@@ -84,6 +84,8 @@ class Clues:
             return -5
         same = [one for one in (*part.iter(), *above) if self.text(one) == words]
         mark = 4.0 * any(self.member(one) is not None for one in same) + 3 * any(map(_is_coloured_name, same))
+        if not mark and self._repeats[words] == len(self._posts) > 2:
+            return -5  # a rank or a caption
         mark += 2 * any(_NAME.search(names_of(one)) for one in same) + any(one.tag in ("strong", "b") for one in same)
         mark += 2 * any(image.get("alt") == words for image in post.iter("img"))
         mark -= 5 * any(is_signature(one) or _NOT_NAME.search(names_of(one)) for one in (*same, *above[:1]))

@@ -166,7 +166,8 @@ class Checkup:
                 raise Mistake("sending.queued")
             if post.author.id != self._bot.id:
                 raise Mistake("findings.not_own")
-            if sample not in own_text(post.body) or "[b]" in own_text(post.body):
+            # SMF straightens apostrophes, which harms nothing.
+            if sample.replace("’", "'") not in own_text(post.body).replace("’", "'") or "[b]" in own_text(post.body):
                 raise Mistake("findings.garbled", url=post.url)
             if erased := [word for word in self._foot.split() if word not in own_text(post.body).partition(code)[2]]:
                 raise Mistake("findings.censored", url=post.url, words=", ".join(erased))

@@ -68,6 +68,7 @@ class StandIn:
 
 class PhpBB(StandIn):
     profile = "./memberlist.php?mode=viewprofile&amp;u="
+    forbids_images = False
     clock = staticmethod(time.monotonic)
 
     def scripts(self):
@@ -168,6 +169,8 @@ class PhpBB(StandIn):
             return self.reply_form(topic)
         if self.is_hasty():
             return self.reply_form(topic, "Invalid form.")
+        if self.forbids_images and "[img" in request.form["message"]:
+            return self.reply_form(topic, "Kielletty: [img].")
         try:
             self.board.check_flood(self.member)
             post = self.publish(topic)
@@ -359,7 +362,8 @@ class Smf(StandIn):
         shown = "".join(
             f'<div id="msg{post.id}"><div class="poster"><h4><a href="{self.profile}{post.author.id}">'
             f'{escape(post.author.name)}</a></h4></div><div class="inner" data-msgid="{post.id}" id="msg_{post.id}">'
-            f'{self.body(post)}</div><div class="signature">Signature</div></div>'
+            f'{self.body(post)}</div><div class="signature">Signature</div>'
+            f'<a href="index.php?action=reporttm;topic={topic.id}.{topic.posts.index(post)}">Report</a></div>'
             for post in posts
         )
         return self.page(

@@ -7,8 +7,9 @@ from werkzeug import Request
 
 from adapters.client import HtmlForum
 from adapters.detect import detect
-from adapters.forum import Reason, Unavailable, Unreadable
+from adapters.forum import Reason, Sent, Unavailable, Unreadable
 from adapters.profile import load_profile
+from adapters.tree import Kind, Node
 from forumbot.web.serving import serve
 from tests.adapters.pages import LOGGED_IN, page_of, post_in
 from tests.adapters.sites import Clock, running
@@ -140,3 +141,11 @@ def test_phpbb_is_not_asked_to_remember_the_login():
     with running("phpbb") as site, site.connect() as forum:
         forum.log_in()
     assert site.stand_in.last_login.keys() == {"creation_time", "username", "password", "login"}
+
+
+def test_a_phpbb_that_forbids_images_gets_the_post_once_without_its_alerts():
+    with running("phpbb") as site, site.connect() as forum:
+        site.stand_in.forbids_images = True
+        topic, _ = site.fill(1)
+        assert forum.reply(topic, forum.render(Node(Kind.MENTION, "MJ"))).outcome is Sent.POSTED
+    assert [post.text for post in site.board.posts(topic)] == ["Message 0", "[b]MJ[/b]"]

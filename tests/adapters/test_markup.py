@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from adapters.bbcode import parse
@@ -77,7 +79,8 @@ MESSAGE = wrap(
         (
             "phpbb",
             "[b]Tour 1[/b] [b]Jo[/b]\n[list][*]1d10 [7]\n[*][b]!jet[/b]\n[/list]"
-            '[b]Détail[/b]\n[url=https://a.example/%28x%29]Journal[/url]\n[quote="Jo"][/quote]',
+            "[b]Détail[/b]\n[url=https://a.example/%28x%29]Journal[/url]\n"
+            '[img=images/spacer.gif][quote="Jo"][/quote][/img]',
         ),
         (
             "smf",
@@ -123,7 +126,7 @@ def test_a_name_that_is_not_safe_mentions_nobody():
 
 def test_phpbb_quotes_each_named_member_once_and_never_a_name_that_was_changed():
     names = [Node(Kind.MENTION, name) for name in ("Jo", "L'Orc", "Jo", 'x"][b]')]
-    assert render(wrap(Kind.BLOCK, *names), "phpbb").endswith('[/b]\n[quote="Jo"][/quote][quote="L\'Orc"][/quote]')
+    assert re.findall(r'quote="(.*?)"', render(wrap(Kind.BLOCK, *names), "phpbb")) == ["Jo", "L'Orc"]
 
 
 def test_smf_gets_the_space_that_its_mentions_need():

@@ -12,7 +12,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("theme", [theme for theme in THEMES if theme != "custom"])
+@pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("places", [{2}, {1, 2, 3}], ids=str)
 def test_a_stray_div_changes_nothing_that_is_read(theme, fault, places):
@@ -49,3 +49,10 @@ def test_a_closed_comment_or_script_is_harmless():
         "Un",
         "Deux",
     ]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_body_that_is_no_div_is_mended_too(fault):
+    post = '<section class="post--{}"><h4 class="username">Jo</h4><article class="content">{}</article></section>'
+    page = page_of(f"<div>{post.format(1, 'Un')}{post.format(2, FAULTS[fault])}{post.format(3, 'Trois')}</div>")
+    assert [post[3] for post in summarise(page)] == ["Un", "Récit\n!attaque", "Trois"]

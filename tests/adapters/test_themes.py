@@ -19,6 +19,8 @@ CUSTOM = {
     "only a permalink": '<table class="x"><tr><td>{name}</td><td><a href="/t1-duel#{id}">lien</a></td></tr>'
     '<tr><td class="y">{body}</td></tr></table>',
     "no box at all": '<div class="post--{id}"></div><div class="g">{name}</div><div class="postbody">{body}</div>',
+    "a heading, then the text": '<div class="haut" id="p{id}"><h4>{name}</h4></div>'
+    '<div class="post--{id}"><div class="user">Aventurier</div><div class="postbody">{body}</div></div>',
     "a signature in the body": '<div class="z" id="p{id}"><i>{name}</i><div class="w">{body}'
     '<div class="firma">Devise de {plain}</div></div></div>',
     "a field named message": '<div class="post--{id}"><div class="profil">{name}<div class="nb-messages">42</div></div>'

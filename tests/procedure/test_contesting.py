@@ -132,3 +132,11 @@ def test_an_action_line_that_is_unclear_does_not_leave_the_last_intention_standi
     game.post("Guillaume", "!action attaque Voyou 1")
     assert "(1) Voyou 1" in game.post("Guillaume", "Action : je frappe le colosse")
     assert "Guillaume" in game.fight.awaited
+
+
+def test_a_no_in_the_answer_to_another_question_contests_nothing():
+    game = Game(f"!combat ethificat\n{GUILLAUME}{MARC}{THUGS}")
+    game.post("Guillaume", LIKELY)
+    game.post("MJ", "!action Voyou 1 : attaque")
+    game.post("MJ", "[HRP]je l'ai dit non ? enfin Guillaume quoi, pas lui[/HRP]")
+    assert game.fight.scene.intentions["Guillaume"].targets == ("Marc",)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.thread import GUILLAUME, MARC, THUGS, Game, brawl
+from tests.thread import GUILLAUME, MARC, THUG, THUGS, Game, brawl
 
 HERO = "COM 45, FOR 40, END 20, VOL 30, MOU 30, PER 30, HAB 40"
 AMBUSH = f"""!combat brigandyne, rythme rapide
@@ -83,3 +83,12 @@ def test_to_defend_a_friend_is_to_protect_him(whom, action):
     game = brawl()
     game.post("Marc", f"!action défend {whom}")
     assert game.fight.scene.intention("Marc").action == action
+
+
+def test_a_gm_sets_the_range_before_the_shot_is_declared():
+    armed = "!arme Guillaume : pistolet, visée 0, dégâts 2\n!arme Marc : épée, bonus 1\n!action Voyou : passe"
+    game = Game(f"!combat ethificat, rythme rapide\n{MARC}{GUILLAUME}{THUG}{armed}")
+    assert "Choix noté" in game.post("MJ", "!choix longue")
+    game.post("Marc", "!action passe")
+    game.post("Guillaume", "!action tire Voyou")
+    assert game.exchanges[0]["needed"] == {"Guillaume": 15}

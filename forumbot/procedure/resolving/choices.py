@@ -1,5 +1,6 @@
 """The choices that the rules leave to a person: answered after the dice, or declared ahead of them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from forumbot.errors import Refusal
@@ -9,6 +10,7 @@ from forumbot.procedure.update import Update
 from rules import play
 from rules.dice import roll
 from rules.errors import MissingTrait, RuleError
+from rules.scene import SHOOT, Intention, Scene
 from rules.table import Check, Offer, Rolled, Supplier, Table
 
 
@@ -50,17 +52,30 @@ def choose(update: Update, names: tuple[str, ...], option: str) -> None:
 
 
 def _soon_offered(update: Update, option: str) -> tuple[str, ...]:
-    """The first fighter for whom the rest of the round, as declared so far, may bring this option up."""
+    """The first fighter for whom the round, as declared so far, may bring this option up; or else any who may shoot.
+
+    At the fast pace, the last intention draws the dice, so a GM has no later chance to set a range.
+    """
+    scene, guessed = update.scene, update.scene.copy()
+    if first := next(_offers(update, scene, option), None):
+        return (first.fighter,)
+    for fighter in scene.standing():
+        if fighter.name not in scene.intentions and fighter.weapons and (enemies := scene.enemies(fighter.name)):
+            with suppress(MissingTrait, RuleError):
+                shot = Intention(SHOOT, (enemies[0].name,))
+                play.check_intention(update.system, scene, fighter, shot)
+                guessed.intentions[fighter.name] = shot
+    return tuple(dict.fromkeys(offer.fighter for offer in _offers(update, guessed, option) if offer.for_gm))
+
+
+def _offers(update: Update, scene: Scene, option: str) -> Iterator[Offer]:
     with suppress(MissingTrait, RuleError):
-        scene = play.begin_round(update.system, update.scene, Table(_favouring("")))
+        scene = play.begin_round(update.system, scene, Table(_favouring("")))
         for pairing in play.plan(update.system, scene):
             for name in pairing.fighters:
                 table = Table(_favouring(name))
                 play.play(update.system, scene, pairing, table)
-                for line in table.lines:
-                    if isinstance(line, Offer) and option in line.options:
-                        return (line.fighter,)
-    return ()
+                yield from (line for line in table.lines if isinstance(line, Offer) and option in line.options)
 
 
 def _favouring(name: str) -> Supplier:

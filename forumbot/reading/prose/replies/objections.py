@@ -23,7 +23,10 @@ def _objections(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tupl
     context = post.context
     retold = {move.fighter for _, move in placed if isinstance(move, Declaration | Doubt) and _is_whole(move)}
     is_taken = any(not isinstance(move, Story) for _, move in placed)
+    owes_answer = any(question.reason != "read_back" for question in context.questions)
     for place, text in enumerate(post.texts if context.read_backs else ()):
+        if owes_answer and not holds(text.rolls, Tag.BOT):
+            continue  # a `non` is then about that question
         is_remark = text.is_hrp or (len(post.texts) == 1 and len(text.rolls) <= MAX_REPLY and not retold)
         if is_remark and (_protests(text) or _denies_it(post, text) or (_is_a_number(text) and not is_taken)):
             named = {name for token in text.words for name in token.names if context.is_gm}
@@ -41,7 +44,7 @@ def _is_whole(move: Declaration | Doubt) -> bool:
 def _protests(text: Text) -> bool:
     """The `non ?` that ends a remark asks for assent."""
     return any(
-        token.has(Tag.NO) and not (at(text.rolls, place - 1).has(Tag.PAUSE) and at(text.rolls, place + 1).raw == "?")
+        token.has(Tag.NO) and (" " in token.raw or at(text.rolls, place + 1).raw != "?")
         for place, token in enumerate(text.rolls)
     )
 

@@ -15,7 +15,7 @@ from forumbot.procedure.rolling import preview, supply
 from forumbot.procedure.update import Update
 from rules import play
 from rules.errors import MissingTrait, RuleError
-from rules.scene import ATTACK, Pairing
+from rules.scene import ATTACK, DEFEND, Pairing
 from rules.table import Check, NeedsDice
 
 
@@ -160,7 +160,9 @@ def _awaiting_people(update: Update, step: Step) -> Wait | None:
         if held and (due := _due_from(update, step.pairing, asked)) and not _needs_validation(update, step):
             return Wait("dice", tuple(check.fighter for check in due), pairing=step.pairing, due=due)
     elif step.kind == "begin" and held and not fight.is_fast and not preview.opens_with_dice(update):
-        held = tuple(name for name in held if not intentions.is_hostile(update, scene.intention(name)))
+        # A blow or a guard can wait for its own exchange; anything else may change who meets whom.
+        aside = [name for name in held if not intentions.is_hostile(update, scene.intention(name))]
+        held = tuple(name for name in aside if scene.intention(name).action != update.system.action_for(DEFEND))
     return Wait("read_back", held) if held else None
 
 

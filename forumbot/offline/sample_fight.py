@@ -15,8 +15,9 @@ from forumbot.offline import simulation
 from forumbot.offline.replay import BOT, Poll, Thread
 from forumbot.systems import Systems, keywords
 from forumbot.systems.file_system import FileSystem
+from rules.custom.fighters import TECHNIQUES
 from rules.errors import MissingTrait, RuleError
-from rules.scene import ATTACK, FLEE, PASS, Intention, Scene
+from rules.scene import FLEE, PASS, Intention, Scene
 
 TURNS, RUNS, MAX_ROUNDS = 6, 100, 60
 
@@ -59,8 +60,10 @@ def _affordable(system: FileSystem, scene: Scene, name: str, actions: Iterator[s
 
 def _summary(system: FileSystem, roster: Scene, language: Language, runs: int) -> str:
     said, dice = keywords.catalogue(language)["sample"], Random(0)
-    if len(roster.fighters) < 2 or system.definition.moves[ATTACK].price.is_learnt:
+    if len(roster.fighters) < 2:
         return ""
+    for fighter in roster.fighters.values():
+        fighter.features[TECHNIQUES] = (*(move.name for move in system.definition.moves.values()), *system.definition.options)
     total = simulation.tally(simulation.play_out(system, roster, dice, MAX_ROUNDS) for _ in range(runs))
     if not total.rounds:
         return str(said["endless"].format(runs=runs, limit=MAX_ROUNDS))

@@ -9,18 +9,17 @@ from forumbot.systems import keywords
 from forumbot.systems.entries import Entry, is_set
 from forumbot.systems.formulas import Formulas, is_lookup
 from forumbot.systems.moves import PRICE, Keys, only_pool, read_price
-from rules.custom.definition import Effect, Ending, Field, Influence, Option, Track
-from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, Name, Operation, Throw, Word, number
+from rules.custom.definition import UNBOUNDED, Effect, Ending, Field, Influence, Option, Track
+from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, Name, Operation, Throw, Word, nodes, number
 from rules.custom.parsing import plain
 from rules.dice import MAX_FACES
 from rules.scene import HEALTH
 
-UNBOUNDED = 1000  # the maximum of a counter that states none
 _ASKED = "?"
 _DICE = re.compile(r"(?<![^\W\d])d[0-9(%f](?![^\W\d]{2})")
 _TRACK = ("maximum", "start", "each_round", "absorbs", "health")
 _INFLUENCE = (ROLL, DEFENCE, "dealt", "taken")
-_EFFECT = ("turns", DAMAGE, HEALING, "gains", "loses", "skips", "once")
+_EFFECT = ("turns", DAMAGE, HEALING, "gains", "loses", "skips", "once", "maximum")
 
 
 def kind_of(entry: Entry) -> Literal["number", "dice", "choice", "flag"]:
@@ -149,7 +148,17 @@ def _influence(entry: Entry, roles: Sequence[str], traits: Sequence[str], formul
 def read_option(entry: Entry, traits: Sequence[str], formulas: Formulas) -> tuple[Option, Keys]:
     influence, keys = _influence(entry, (*PRICE, *_INFLUENCE, "maximum", "answer", "words"), traits, formulas)
     most = keys["maximum"].whole(1, 1000) if "maximum" in keys else 1
+    influence = _stacked(influence, Name("option", entry.name())) if most > 1 else influence
     return Option(read_price(keys, formulas), influence, most, is_set(keys, "answer")), keys
+
+
+def _stacked(influence: Influence, count: Name) -> Influence:
+    return replace(influence, rolls=_times(influence.rolls, count), traits=_times(influence.traits, count))
+
+
+def _times(added: dict[str, Formula], count: Name) -> dict[str, Formula]:
+    """What is taken twice adds twice as much, unless its formula does its own counting."""
+    return {key: one if count in nodes(one) else Operation("*", (one, count), count.key) for key, one in added.items()}
 
 
 def read_effect(entry: Entry, traits: Sequence[str], formulas: Formulas) -> Effect:
@@ -168,7 +177,10 @@ def read_effect(entry: Entry, traits: Sequence[str], formulas: Formulas) -> Effe
     if skips and "turns" not in keys:
         entry.fail("skips_for_ever")
     turns = formulas.figure(keys["turns"], "exchange") if "turns" in keys else None
-    return Effect(influence, turns, each_round, skips, is_set(keys, "once"))
+    if (most := keys["maximum"].whole(1, 1000) if "maximum" in keys else 1) > 1:
+        count = Name("effect", entry.name())
+        influence, each_round = _stacked(influence, count), _times(each_round, count)
+    return Effect(influence, turns, each_round, skips, is_set(keys, "once"), most)
 
 
 def read_ending(entry: Entry, formulas: Formulas) -> Ending:

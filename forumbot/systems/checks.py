@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from forumbot.systems import keywords
 from forumbot.systems.entries import Entry
 from forumbot.systems.formulas import Use
 from forumbot.systems.moves import ROLES, Drafts, Keys
+from forumbot.systems.wording import spelling
 from rules.custom import analysis
 from rules.custom import formula as f
 from rules.custom.definition import Definition, Move
@@ -46,8 +46,8 @@ def checked(definition: Definition, uses: Sequence[Use], drafts: Drafts, root: E
     outcomes = [one for move in moves.values() for one in move.outcomes]
     if HEALTH in definition.gauges and not any(one.damage or one.changes or one.effects for one in outcomes):
         drafts.entries[ATTACK].fail("harmless", name=definition.gauges[HEALTH].name)
-    # A shot or a manoeuvre that the file says nothing of is its attack.
-    return replace(definition, moves=moves | {key: moves[ATTACK] for key in (SHOOT, MANOEUVRE) if key not in moves})
+    usual = {SHOOT: moves[ATTACK], MANOEUVRE: moves[ATTACK].harmless()}
+    return replace(definition, moves=moves | {key: move for key, move in usual.items() if key not in moves})
 
 
 def _values(definition: Definition, use: Use) -> Values:
@@ -68,20 +68,12 @@ class _Measure:
         inner: Sequence[Formula] = f.parts(formula)
         if isinstance(formula, Name):
             if (formula.kind, formula.key) in within:
-                self._entry.fail("circle", name=_spelled(self._definition, formula, self._entry))
+                self._entry.fail("circle", name=spelling(self._definition, formula, self._entry.file.language))
             within = (*within, (formula.kind, formula.key))
             inner = analysis.behind(self._definition, formula, self._values)
         for part in inner:
             if not isinstance(part, f.Number | f.Word):
                 self.steps(part, within, depth + 1)
-
-
-def _spelled(definition: Definition, name: Name, entry: Entry) -> str:
-    if name.kind in ("gauge", "maximum"):
-        return definition.gauges[name.key].name
-    if name.kind == "fact" or (name.kind == "local" and name.key in ROLES):
-        return keywords.spelled(entry.file.language, "facts" if name.kind == "fact" else "keys", name.key)
-    return name.key.lstrip("=")
 
 
 def _check_scope(definition: Definition, use: Use) -> None:
@@ -91,7 +83,7 @@ def _check_scope(definition: Definition, use: Use) -> None:
             use.entry.fail("no_dice_here")
         if not isinstance(node, Name):
             continue
-        name = _spelled(definition, node, use.entry)
+        name = spelling(definition, node, use.entry.file.language)
         is_rolled = node.key in _OF_AN_EXCHANGE if node.kind == "fact" else node.kind == "local" and node.key in ROLES
         if use.scope != "exchange" and (is_rolled or (node.kind == "local" and not move)):
             use.entry.fail("not_known_here", name=name)
@@ -145,13 +137,13 @@ def _check_words(definition: Definition, use: Use) -> None:
             _check_cases(definition, node.operands[0], [f.Cases(words=(node.operands[1].folded,))], values, entry)
     for figure in figures:
         if word := next(_words_of(definition, figure, values), None):
-            name = _spelled(definition, figure, entry) if isinstance(figure, Name) else definition.words[word]
+            name = spelling(definition, figure, entry.file.language) if isinstance(figure, Name) else definition.words[word]
             entry.fail("word_is_no_figure", name=name)
 
 
 def _check_cases(definition: Definition, key: Formula, lines: Sequence[f.Cases], values: Values, entry: Entry) -> None:
     """A word that an action gives may be any; those of a sheet or a die are all known."""
-    if any(isinstance(node, Name) and node.key.startswith("=") for node in analysis.reached(definition, [key])):
+    if any(isinstance(node, Name) and node.key.startswith(f.OWN_VALUE) for node in analysis.reached(definition, [key])):
         return
     known = {word: definition.words[word] for word in _words_of(definition, key, values)}
     is_open = not values and any(isinstance(node, Name) and node.kind in ("local", "fact") for node in f.nodes(key))

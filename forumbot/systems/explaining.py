@@ -6,10 +6,10 @@ from typing import Any
 
 from forumbot.languages import Language
 from forumbot.systems import keywords
-from forumbot.systems.wording import Wording
+from forumbot.systems.wording import Wording, spelling
 from rules.custom import formula as f
 from rules.custom.analysis import has_dice
-from rules.custom.definition import Consequences, Definition, Effect, Field, Influence, Move, Price, Track
+from rules.custom.definition import UNBOUNDED, Consequences, Definition, Effect, Field, Influence, Move, Price, Track
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula, number
 from rules.scene import ATTACK, FLEE, HEALTH
 
@@ -42,7 +42,8 @@ class Explainer:
             yield self._line(self._said["every_blow"], always)
         for name, option in definition.options.items():
             most = [self._say("up_to", most=option.most)] if option.most > 1 else []
-            parts = [*most, *self._price(option.price), *self._influence(option.influence)]
+            answer = [self._say("answer")] if option.is_answer else []
+            parts = [*most, *answer, *self._price(option.price), *self._influence(option.influence)]
             yield self._line(self._say("option", name=self._shown(name)), parts)
         for name, effect in definition.effects.items():
             yield self._line(self._say("effect", name=self._shown(name)), self._effect(effect))
@@ -86,7 +87,11 @@ class Explainer:
     def _track(self, key: str, track: Track) -> Iterator[str]:
         if track.start:
             yield self._say("starts_at", value=self._formula(track.start))
-        yield self._say("at_most", value=self._formula(track.maximum)) if track.maximum else self._say("on_the_sheet")
+        if track.maximum is None:
+            yield self._say("on_the_sheet")
+        elif not track.start or track.maximum != number(UNBOUNDED):
+            shown = self._formula(track.maximum)
+            yield shown if isinstance(track.maximum, f.Lookup) else self._say("at_most", value=shown)
         if track.each_round:
             yield self._say("each_round", value=self._signed(track.each_round))
         if key == HEALTH or track.absorbs:
@@ -95,7 +100,7 @@ class Explainer:
     def _move(self, name: str, key: str, move: Move) -> Iterator[str]:
         """A technique that is played as the attack is says only how it differs."""
         attack = self._definition.moves[ATTACK]
-        is_alike = key != ATTACK and move.is_hostile and _mechanism(move) == _mechanism(attack) and ROLL in move.values
+        is_alike = key != ATTACK and move.is_hostile == attack.is_hostile and _mechanism(move) == _mechanism(attack) and ROLL in move.values
         parts = [self._said["aims"][move.aim]] if move.aim != "enemy" else []
         parts += [self._say("answer")] if move.is_answer else []
         parts += [self._say("weight", count=move.weight)] if move.weight != 1 else []
@@ -105,12 +110,12 @@ class Explainer:
                 parts.append(
                     self._say("opposed" if role == ROLL and move.is_opposed else role, value=self._formula(formula))
                 )
-            elif role.startswith("=") and not (is_alike and formula == attack.values.get(role)):
-                parts.append(f"{self._shown(role[1:])} = {self._formula(formula)}")
+            elif role.startswith(f.OWN_VALUE) and not (is_alike and formula == attack.values.get(role)):
+                parts.append(f"{self._shown(role.removeprefix(f.OWN_VALUE))} = {self._formula(formula)}")
         usual = [*self._consequences(move.consequences), *([self._say("flees")] if key == FLEE else [])]
         is_sure = move.success == number(1) and not move.results
         if not move.results and not is_alike and not is_sure:
-            parts.append(self._say("succeeds_if", condition=self._formula(move.success)))
+            parts.append(self._verdict(move.success))
         parts += usual if is_sure or not usual else [self._say("on_success", parts=", ".join(usual))]
         yield self._line(name, parts)
         if move.results and not is_alike:
@@ -124,12 +129,15 @@ class Explainer:
             yield self._line(f"{self._shown(result.name)} ({', '.join(when) or self._said['otherwise']})", parts)
         last = move.results[-1]
         if (last.cases or last.condition) and not move.span and not (last.cases and last.cases.words):
-            if isinstance(move.success, f.Number):
-                yield self._line(self._said["otherwise"], [self._say("success" if move.success.value else "failure")])
-            else:
-                yield self._line(
-                    self._said["otherwise"], [self._say("succeeds_if", condition=self._formula(move.success))]
-                )
+            yield self._line(self._said["otherwise"], [self._verdict(move.success)])
+
+    def _verdict(self, success: Formula) -> str:
+        if isinstance(success, f.Number):
+            return self._say("success" if success.value else "failure")
+        return self._say("succeeds_if", condition=self._formula(success))
+
+    def _provided(self, said: str, condition: Formula | None) -> str:
+        return f"{said} {self._say('if', condition=self._formula(condition))}" if condition and condition != number(1) else said
 
     def _consequences(self, one: Consequences) -> Iterator[str]:
         for key, formula in ((DAMAGE, one.damage), (HEALING, one.healing)):
@@ -140,9 +148,9 @@ class Explainer:
             yield self._say(key, amount=self._amount(change.gauge, change.amount))
         for giving in one.effects:
             given = self._say("own_effect" if giving.on_self else "gives", name=self._shown(giving.effect))
-            yield f"{given} {self._say('if', condition=self._formula(giving.condition))}" if giving.condition else given
+            yield self._provided(given, giving.condition)
         yield from (self._say("lifts", name=self._shown(name)) for name in one.lifts)
-        yield from map(self._say, sorted(one.flags))
+        yield from (self._provided(self._say(flag), when) for flag, when in one.flags.items())
 
     def _price(self, price: Price) -> Iterator[str]:
         if price.is_learnt:
@@ -164,6 +172,8 @@ class Explainer:
 
     def _effect(self, effect: Effect) -> Iterator[str]:
         yield self._say("lasts", count=self._formula(effect.turns)) if effect.turns else self._say("lasts_on")
+        if effect.most > 1:
+            yield self._say("stacks", most=effect.most)
         for gauge, amount in effect.each_round.items():
             yield self._say("each_round", value=f"{self._gauge(gauge)} {self._signed(amount)}")
         yield from self._influence(effect.influence)
@@ -177,7 +187,7 @@ class Explainer:
         if ending.rounds:
             yield self._say("rounds", count=ending.rounds, score=self._formula(ending.score or f.Name("gauge", HEALTH)))
         results = (one for move in definition.moves.values() for one in move.outcomes)
-        is_decided = any(one.flags & {"victory", "defeat"} for one in results)
+        is_decided = any(one.flags.keys() & {"victory", "defeat"} for one in results)
         if not (HEALTH in definition.gauges or ending.victory or ending.defeat or ending.rounds or is_decided):
             yield self._say("no_end")
 
@@ -241,12 +251,7 @@ class Explainer:
         return f"{float(value):.6g}".replace(".", self._said["decimal"]).replace("-", "−")
 
     def _name(self, name: f.Name) -> str:
-        if name.kind in ("gauge", "maximum"):
-            shown = self._gauge(name.key)
-        elif name.kind == "fact" or (name.kind == "local" and not name.key.startswith("=")):
-            shown = keywords.spelled(self._language, "facts" if name.kind == "fact" else "keys", name.key)
-        else:
-            shown = self._shown(name.key.lstrip("="))
+        shown = self._shown(spelling(self._definition, name, self._language))
         marks = [mark for mark in (name.kind, name.whose) if f"of_{mark}" in keywords.spellings("formula")]
         return " ".join([shown, *(keywords.spelled(self._language, "formula", f"of_{mark}") for mark in marks)])
 

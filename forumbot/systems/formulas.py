@@ -7,7 +7,6 @@ from fractions import Fraction
 from math import inf, isfinite
 from typing import Literal
 
-from forumbot.languages import load
 from forumbot.systems import keywords
 from forumbot.systems.entries import Entry
 from rules.custom.formula import Cases, Formula, Lookup, Name, Number, number
@@ -123,7 +122,7 @@ class Formulas:
         try:
             return parse(text, self.vocabulary, is_condition=is_condition, defining=defining)
         except DiceError as error:
-            said = load(entry.file.language, "system_files")["mistakes"]
+            said = keywords.catalogue(entry.file.language)["mistakes"]
             entry.fail(error.key if error.key in said else "dice_unreadable", **error.values)
         except FormulaError as error:
             if error.key != "formula_unknown_name":

@@ -10,7 +10,7 @@ from forumbot.systems import keywords
 from forumbot.systems.entries import Entry, is_set
 from forumbot.systems.formulas import Formulas, read_cases
 from rules.custom.definition import Aim, Change, Consequences, Giving, Move, Price, Result
-from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Cases, Formula, Name, Operation, number
+from rules.custom.formula import DAMAGE, DEFENCE, HEALING, OWN_VALUE, ROLL, Cases, Formula, Name, Operation, number
 from rules.custom.parsing import Meaning, plain
 from rules.scene import ATTACK, DEFEND, FLEE, HEAL, HEALTH, MANOEUVRE, SHOOT
 from rules.system import COMMON_ACTIONS
@@ -40,9 +40,8 @@ ROLES = (
     "words",
 )
 _RESULT = ("on", "if", "success", *_CONSEQUENCES, "name")
-_OWN_VALUE = "="  # starts the key of a value that an action names itself
 
-Keys = dict[str, Entry]  # by role, or by `value_key`
+Keys = dict[str, Entry]  # by role; an action's own values by `OWN_VALUE` and their name
 
 
 class Drafts:
@@ -68,7 +67,7 @@ class Drafts:
 
     def _value_key(self, entry: Entry) -> str:
         name = entry.name()
-        return _OWN_VALUE + self.spellings.setdefault(plain(name), name)
+        return OWN_VALUE + self.spellings.setdefault(plain(name), name)
 
     def keys(self, key: str, heirs: tuple[str, ...] = ()) -> tuple[Aim, Keys]:
         own = self.own[key]
@@ -98,7 +97,7 @@ class Drafts:
         roles = dict.fromkeys(keys if keys is not None else (role for own in self.own.values() for role in own))
         rolls = [role for role in (ROLL, DEFENCE) if role in roles]
         return [
-            *(Meaning(role[1:], Name("local", role)) for role in roles if role.startswith(_OWN_VALUE)),
+            *(Meaning(role.removeprefix(OWN_VALUE), Name("local", role)) for role in roles if role.startswith(OWN_VALUE)),
             *(Meaning(form, Name("local", role)) for role in (*rolls, DAMAGE, HEALING) for form in _forms(role)),
         ]
 
@@ -116,7 +115,7 @@ def _usual_aim(key: str, own: Keys) -> Aim:
         return "enemy"
     if key == HEAL or roles & {HEALING, "lifts"}:
         return "ally"
-    is_aimed = roles & set(_ON_TARGET) or any(role.startswith(_OWN_VALUE) for role in roles)
+    is_aimed = roles & set(_ON_TARGET) or any(role.startswith(OWN_VALUE) for role in roles)
     gained = re.findall(r"\w+", plain(str(own["gains"].value))) if "gains" in own else []
     if set(gained) & set(keywords.spellings("keys")[DAMAGE]):  # it drains what it deals
         return "enemy"
@@ -168,7 +167,7 @@ class MoveReader:
     def read(self, entry: Entry, aim: Aim, keys: Keys) -> Move:
         values: dict[str, Formula] = {}
         for role, given in keys.items():
-            if role in (ROLL, DEFENCE) or role.startswith(_OWN_VALUE):
+            if role in (ROLL, DEFENCE) or role.startswith(OWN_VALUE):
                 with entry.file.noting():
                     given.refuse_if_astray()
                     values[role] = self._own_value(given, role)
@@ -196,7 +195,7 @@ class MoveReader:
         return replace(move, read=self._formulas.value(by, "exchange")) if by else move
 
     def _own_value(self, entry: Entry, role: str) -> Formula:
-        if (flag := entry.as_flag()) is not None and role.startswith(_OWN_VALUE):
+        if (flag := entry.as_flag()) is not None and role.startswith(OWN_VALUE):
             return number(flag)
         return self._formulas.value(entry, "exchange", Name("local", role))
 
@@ -244,13 +243,14 @@ class MoveReader:
         for role, (is_gain, on_self) in _CHANGES.items():
             amounts = formulas.amounts(keys[role], "exchange", only_pool(formulas)) if role in keys else {}
             changes += [Change(gauge, amount, is_gain, on_self) for gauge, amount in amounts.items()]
+        flags = {flag: formulas.condition(keys[flag], "exchange") for flag in _FLAGS if flag in keys}
         return Consequences(
             damage,
             healing,
             tuple(changes),
             (*self._givings(keys.get("effect"), False), *self._givings(keys.get("own_effect"), True)),
             tuple(self._effect(keys["lifts"], name) for name in keys["lifts"].texts()) if "lifts" in keys else (),
-            frozenset(flag for flag in _FLAGS if is_set(keys, flag)),
+            {flag: when for flag, when in flags.items() if when != number(0)},
             keys["text"].text() if "text" in keys else "",
         )
 

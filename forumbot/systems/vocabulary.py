@@ -11,9 +11,9 @@ from forumbot.systems.wording import Wording
 from rules.common import ESCAPING
 from rules.custom import fighters, turns
 from rules.custom.definition import Definition, Field, Move
-from rules.custom.formula import Number
+from rules.custom.formula import OWN_VALUE, Number
 from rules.custom.parsing import plain
-from rules.scene import ATTACK, HEALTH
+from rules.scene import ATTACK, HEALTH, MANOEUVRE, PASS
 
 MAX_EXAMPLES = 4
 MAX_RULES = 8000  # characters in `!aide`, which must fit in a post
@@ -31,12 +31,11 @@ class _Builder:
 
     def build(self) -> SystemWords:
         definition, said = self._definition, self._said
-        values = {
-            key: self._shown(key[1:]) for move in definition.moves.values() for key in move.values if key[0] == "="
-        }
+        keys = (key for move in definition.moves.values() for key in move.values if key.startswith(OWN_VALUE))
+        values = {key: self._shown(key.removeprefix(OWN_VALUE)) for key in keys}
         names = [*definition.traits, *definition.weapon, *definition.shared, *definition.options]
         names += [
-            name for move in definition.moves.values() for name in (move.name, *(one.name for one in move.results))
+            name for move in definition.own_moves().values() for name in (move.name, *(one.name for one in move.results))
         ]
         sheet = {name: self._parameter(name, one) for name, one in definition.traits.items() if one.kind != "number"}
         return SystemWords(
@@ -94,28 +93,42 @@ class _Builder:
         for key, entry in usual.items():
             verbs = tuple(verb for verb in entry["words"] if plain(verb) not in own)
             extra = self._wording.synonyms.get(moves[ATTACK].name, ()) if key == ATTACK else ()
-            yield key, ActionWords(words=verbs + extra, shown=entry["shown"], prose=extra)
+            is_aimless = key != PASS and not moves[key].is_hostile
+            shown = self._said["shown"]["aimless"] if is_aimless else entry["shown"]
+            yield key, ActionWords(words=verbs + extra, shown=shown, prose=extra)
         for key, move in moves.items():
             if self._is_attack(move):
                 continue
-            forms = self._forms(move.name)
+            forms = (*self._forms(move.name), *self._short_forms(move))
             typed = (*forms, *(f"{verb} {form}" for verb in self._said["uses"] for form in forms))
             shown = self._said["shown"]["aimed" if move.aim == "enemy" else "plain"].replace(
                 "NAME", self._shown(move.name)
             )
             yield key, ActionWords(words=(*typed, *usual.get(key, {}).get("words", ())), shown=shown, prose=forms)
 
+    def _short_forms(self, move: Move) -> Iterator[str]:
+        """`Boule de feu` will do for `Boule de feu suprême`, if nothing else in the file starts so."""
+        others = (name for name in (*self._definition.words.values(), *self._definition.options) if name != move.name)
+        taken = [f"{plain(form)} " for name in others for form in self._forms(name)]
+        words = self._shown(move.name).split()
+        for end in range(2, len(words)):
+            start = " ".join(words[:end])
+            is_telling = sum(len(word) > 2 for word in words[:end]) > 1 and plain(words[end - 1]) not in self._said["links"]
+            if is_telling and not any(form.startswith(f"{plain(start)} ") for form in taken):
+                yield start
+
     def _pairings(self) -> Iterator[tuple[str, str]]:
         shapes = self._said["pairings"]
         yield ESCAPING, shapes["escaping"]
         for key, move in self._definition.moves.items():
-            shape = shapes["attack" if self._is_attack(move) else "hostile" if move.is_hostile else "friendly"]
-            yield key, shape.replace("NAME", self._shown(move.name))
-            yield (
-                turns.received(key),
-                shapes["attacked" if self._is_attack(move) else "received"].replace("NAME", self._shown(move.name)),
-            )
-            yield turns.lone(key), shapes["alone"].replace("NAME", self._shown(move.name))
+            if self._is_attack(move):
+                kinds = {key: "manoeuvre" if key == MANOEUVRE else "attack", turns.lone(key): "aimless"}
+            else:
+                kinds = {turns.lone(key): "alone"}
+                # A bare `flee` is the common flight, which is how a duel is left.
+                kinds |= {} if move.aim == "self" else {key: "hostile" if move.is_hostile else "friendly"}
+            kinds[turns.received(key)] = "attacked" if self._is_attack(move) else "received"
+            yield from ((kind, shapes[shape].replace("NAME", self._shown(move.name))) for kind, shape in kinds.items())
 
     def _help(self) -> HelpWords:
         definition, shapes = self._definition, self._said["help"]

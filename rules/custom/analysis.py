@@ -123,6 +123,12 @@ def margin_decides(definition: Definition) -> bool:
     return bool(opposed) and not any(_is_roll(node, ROLL) for move in opposed for node in _written(definition, move))
 
 
+def reads_action(definition: Definition, move: Move) -> bool:
+    """Whether what a move does hangs on the action that its target chose."""
+    names = (node for node in reached(definition, move.formulas(), move.values) if isinstance(node, Name))
+    return any((name.kind, name.key) == ("fact", f.ACTION) and name.whose in ("target", "other") for name in names)
+
+
 def altering(definition: Definition) -> list[Formula]:
     """The formulas that may change the damage of any blow."""
     influences = [definition.always, *(one.influence for one in definition.options.values())]

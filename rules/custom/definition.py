@@ -1,7 +1,7 @@
 """A forum's own system, as its file states it. Names are as the file spells them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.custom.formula import ROLL, Cases, Formula, Name
@@ -10,6 +10,7 @@ from rules.custom.parsing import Vocabulary
 Aim = Literal["enemy", "enemies", "ally", "allies", "self"]
 Pace = Literal["strict", "fast", "alternate"]
 THE_ROLL = Name("local", ROLL)
+UNBOUNDED = 1000  # the maximum of a counter that states none
 Amounts = dict[str, Formula]  # by gauge
 
 
@@ -69,6 +70,7 @@ class Effect:
     each_round: Amounts = field(default_factory=dict)  # added
     skips: bool = False
     is_spent: bool = False  # by the first blow that it alters
+    most: int = 1  # how many times over it can be borne
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,7 @@ class Consequences:
     changes: tuple[Change, ...] = ()
     effects: tuple[Giving, ...] = ()
     lifts: tuple[str, ...] = ()
-    flags: frozenset[str] = frozenset()  # of `again`, `riposte`, `victory`, `defeat`
+    flags: dict[str, Formula] = field(default_factory=dict)  # when `again`, `riposte`, `victory` or `defeat` holds
     text: str = ""
 
     def over(self, usual: "Consequences") -> "Consequences":
@@ -111,13 +113,13 @@ class Consequences:
         )
 
     def formulas(self) -> Iterator[Formula]:
-        conditions = (giving.condition for giving in self.effects)
+        conditions = (*(giving.condition for giving in self.effects), *self.flags.values())
         yield from filter(None, (self.damage, self.healing, *(change.amount for change in self.changes), *conditions))
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    name: str
+    name: str  # empty if it is not to be told
     cases: Cases | None
     condition: Formula | None
     succeeds: bool
@@ -160,6 +162,11 @@ class Move:
     def outcomes(self) -> list[Consequences]:
         """Its own, then those of its results."""
         return [self.consequences, *(result.consequences for result in self.results)]
+
+    def harmless(self) -> "Move":
+        """The same roll, for the same price, that only succeeds or fails."""
+        results = tuple(replace(result, name="", consequences=Consequences()) for result in self.results)
+        return replace(self, results=results, consequences=Consequences())
 
     def formulas(self) -> Iterator[Formula]:
         """All that playing it may work out, its `values` aside."""

@@ -146,9 +146,12 @@ class Evaluator:
                 amount = Amount.of(self._gauge(name, view))
             case "local":
                 amount = self._local(key, view)
-            case "effect" | "option":
+            case "option":
+                amount = Amount.of(fighters.option(owner, key))
+            case "effect":
                 is_borne = any(key == borne for borne, _ in self.influences(owner))
-                amount = Amount.of(fighters.option(owner, key) if name.kind == "option" else is_borne)
+                times = min(max(fighters.charges(owner, key), 1), self.definition.effects[key].most)
+                amount = Amount.of(times * is_borne)
             case "fact":
                 amount = self._fact(key, view)
         return amount.named(key)

@@ -5,17 +5,16 @@ from dataclasses import replace
 from math import floor
 
 from rules import effects
-from rules.custom import fighters, turns
+from rules.custom import fighters, turns, upkeep
 from rules.custom.amounts import Amount
-from rules.custom.definition import Consequences, Definition, Giving, Move
+from rules.custom.definition import Change, Consequences, Definition, Giving, Move
 from rules.custom.evaluation import Evaluator, View
 from rules.custom.formula import DAMAGE, DEFENCE, HEALING, ROLL, Formula
-from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene, as_number
+from rules.scene import ATTACK, DEFEND, HEALTH, Fighter, Scene
 from rules.system import Outcome
 from rules.table import Table, Term
 
 CONDITION, CHANGE = "condition", "change"  # the purposes of dice that have no name of their own
-_CHARGES = "charges:"
 
 
 class Exchange:
@@ -26,17 +25,15 @@ class Exchange:
         self.damage: Counter[str] = Counter()
         self._stopped: list[Evaluator] = []  # the blows that their victim's guard brought to nothing
 
-    def play(self, move: Move, target: Fighter, counter: Move | None, *, is_harmless: bool = False) -> Outcome:
+    def play(self, move: Move, target: Fighter, counter: Move | None) -> Outcome:
         evaluator = self.evaluator(move, self._mover, target)
-        if move.is_opposed:
-            return self._oppose(evaluator, counter, is_harmless)
-        return self.strike(evaluator, is_harmless)
+        return self._oppose(evaluator, counter) if move.is_opposed else self.strike(evaluator)
 
     def evaluator(self, move: Move, actor: Fighter, target: Fighter) -> Evaluator:
         acted = turns.acted(self._definition, self._scene, self._mover) if self._scene.takes_turns else []
         return Evaluator(self._definition, actor, target, move, self._table, self._scene.round, acted)
 
-    def _oppose(self, own: Evaluator, counter: Move | None, is_harmless: bool) -> Outcome:
+    def _oppose(self, own: Evaluator, counter: Move | None) -> Outcome:
         """Both roll, and the higher is the attacker from there on."""
         actor, target, attack = own.actor, own.target, self._definition.moves[ATTACK]
         assert own.move
@@ -47,30 +44,31 @@ class Exchange:
         if lead == 0:
             return _outcome(own, None)
         if lead > 0:
-            return self.strike(own, is_harmless)
+            return self.strike(own)
         if self._scene.intention(target.name).action == DEFEND:
             return _outcome(own, target, foiled=True)
         return self.strike(other)
 
-    def strike(self, evaluator: Evaluator, is_harmless: bool = False, *, is_riposte: bool = False) -> Outcome:
+    def strike(self, evaluator: Evaluator, *, is_riposte: bool = False) -> Outcome:
         actor, target = evaluator.actor, evaluator.target
-        succeeds, consequences = self._result(evaluator, is_told=not is_harmless)
-        if not is_harmless:
-            self._apply(evaluator, consequences)
-            if "riposte" in consequences.flags and not (is_riposte or actor.out or target.out or actor is target):
-                self._table.note("riposte", target.name)
-                counter = replace(self._definition.moves[ATTACK], is_opposed=False)
-                self.strike(self.evaluator(counter, target, actor), is_riposte=True)
-        if "defeat" in consequences.flags:
+        succeeds, consequences = self._result(evaluator)
+        self._apply(evaluator, consequences)
+        flags = {flag for flag, when in consequences.flags.items() if evaluator.holds(when, View(actor, CONDITION))}
+        self._turn_the_fight(actor, target, flags)
+        if "riposte" in flags and not (is_riposte or actor.out or target.out or actor is target):
+            self._table.note("riposte", target.name)
+            counter = replace(self._definition.moves[ATTACK], is_opposed=False)
+            self.strike(self.evaluator(counter, target, actor), is_riposte=True)
+        if "defeat" in flags:
             return _outcome(evaluator, target)
-        if evaluator in self._stopped:
-            return _outcome(evaluator, target, foiled=True)
+        if evaluator in self._stopped:  # whatever the dice said
+            return Outcome(target.name, foiled=True)
         if succeeds:
             return _outcome(evaluator, actor)
         has_resisted = any(name == target.name for _, name in evaluator.rolled) and target is not actor
         return _outcome(evaluator, target, foiled=True) if has_resisted else _outcome(evaluator, None)
 
-    def _result(self, evaluator: Evaluator, *, is_told: bool) -> tuple[bool, Consequences]:
+    def _result(self, evaluator: Evaluator) -> tuple[bool, Consequences]:
         move, view = evaluator.move, View(evaluator.actor, CONDITION)
         assert move
         read: Amount | None = None
@@ -83,14 +81,15 @@ class Exchange:
                 ):
                     continue
             if result.condition is None or evaluator.holds(result.condition, view):
-                if is_told:
+                if result.name:
                     self._table.note("result", view.owner.name, band=result.name)
+                elif not result.succeeds:
+                    self._table.note("failure", view.owner.name)
                 own = result.consequences
                 return result.succeeds, own.over(move.consequences) if result.succeeds else own
         if evaluator.holds(move.success, view):
             return True, move.consequences
-        if is_told:
-            self._table.note("failure", view.owner.name)
+        self._table.note("failure", view.owner.name)
         return False, Consequences()
 
     def _apply(self, evaluator: Evaluator, consequences: Consequences) -> None:
@@ -104,17 +103,22 @@ class Exchange:
         if consequences.healing:
             target.adjust(HEALTH, self._worked_out(evaluator, consequences.healing, HEALING))
         for change in consequences.changes:
-            fighter = actor if change.on_self else target
-            amount = max(evaluator.whole(change.amount, View(actor, CHANGE)), 0)
-            fighter.adjust(change.gauge, amount if change.is_gain else -amount)
-            self.damage[fighter.name] += amount if change.gauge == HEALTH and not change.is_gain else 0
+            self._change(evaluator, change)
         for name in consequences.lifts:
             if name in target.effects:
                 effects.lift(target, name)
                 self._table.note("effect_lifted", target.name, band=name)
         for giving in consequences.effects:
             self._give(evaluator, giving)
-        self._turn_the_fight(actor, target, consequences.flags)
+
+    def _change(self, evaluator: Evaluator, change: Change) -> None:
+        fighter, gauge = evaluator.actor if change.on_self else evaluator.target, change.gauge
+        amount, was = max(evaluator.whole(change.amount, View(evaluator.actor, CHANGE)), 0), fighter.left(gauge)
+        fighter.adjust(gauge, amount if change.is_gain else -amount)
+        if gauge == HEALTH:
+            self.damage[fighter.name] += 0 if change.is_gain else amount
+        elif fighter.left(gauge) != was and not self._definition.gauges[gauge].absorbs:  # those are told as wounds
+            self._table.note("counted", fighter.name, gauge=gauge, now=fighter.left(gauge))
 
     def _worked_out(self, evaluator: Evaluator, formula: Formula, key: str) -> int:
         view = View(evaluator.actor, key)
@@ -151,7 +155,7 @@ class Exchange:
 
     def _spend(self, bearer: Fighter, name: str) -> None:
         if name in self._definition.effects and self._definition.effects[name].is_spent:
-            left = bearer.memory[_CHARGES + name] = as_number(bearer.memory.get(_CHARGES + name)) - 1
+            left = bearer.memory[fighters.CHARGES + name] = fighters.charges(bearer, name) - 1
             if left <= 0:
                 effects.lift(bearer, name)
 
@@ -166,25 +170,29 @@ class Exchange:
     def _give(self, evaluator: Evaluator, giving: Giving) -> None:
         view, name = View(evaluator.actor, CONDITION), giving.effect
         fighter, effect = evaluator.actor if giving.on_self else evaluator.target, self._definition.effects[name]
-        if _is_down(fighter) or (giving.condition and not evaluator.holds(giving.condition, view)):
+        if fighters.is_down(fighter) or (giving.condition and not evaluator.holds(giving.condition, view)):
             return
         count = max(evaluator.whole(effect.turns, replace(view, purpose="turns")), 1) if effect.turns else None
         first = turns.next_turn(self._definition, self._scene, fighter, self._mover)
         if evaluator.move and turns.is_guard(self._definition, self._scene, evaluator.move) and not effect.skips:
             first = self._scene.round  # it is for the blows of this very turn
         is_running = name in fighters.running_effects(self._definition, fighter, self._scene.round)
-        if effect.is_spent:  # two dodges are for two blows
-            held = as_number(fighter.memory.get(_CHARGES + name)) if name in fighter.effects else 0
-            fighter.memory[_CHARGES + name] = held + 1
+        times = fighters.charges(fighter, name) + 1
+        if effect.is_spent or effect.most > 1:  # two dodges are for two blows
+            fighter.memory[fighters.CHARGES + name] = times
         effects.give(self._scene, fighter, name, count, from_next_round=first > self._scene.round)
         fighter.memory[fighters.EFFECT_FROM + name] = self._scene.round if is_running and not effect.skips else first
-        self._table.note("effect_holds" if effect.skips else "effect_given", fighter.name, band=name)
+        if (times := min(times, effect.most)) > 1:
+            self._table.note("effect_grows", fighter.name, band=name, times=str(times))
+        else:
+            self._table.note("effect_holds" if effect.skips else "effect_given", fighter.name, band=name)
 
-    def _turn_the_fight(self, actor: Fighter, target: Fighter, flags: frozenset[str]) -> None:
-        target.out |= "victory" in flags and target is not actor
-        actor.out |= "defeat" in flags
+    def _turn_the_fight(self, actor: Fighter, target: Fighter, flags: set[str]) -> None:
         for fighter in (actor, target):
-            fighter.out |= _is_down(fighter)
+            fighter.out |= fighters.is_down(fighter)
+        for fighter, has_lost in ((target, "victory" in flags and target is not actor), (actor, "defeat" in flags)):
+            if has_lost and not fighter.out:
+                upkeep.lose(fighter, self._table)
         if "again" in flags and not actor.out and self._scene.enemies(actor.name):
             self._table.note("again", actor.name)
             for other in self._scene.standing():
@@ -192,12 +200,10 @@ class Exchange:
                     other.memory[fighters.SITS_OUT] = turns.next_turn(self._definition, self._scene, other, self._mover)
 
 
-def _is_down(fighter: Fighter) -> bool:
-    return HEALTH in fighter.gauges and fighter.left() == 0
-
-
 def _outcome(evaluator: Evaluator, winner: Fighter | None, *, foiled: bool = False) -> Outcome:
-    totals = {name: floor(amount.value) for (key, name), amount in evaluator.known.items() if key in (ROLL, DEFENCE)}
+    """A named face has no figure worth telling."""
+    figures = ((place, amount) for place, amount in evaluator.known.items() if amount.word is None)
+    totals = {name: floor(amount.value) for (key, name), amount in figures if key in (ROLL, DEFENCE)}
     checks = [rolled.check for rolled in evaluator.rolled.values()]
     needed = {check.fighter: check.needed for check in checks if check.needed is not None}
     return Outcome(winner.name if winner else None, totals, needed, foiled=foiled)

@@ -6,12 +6,12 @@ from rules.custom.definition import Definition, Field
 from rules.custom.formula import Formula, Word, number
 from rules.custom.parsing import Vocabulary, parse, plain
 from rules.errors import MissingTrait, RuleError
-from rules.scene import Fighter, Value, as_number
+from rules.scene import HEALTH, Fighter, Value, as_number, as_texts
 
 TECHNIQUES = "techniques"  # the sheet's list of the actions learnt
 
 # In a fighter's memory. Those that end in a colon are followed by a name.
-LAST_ACTION, OPTION, EFFECT_FROM, SITS_OUT = "action", "option:", "effect_from:", "sits_out"
+LAST_ACTION, OPTION, EFFECT_FROM, CHARGES, SITS_OUT = "action", "option:", "effect_from:", "charges:", "sits_out"
 
 
 def trait(definition: Definition, fighter: Fighter, name: str) -> Formula:
@@ -68,6 +68,19 @@ def last_action(fighter: Fighter) -> str:
 
 def option(fighter: Fighter, name: str) -> int:
     return as_number(fighter.memory.get(OPTION + name))
+
+
+def charges(fighter: Fighter, effect: str) -> int:
+    """How many times over an effect is borne. One that the GM gave has no count of its own."""
+    return max(as_number(fighter.memory.get(CHARGES + effect)), 1) if effect in fighter.effects else 0
+
+
+def has_learnt(fighter: Fighter, name: str) -> bool:
+    return plain(name) in map(plain, as_texts(fighter.features.get(TECHNIQUES)))
+
+
+def is_down(fighter: Fighter) -> bool:
+    return HEALTH in fighter.gauges and fighter.left() == 0
 
 
 def borne(definition: Definition, fighter: Fighter, round_: int, has_acted: bool) -> list[str]:

@@ -10,6 +10,7 @@ Whose = Literal["own", "actor", "target", "other"]
 
 # The `local` values that mean something to the rules. An action may name others.
 ROLL, DEFENCE, DAMAGE, HEALING = "roll", "defence", "damage", "healing"
+OWN_VALUE = "="  # starts the key of those others
 # The `fact`s.
 DIE, DEFENCE_DIE, MARGIN, GAP = "die", "defence_die", "margin", "gap"
 ROUND, ACTION, HELD = "round", "action", "held"

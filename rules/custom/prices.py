@@ -3,9 +3,8 @@
 from rules.custom import fighters
 from rules.custom.definition import Definition, Price
 from rules.custom.evaluation import Evaluator, View
-from rules.custom.parsing import plain
 from rules.errors import RuleError
-from rules.scene import Fighter, Intention, as_number, as_texts
+from rules.scene import Fighter, Intention, as_number
 from rules.table import Table
 
 _USED, _READY_IN, _OPTIONS_ROUND = "used:", "ready_in:", "options_round"
@@ -14,8 +13,7 @@ _USED, _READY_IN, _OPTIONS_ROUND = "used:", "ready_in:", "options_round"
 def pay(evaluator: Evaluator, name: str, price: Price, times: int = 1) -> None:
     """Raises `RuleError`, and takes nothing, if the evaluator's actor cannot."""
     fighter, view = evaluator.actor, View(evaluator.actor)
-    known = map(plain, as_texts(fighter.features.get(fighters.TECHNIQUES)))
-    if price.is_learnt and plain(name) not in known:
+    if price.is_learnt and not fighters.has_learnt(fighter, name):
         raise RuleError("not_learnt", fighter=fighter.name, name=name)
     if price.requires and not evaluator.holds(price.requires, view):
         raise RuleError("not_allowed", fighter=fighter.name, name=name)

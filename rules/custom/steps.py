@@ -47,7 +47,8 @@ class Step:
         for target in waiting:
             self._announce(intention.action, target)
         counter = self._counter(targets[0]) if move.is_opposed else None
-        outcomes = [self._exchange.play(move, one, counter, is_harmless=is_flight) for one in struck if not actor.out]
+        played = move.harmless() if is_flight else move
+        outcomes = [self._exchange.play(played, one, counter) for one in struck if not actor.out]
         outcome = next((one for one in outcomes if one.winner == actor.name), next(iter(outcomes), None))
         if intention.action == FLEE and outcome and outcome.winner == actor.name:
             actor.depart(FLED)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 
-from rules.custom import analysis, fighters, prices, turns, upkeep
+from rules.custom import analysis, fighters, prices, tactics, turns, upkeep
 from rules.custom.definition import Definition, Field
 from rules.custom.evaluation import SIZING, Evaluator, View, alone
 from rules.custom.formula import DEFENCE, ROLL, Name, Number, Throw, number
@@ -47,9 +47,7 @@ class CustomSystem(System):
         self.sheet_parameters = tuple(
             _parameter(name, field) for name, field in definition.traits.items() if field.kind != "number"
         )
-        if any(one.price.is_learnt for one in moves.values()) or any(
-            one.price.is_learnt for one in definition.options.values()
-        ):
+        if len(definition.own_moves()) > 1 or definition.options:
             self.sheet_parameters += (Parameter(fighters.TECHNIQUES, "texts"),)
         self.weapon_parameters = tuple(_parameter(name, field) for name, field in definition.weapon.items())
         cures = [key for key, move in moves.items() if move.aim == "ally" and any(one.healing for one in move.outcomes)]
@@ -97,9 +95,10 @@ class CustomSystem(System):
         return [name for name in turns.order(self.definition, scene) if not scene.fighters[name].out]
 
     def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
-        """An opposed roll serves for the turns of both fighters."""
-        move = self.definition.moves.get(pairing.kind)
-        return pairing.fighters if move and move.is_opposed else ()
+        """An opposed roll serves for both turns. Choices meant to be made at once still meet, turn by turn."""
+        definition, move = self.definition, self.definition.moves.get(pairing.kind)
+        is_joint = move and (move.is_opposed or (definition.pace != "alternate" and analysis.reads_action(definition, move)))
+        return pairing.fighters if is_joint else ()
 
     def declarers(self, scene: Scene) -> list[str]:
         return [one.name for one in scene.standing() if not fighters.sits_out(self.definition, one, scene.round)]
@@ -152,6 +151,17 @@ class CustomSystem(System):
                     return attack
                 chosen = attack
         return chosen
+
+    def improvise(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
+        def is_allowed(intention: Intention) -> bool:
+            try:
+                self.check_intention(scene, fighter, intention)
+            except RuleError:
+                return False
+            return True
+
+        usual = self.carry_on(scene, fighter, last, target)
+        return tactics.choose(self.definition, scene, fighter, target, usual, is_allowed)
 
     def score(self, scene: Scene, fighter: Fighter, trait: str) -> int:
         field = self.definition.traits.get(trait)

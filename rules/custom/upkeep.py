@@ -6,7 +6,7 @@ from rules.custom import fighters, pending
 from rules.custom.definition import Definition
 from rules.custom.evaluation import Evaluator, View, alone
 from rules.custom.formula import Formula
-from rules.scene import HEALTH, Fighter, Scene
+from rules.scene import DREW, LOST, Fighter, Scene
 from rules.table import Table
 
 
@@ -19,7 +19,7 @@ def end_round(definition: Definition, scene: Scene, table: Table) -> None:
                 table.note("effect_acts", fighter.name, band=name)
             for gauge, amount in changes.items():
                 fighter.adjust(gauge, evaluator.whole(amount, view))
-        if HEALTH in fighter.gauges and fighter.left() == 0:
+        if fighters.is_down(fighter):
             continue
         for gauge, track in definition.gauges.items():
             if track.each_round:
@@ -37,11 +37,19 @@ def judge(definition: Definition, scene: Scene, table: Table) -> None:
         views = [Evaluator(definition, fighter, enemy, round_=scene.round) for enemy in scene.enemies(fighter.name)]
         return bool(condition and views and all(one.holds(condition, View(fighter)) for one in views))
 
-    beaten = [one for one in scene.standing() if (HEALTH in one.gauges and not one.left()) or holds(ending.defeat, one)]
-    for fighter in beaten:
-        fighter.out = True
+    for fighter in [one for one in scene.standing() if fighters.is_down(one) or holds(ending.defeat, one)]:
+        if fighters.is_down(fighter):
+            fighter.out = True
+        else:
+            lose(fighter, table)
     winners = [fighter for fighter in scene.standing() if holds(ending.victory, fighter)]
     _award(scene, {fighter.side for fighter in winners}, table)
+
+
+def lose(fighter: Fighter, table: Table) -> None:
+    """Beaten by a rule rather than by wounds."""
+    fighter.depart(LOST)
+    table.note("loses", fighter.name)
 
 
 def _count_points(definition: Definition, scene: Scene, table: Table) -> None:
@@ -60,6 +68,7 @@ def _award(scene: Scene, sides: set[str], table: Table) -> None:
     if len(sides) > 1:
         table.note("draw", standing[0].name)
     for fighter in standing if sides else ():
-        fighter.out = {fighter.side} != sides
-        if not fighter.out:
+        if {fighter.side} == sides:
             table.note("victory", fighter.name)
+        else:
+            fighter.depart(DREW if fighter.side in sides else LOST)

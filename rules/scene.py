@@ -26,6 +26,9 @@ OTHER = "other"
 FLED = "fled"
 SURRENDERED = "surrendered"
 FORFEITED = "forfeited"
+# Beaten, or not, by a rule other than wounds: on points, say.
+LOST = "lost"
+DREW = "drew"
 
 
 @dataclass(frozen=True, slots=True)

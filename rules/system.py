@@ -112,6 +112,7 @@ class System(ABC):
     wound_gauges: tuple[str, ...] = (HEALTH,)  # those that tell how grave a blow is
     named_dice: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # that `!jet` can name, with their faces
     default_pace: Literal["strict", "fast", "alternate"] | None = None
+    has_manoeuvres: bool = True  # without a rule for them, a blow struck to drive someone back is still a blow
     has_defaults: bool = False  # whether a fighter can do without a sheet
     awaits_answers: bool = False  # turn by turn, a blow is settled only at its target's turn
     chains_actions: bool = False  # whether an intention may have a `then`
@@ -241,6 +242,10 @@ class System(ABC):
         if last and last.action == SHOOT:
             return Intention(SHOOT, (target,), weapon=last.weapon)
         return Intention(ATTACK, (target,))
+
+    def improvise(self, scene: Scene, fighter: Fighter, last: Intention | None, target: str) -> Intention:
+        """What a fighter that nobody plays does. It may spend what it has."""
+        return self.carry_on(scene, fighter, last, target)
 
     def action(self, key: str) -> Action:
         return next(action for action in self.actions if action.key == key)

@@ -70,7 +70,8 @@ def _terms(voice: Voice, settings: Settings) -> list[Node]:
 def closed(voice: Voice, event: Closed, just_told: Collection[Narration]) -> Node:
     if event.standing is None:
         return heading(voice.say("closing.ended"))
-    last = voice.say("closing.standing", fighters=voice.names(event.standing)) if event.standing else None
+    key = "closing.standing" if voice.system.wound_gauges else "closing.winners"
+    last = voice.say(key, fighters=voice.names(event.standing)) if event.standing else None
     told = narration_lines(voice, event.narrations, just_told)
     return lines([span(heading(voice.say("closing.over")), " ", last or voice.say("closing.nobody")), *told])
 

@@ -63,7 +63,10 @@ def _summary(system: FileSystem, roster: Scene, language: Language, runs: int) -
     if len(roster.fighters) < 2:
         return ""
     for fighter in roster.fighters.values():
-        fighter.features[TECHNIQUES] = (*(move.name for move in system.definition.moves.values()), *system.definition.options)
+        fighter.features[TECHNIQUES] = (
+            *(move.name for move in system.definition.moves.values()),
+            *system.definition.options,
+        )
     total = simulation.tally(simulation.play_out(system, roster, dice, MAX_ROUNDS) for _ in range(runs))
     if not total.rounds:
         return str(said["endless"].format(runs=runs, limit=MAX_ROUNDS))

@@ -77,7 +77,7 @@ def _play_round(system: System, scene: Scene, table: Table) -> Scene:
 def _intention(system: System, scene: Scene, fighter: Fighter, order: Intention | None) -> Intention:
     target = _target(scene, fighter)
     if order is None:
-        return system.carry_on(scene, fighter, None, target)
+        return system.improvise(scene, fighter, None, target)
     if system.action(order.action).target == "opponent":
         standing = tuple(name for name in order.targets if not scene.fighters[name].out)
         order = replace(order, targets=standing or (target,))

@@ -25,7 +25,7 @@ from forumbot.model.events import (
 from forumbot.model.fight import Settings
 from forumbot.procedure.commands import lifecycle
 from forumbot.site.view import Answer
-from forumbot.systems import BUILT_IN
+from forumbot.systems import Systems
 
 _ALONE = (Planned, Settled, Rewound, Closed, Flagged, Overridden)
 
@@ -49,8 +49,8 @@ class Moment:
         settled = [number for event in self.events if isinstance(event, Settled) for number in event.rolls]
         return sorted([*settled, *(event.number for event in self.events if isinstance(event, Tested))])
 
-    def told(self, language: Language, settings: Settings) -> tuple[Node, ...]:
-        return compose(language, BUILT_IN, [(settings, event) for event in self.events], lifecycle.idle(0), ()).sections
+    def told(self, language: Language, settings: Settings, systems: Systems) -> tuple[Node, ...]:
+        return compose(language, systems, [(settings, event) for event in self.events], lifecycle.idle(0), ()).sections
 
 
 def moments(entries: Sequence[Entry], answers: Sequence[Answer]) -> list[Moment]:

@@ -22,7 +22,7 @@ from forumbot.secrecy import public
 from forumbot.settings.config import WatchSettings
 from forumbot.site.proofs import Proof, Proofs
 from forumbot.site.waits import Waiting, waiting
-from forumbot.systems import BUILT_IN, with_files
+from forumbot.systems import BUILT_IN, Systems, with_files
 from rules.system import System
 
 _RUNNING = ("open", "paused")
@@ -115,11 +115,15 @@ class View:
     def system(self, key: str) -> System:
         return BUILT_IN.of(self.settings(key))
 
-    def system_named(self, name: str) -> System:
-        """For a saved sheet, which keeps no copy of its rules. A file that is being rewritten takes no page down."""
+    @cached_property
+    def systems(self) -> Systems:
+        """For saved sheets, which keep no copy of their rules. A file that is being rewritten takes no page down."""
         with suppress(UserError):
-            return with_files(self._system_files).find(name) or BUILT_IN.default
-        return BUILT_IN.find(name) or BUILT_IN.default
+            return with_files(self._system_files)
+        return BUILT_IN
+
+    def system_named(self, name: str) -> System:
+        return self.systems.find(name) or self.systems.default
 
     def standing(self, listed: Listed) -> Standing | None:
         """None while the public has yet to see a reply: who is awaited would tell who has won."""

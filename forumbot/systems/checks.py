@@ -137,7 +137,11 @@ def _check_words(definition: Definition, use: Use) -> None:
             _check_cases(definition, node.operands[0], [f.Cases(words=(node.operands[1].folded,))], values, entry)
     for figure in figures:
         if word := next(_words_of(definition, figure, values), None):
-            name = spelling(definition, figure, entry.file.language) if isinstance(figure, Name) else definition.words[word]
+            name = (
+                spelling(definition, figure, entry.file.language)
+                if isinstance(figure, Name)
+                else definition.words[word]
+            )
             entry.fail("word_is_no_figure", name=name)
 
 

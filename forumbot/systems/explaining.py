@@ -100,7 +100,12 @@ class Explainer:
     def _move(self, name: str, key: str, move: Move) -> Iterator[str]:
         """A technique that is played as the attack is says only how it differs."""
         attack = self._definition.moves[ATTACK]
-        is_alike = key != ATTACK and move.is_hostile == attack.is_hostile and _mechanism(move) == _mechanism(attack) and ROLL in move.values
+        is_alike = (
+            key != ATTACK
+            and move.is_hostile == attack.is_hostile
+            and _mechanism(move) == _mechanism(attack)
+            and ROLL in move.values
+        )
         parts = [self._said["aims"][move.aim]] if move.aim != "enemy" else []
         parts += [self._say("answer")] if move.is_answer else []
         parts += [self._say("weight", count=move.weight)] if move.weight != 1 else []
@@ -137,7 +142,11 @@ class Explainer:
         return self._say("succeeds_if", condition=self._formula(success))
 
     def _provided(self, said: str, condition: Formula | None) -> str:
-        return f"{said} {self._say('if', condition=self._formula(condition))}" if condition and condition != number(1) else said
+        return (
+            f"{said} {self._say('if', condition=self._formula(condition))}"
+            if condition and condition != number(1)
+            else said
+        )
 
     def _consequences(self, one: Consequences) -> Iterator[str]:
         for key, formula in ((DAMAGE, one.damage), (HEALING, one.healing)):

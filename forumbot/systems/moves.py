@@ -97,7 +97,11 @@ class Drafts:
         roles = dict.fromkeys(keys if keys is not None else (role for own in self.own.values() for role in own))
         rolls = [role for role in (ROLL, DEFENCE) if role in roles]
         return [
-            *(Meaning(role.removeprefix(OWN_VALUE), Name("local", role)) for role in roles if role.startswith(OWN_VALUE)),
+            *(
+                Meaning(role.removeprefix(OWN_VALUE), Name("local", role))
+                for role in roles
+                if role.startswith(OWN_VALUE)
+            ),
             *(Meaning(form, Name("local", role)) for role in (*rolls, DAMAGE, HEALING) for form in _forms(role)),
         ]
 

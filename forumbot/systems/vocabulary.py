@@ -35,7 +35,9 @@ class _Builder:
         values = {key: self._shown(key.removeprefix(OWN_VALUE)) for key in keys}
         names = [*definition.traits, *definition.weapon, *definition.shared, *definition.options]
         names += [
-            name for move in definition.own_moves().values() for name in (move.name, *(one.name for one in move.results))
+            name
+            for move in definition.own_moves().values()
+            for name in (move.name, *(one.name for one in move.results))
         ]
         sheet = {name: self._parameter(name, one) for name, one in definition.traits.items() if one.kind != "number"}
         return SystemWords(
@@ -43,7 +45,7 @@ class _Builder:
             help=self._help(),
             traits=self._traits(),
             actions=dict(self._actions()),
-            sheet_parameters=sheet | {fighters.TECHNIQUES: ParameterWords(words=said["techniques"])},
+            sheet_parameters=sheet | {fighters.TECHNIQUES: ParameterWords(words=self._unclaimed(said["techniques"]))},
             weapon_parameters={name: self._parameter(name, one) for name, one in definition.weapon.items()},
             action_parameters={name: self._option(name) for name in definition.options},
             conditions={name: self._forms(name) for name in definition.effects},
@@ -62,15 +64,19 @@ class _Builder:
         return self._forms(name)[0]
 
     def _traits(self) -> dict[str, Words]:
-        """Health also answers to its usual names, where the file has no other use for them."""
+        """Health also answers to its usual names."""
         definition = self._definition
         traits = {name: self._forms(name) for name, field in definition.traits.items() if field.kind == "number"}
         traits |= {track.name: self._forms(track.name) for track in definition.gauges.values()}
         if health := definition.gauges.get(HEALTH):
-            taken = {plain(form) for name in (*traits, *definition.traits) for form in (name, *self._forms(name))}
-            usual = keywords.catalogue(self._language)["values"]["health"]
-            traits[health.name] += tuple(form for form in usual if plain(form) not in taken)
+            traits[health.name] += self._unclaimed(keywords.catalogue(self._language)["values"]["health"])
         return traits
+
+    def _unclaimed(self, usual: Words) -> Words:
+        """The words that the file gives to no line of a sheet."""
+        names = (*self._definition.traits, *(track.name for track in self._definition.gauges.values()))
+        taken = {plain(form) for name in names for form in (name, *self._forms(name))}
+        return tuple(form for form in usual if plain(form) not in taken)
 
     def _parameter(self, name: str, field: Field) -> ParameterWords:
         return ParameterWords(words=self._forms(name), choices={one: self._forms(one) for one in field.choices})
@@ -113,7 +119,9 @@ class _Builder:
         words = self._shown(move.name).split()
         for end in range(2, len(words)):
             start = " ".join(words[:end])
-            is_telling = sum(len(word) > 2 for word in words[:end]) > 1 and plain(words[end - 1]) not in self._said["links"]
+            is_telling = (
+                sum(len(word) > 2 for word in words[:end]) > 1 and plain(words[end - 1]) not in self._said["links"]
+            )
             if is_telling and not any(form.startswith(f"{plain(start)} ") for form in taken):
                 yield start
 

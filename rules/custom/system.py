@@ -18,6 +18,7 @@ from rules.scene import (
     FLEE,
     HEAL,
     HEALTH,
+    MANOEUVRE,
     PASS,
     Fighter,
     Intention,
@@ -71,6 +72,7 @@ class CustomSystem(System):
         }
         self.conditions = tuple(definition.effects)
         self.wound_gauges = tuple(key for key, track in gauges.items() if key == HEALTH or track.absorbs)
+        self.has_manoeuvres = MANOEUVRE in definition.own_moves()
         self.own_actions = tuple(key for key in (HEAL, FLEE) if key in moves)
         is_single = definition.actions_per_turn == number(1) and all(move.weight for move in moves.values())
         self.chains_actions = not is_single
@@ -97,7 +99,9 @@ class CustomSystem(System):
     def rests_on(self, scene: Scene, pairing: Pairing) -> tuple[str, ...]:
         """An opposed roll serves for both turns. Choices meant to be made at once still meet, turn by turn."""
         definition, move = self.definition, self.definition.moves.get(pairing.kind)
-        is_joint = move and (move.is_opposed or (definition.pace != "alternate" and analysis.reads_action(definition, move)))
+        is_joint = move and (
+            move.is_opposed or (definition.pace != "alternate" and analysis.reads_action(definition, move))
+        )
         return pairing.fighters if is_joint else ()
 
     def declarers(self, scene: Scene) -> list[str]:

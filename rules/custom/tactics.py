@@ -26,7 +26,9 @@ def choose(
     able = [(move, intention) for move, intention in listed if is_allowed(intention)]
     choices = [intention for move, intention in able if _restores(move, fighter)]
     if not choices:
-        choices = [intention for move, intention in able if _is_useful(definition, move, fighter, scene.fighters[target])]
+        choices = [
+            intention for move, intention in able if _is_useful(definition, move, fighter, scene.fighters[target])
+        ]
         choices += [usual] if usual.action != PASS or not choices else []
     chosen = choices[(scene.round - 1) % len(choices)]
     answers = (
@@ -49,7 +51,9 @@ def _restores(move: Move, fighter: Fighter) -> bool:
 
 def _is_useful(definition: Definition, move: Move, fighter: Fighter, target: Fighter) -> bool:
     """It strikes, or gives an effect that can still be added."""
-    if move.is_hostile and any(one.damage not in (None, number(0)) or one.changes or one.flags for one in move.outcomes):
+    if move.is_hostile and any(
+        one.damage not in (None, number(0)) or one.changes or one.flags for one in move.outcomes
+    ):
         return True
     return any(
         fighters.charges(target if move.is_hostile and not giving.on_self else fighter, giving.effect)

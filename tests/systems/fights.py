@@ -1,5 +1,7 @@
 """Plays a system file in a thread, as two members would."""
 
+from pathlib import Path
+
 from forumbot.systems import BUILT_IN, Systems
 from forumbot.systems.loading import read_system
 from tests.thread import Game
@@ -15,6 +17,10 @@ def fight(text, a="", b="", dice=((), ()), more="", options="", **settings):
     reply = game.post("MJ", opening)
     assert game.read == ["command"] * opening.count("!"), reply
     return game
+
+
+def invented(name, *arguments, **settings):
+    return fight((Path(__file__).parent / f"invented/{name}.toml").read_text("utf-8"), *arguments, **settings)
 
 
 def play(game, *actions):

@@ -1,6 +1,7 @@
 """The guide to a forum's own system and its reference, as the Markdown has them."""
 
 import re
+import tomllib
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +10,8 @@ from forumbot.cli import main
 from forumbot.languages import LANGUAGES
 from forumbot.offline.sample_fight import sample_fight
 from forumbot.settings import config
-from forumbot.systems import keywords
+from forumbot.systems import BUILT_IN, keywords, source
+from forumbot.systems.example import example
 from forumbot.systems.loading import read_system
 from tests.test_guides import page, send, threads
 from tests.thread import Game
@@ -62,6 +64,12 @@ def test_an_example_of_the_reference_is_a_whole_system(text):
     posts, _ = sample_fight(read_system(text), "fr", runs=2)
     assert "Passe d’arme" in str(posts)
     assert "sans effet" not in str(posts)
+
+
+def test_whatever_a_gm_may_copy_is_toml_that_any_editor_accepts():
+    texts = [*blocks(GUIDE, "toml"), *blocks(REFERENCE, "toml"), *(example(one, "Essai") for one in LANGUAGES)]
+    for text in (*texts, *(system.text for system in BUILT_IN if system.text)):
+        assert tomllib.loads(text) == source.read(text).data
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

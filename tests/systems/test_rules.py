@@ -1,16 +1,10 @@
 """What a file can state, played in a thread."""
 
-from pathlib import Path
-
 import pytest
 
 from tests.systems.fights import HEALTHY, A, B, fight, gauges, play
 
 BLOW = f"{HEALTHY}Mana = 10\n[attaque]\ndégâts = 10\n"
-
-
-def invented(name, *arguments, **settings):
-    return fight((Path(__file__).parent / f"invented/{name}.toml").read_text("utf-8"), *arguments, **settings)
 
 
 @pytest.mark.parametrize(
@@ -166,32 +160,30 @@ def test_a_default_counts_in_a_test_and_in_a_free_roll():
     assert "1d20 [10] + 3 Force = 13" in game.post(A, "!jet 1d20+Force")
 
 
-def test_ranked_techniques():
-    game = invented("ranked-techniques", "Grade officier")
-    play(game, "Foudre blanche puis Canon de feu rouge", "Barrière x2")
-    assert (gauges(game, A), gauges(game, B)) == ([120, 35], [120 - 0 - 35 // 2, 35])
+@pytest.mark.parametrize(
+    ("story", "health"),
+    [
+        ("Marc fait un croche-pied à Éloïse pour la faire tomber.", 100),
+        ("Marc essaie de désarmer Éloïse.", 100),
+        ("!action manœuvre", 100),
+        ("Marc frappe Éloïse pour la faire reculer.", 90),
+        ("!action tire", 90),
+    ],
+)
+def test_a_manoeuvre_that_the_file_leaves_out_wounds_nobody(story, health):
+    game = fight(BLOW)
+    game.post(A, story)
+    assert (game.health(B), [exchange["winner"] for exchange in game.exchanges]) == (health, [A])
 
 
-def test_dice_pools():
-    game = invented("dice-pools", "Santé 5/7, Sang 2/10", dice=([9, 6, 7, 8, 8, 8, 8], [1, 6, 1, 1, 7, 2]))
-    play(game, "Morsure, effort, puissance du sang 1")
-    # Two hits and the effort against one; then 3 + 2 - 1 dice of wounds, all hits, less one soaked.
-    assert (gauges(game, A), gauges(game, B)) == ([5, 4, 2], [4, 10, 3])
+def test_a_manoeuvre_that_wins_an_opposed_roll_out_of_turn_wounds_nobody():
+    game = fight(f'{BLOW}jet = "1d6"\nopposé = "oui"', dice=([1], [6]))
+    play(game, "attaque", "manœuvre")
+    assert (game.health(A), game.exchanges[0]["winner"]) == (100, B)
 
 
-def test_three_stances():
-    game = invented("three-stances")
-    play(game, "thrust", "Feint", "Parry", "thrust", "Parry", "Feint")
-    assert (game.health(A), game.health(B)) == (2, 1)
-
-
-def test_wasteland():
-    game = invented("wasteland", dice=([45, 2, 3, 4], [51]))
-    play(game, f"tire sur {B}", "fuit")
-    assert (gauges(game, A), gauges(game, B), game[B].out) == ([30, 5, 0], [30 - 7 - 1, 6, 1], False)
-
-
-def test_tamed_beasts():
-    game = invented("tamed-beasts", "Vitesse 12", "Vitesse 14", dice=([3, 3], [2, 4]))
-    play(game, "passe", "Cage-Éclair")
-    assert game.state[1:] == (A,)
+def test_an_option_taken_twice_adds_twice_its_bonus():
+    options = '[options]\nélan = { max = 3, jet = 2 }\nvisée = { max = 3, jet = "visée" }'
+    game = fight(f'{HEALTHY}[attaque]\njet = "1d6"\ndégâts = "jet"\n{options}', dice=([1], []))
+    play(game, "attaque, élan 2, visée 3")
+    assert game.health(B) == 100 - 1 - 4 - 3

@@ -38,7 +38,7 @@ def move_of_monster(update: Update, name: str) -> Intention:
         return Intention(FLEE, arguments={UNOPPOSED: True})
     aimed_at = [intention.target for intention in scene.intentions.values()]
     target = min(scene.enemies(name), key=lambda enemy: (enemy.name != monster.opponent, aimed_at.count(enemy.name)))
-    return update.system.carry_on(scene, monster, update.fight.seats[name].last_intention, target.name)
+    return update.system.improvise(scene, monster, update.fight.seats[name].last_intention, target.name)
 
 
 def count_miss(update: Update, name: str) -> None:

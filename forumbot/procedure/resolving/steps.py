@@ -107,7 +107,7 @@ def _narration(system: System, played: Played, outcome: Outcome | None) -> Narra
     if outcome.foiled:
         return replace(told, goal="", severity="foiled")
     is_blow = intention.action != MANOEUVRE and system.action(intention.action).target == "opponent"
-    return replace(told, severity="absorbed" if is_blow else "success")
+    return replace(told, severity="absorbed" if is_blow and system.wound_gauges else "success")
 
 
 def _share_lost(system: System, before: Fighter, after: Fighter) -> float:

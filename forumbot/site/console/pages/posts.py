@@ -62,7 +62,7 @@ def _readings(screen: Screen, ledger: Ledger, view: View, rows: list[tuple[int, 
             if isinstance(entry.event, Heard):
                 understood[entry.post] += [_worded(screen, system, item) for item in entry.event.items]
         for moment in timeline.moments(timeline.unveiled(entries), []) if key in view.fights else ():
-            told[moment.first.post] += moment.told(screen.language, view.settings(key))
+            told[moment.first.post] += moment.told(screen.language, view.settings(key), view.systems)
     return [
         Reading(posts[number], own_text(posts[number].body).strip(), title, url, at, understood[number], told[number])
         for number, title, url, at in rows

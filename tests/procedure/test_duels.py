@@ -304,7 +304,7 @@ def test_a_forums_own_file_ends_the_duel_on_points():
     for _ in range(19):
         reply = game.post(game.fight.awaited[0], "!action attaque")
     assert (game.fight.status, game["Guillaume"].out, game["Marc"].out) == ("closed", False, True)
-    assert "Encore debout : Guillaume" in reply
+    assert "Victoire : Guillaume" in reply
 
 
 def test_a_duel_in_english():

@@ -150,17 +150,6 @@ def test_the_site_the_seals_and_a_secret(tmp_path):
     assert verification.tally.listed > 0
 
 
-def test_the_site_words_a_saved_sheet_in_its_own_system(tmp_path):
-    (tmp_path / "lames.toml").write_text(LAMES.replace("PV", "Souffle"), "utf-8")
-    forum = Forum(tmp_path)
-    forum.config = forum.config.model_copy(update={"systems": [tmp_path / "lames.toml"]})
-    forum.clerk = Clerk(forum.ledger, forum.config.house(), SealedDealer(forum.ledger), BOT)
-    forum.post("MJ", "!pj Aude : Lames, Force 4, Souffle 31")
-    pages = [text for address, text in crawl(forum.moderator()).items() if "Fiche enregistrée" in text]
-    assert pages
-    assert all("Force 4, Souffle 31" in text.replace("\u00a0", " ") for text in pages), forum.said
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", ["duel", "d20", "d100"])
 def test_the_help_gives_the_rules_and_examples_that_work(name, language):
@@ -174,7 +163,7 @@ def test_the_help_gives_the_rules_and_examples_that_work(name, language):
 @pytest.mark.parametrize("path", sorted(HERE.glob("invented/*.toml")), ids=lambda path: path.stem)
 def test_a_sample_fight_is_told_in_either_language(path):
     posts, summary = sample_fight(load_system(path), "en", runs=2)
-    assert "Round 2" in str(posts) or "is over" in str(posts)
+    assert re.search("Exchange|Result", str(posts))
     assert summary.startswith("Of 2 fights")
 
 

@@ -28,7 +28,7 @@ class Complement:
 
     @property
     def is_aimed_at(self) -> bool:
-        is_body = (self.part or self.noun).has(Tag.BODY)
+        is_body = self.part is not None or self.noun.has(Tag.BODY)
         return (
             self.link is None
             or self.link.has(Tag.AIM, Tag.TOWARD, Tag.TO, Tag.COIL, Tag.EQUALS)
@@ -53,6 +53,9 @@ class Clause:
 
     def does(self, *tags: Tag) -> bool:
         return self.verb is not None and self.verb.has(*tags)
+
+    def opens_with(self, *tags: Tag) -> bool:
+        return self.opener is not None and self.opener.has(*tags)
 
     def has(self, *tags: Tag) -> bool:
         return not self.tags.isdisjoint(tags)
@@ -85,8 +88,10 @@ def clauses(sentence: Tokens) -> list[Clause]:
             clause.tokens.append(token)
     kept = _with_fragments_attached([clause for clause in found if clause.tokens])
     _share_subjects(kept)
+    held: Token | None = None
     for clause in kept:
-        _complete(clause)
+        _complete(clause, held)
+        held = next((one.noun for one in clause.complements if not one.link and _is_object(one.noun)), held)
     return kept
 
 
@@ -128,9 +133,22 @@ def _is_subject(sentence: Tokens, place: int, clause: Clause) -> bool:
         return not (token.has(Tag.YOU) and clause.verb) and not (clause.is_lone_noun and token.has(Tag.STRESSED))
     if clause.role is not Role.RELATIVE and all(word.has(Tag.FILLER, Tag.CHANGE, Tag.CLEFT) for word in clause.tokens):
         return True
+    if token.has(Tag.SOMEONE) and at(sentence, place + 1).has(Tag.SIGN, Tag.WHILE) and _is_incise(clause, before):
+        return True
     following = at(sentence, skip(sentence, place + 1, 1, Tag.HAS, Tag.HAD, *BEFORE_VERB))
     is_conjugated = following.has(Tag.FINITE, Tag.PAST) and not following.has(Tag.INFINITIVE)
     return is_conjugated and (clause.role is Role.MAIN or not clause.verb) and token.has(Tag.SOMEONE)
+
+
+def _is_incise(clause: Clause, verb: Token) -> bool:
+    """`gronde Roche`, after what he says."""
+    return (
+        len(clause.tokens) == 1
+        and not clause.subject
+        and (verb.has(Tag.SPEAK) or verb.is_unknown)
+        and not verb.is_capitalised
+        and verb.start < 2 + (clause.opener.end if clause.opener else verb.start)
+    )
 
 
 def _take_verb(found: list[Clause], verb: Token) -> None:
@@ -147,7 +165,9 @@ def _take_verb(found: list[Clause], verb: Token) -> None:
         following = Clause(tokens=clause.tokens[start:])
         if is_infinitive or verb.has(Tag.GERUND):
             following.role, following.moods = clause.role, set(clause.moods)
-            if clause.does(*_GOVERNING):
+            if clause.does(*_GOVERNING) or (
+                clause.does(Tag.CAUSE) and verb.has(Tag.YIELD, Tag.FLEE, Tag.DODGE, Tag.PASS)
+            ):
                 following.role, following.subject = Role.SUBORDINATE, _NOBODY
                 following.tokens, start = [], len(clause.tokens)
         del clause.tokens[start:]
@@ -170,6 +190,7 @@ def _open(clause: Clause, verb: Token, previous: Clause | None) -> None:
     ):
         clause.moods.add(Tag.NEGATION)
     clause.moods |= {Tag.WISHED for word in words if word.has(Tag.WISHED)}
+    clause.moods |= {Tag.WOULD for word in words if word.has(Tag.WOULD)}
     if clause.role is Role.GOAL and previous:
         clause.moods |= previous.moods & {Tag.BYGONE, Tag.WISHED, *([Tag.NEGATION] if previous.does(*_BLOWS) else [])}
     elif verb.has(Tag.INFINITIVE) and previous and previous.does(Tag.INFINITIVE) and not clause.subject:
@@ -198,14 +219,16 @@ def _with_fragments_attached(found: list[Clause]) -> list[Clause]:
         head = at(clause.tokens, skip(clause.tokens, 0, 1, Tag.FILLER))
         is_fragment = clause.role is Role.MAIN and not clause.verb
         has_next_verb = any(
-            other.verb
-            and not other.subject
-            and other.role is Role.MAIN
-            and not (other.opener and other.opener.has(Tag.AND))
+            other.verb and not other.subject and other.role is Role.MAIN and not other.opens_with(Tag.AND)
             for other in found[place + 1 :][:1]
         )
         is_apposition = clause.is_lone_noun and head.has(Tag.NAME) and not has_next_verb
-        if is_fragment and last and last.verb and (is_apposition or (head.has(*PREPOSITIONS) and not clause.subject)):
+        if (
+            is_fragment
+            and last
+            and last.verb
+            and (is_apposition or ((head.has(*PREPOSITIONS) and not clause.subject) or head.has(Tag.EXIT)))
+        ):
             last.tokens += clause.tokens
         elif is_fragment and not last and head.has(*PREPOSITIONS) and not clause.subject and place + 1 < len(found):
             held += clause.tokens
@@ -227,11 +250,24 @@ def _share_subjects(found: list[Clause]) -> None:
     for place, clause in enumerate(found):
         previous = found[place - 1] if place else None
         if clause.subject and clause.role is Role.MAIN:
-            if clause.subject.has(Tag.SOMEONE, *SUBJECTS) or clause.does(Tag.FINITE, Tag.PAST) or main is None:
+            is_aside = (
+                clause.is_lone_noun
+                and previous is not None
+                and is_set
+                and any(one.verb for one in found[:place])
+                and not clause.subject.has(Tag.NAME)
+                and not (
+                    clause.opener
+                    and (clause.opener.has(Tag.AND, Tag.MEANWHILE, Tag.COLON) or clause.opener.word == ";")
+                )
+            )
+            if is_aside:
+                clause.role = Role.SUBORDINATE  # `…, la vraie, celle qui`
+            elif clause.subject.has(Tag.SOMEONE, *SUBJECTS) or clause.does(Tag.FINITE, Tag.PAST) or main is None:
                 main, is_set = clause.subject, True
         elif clause.subject:
             clause.role = Role.SUBORDINATE if clause.role is Role.GOAL else clause.role  # `pour qu'il tombe`
-        elif previous and clause.role is Role.RELATIVE and clause.opener and clause.opener.has(Tag.RELATIVE):
+        elif previous and clause.role is Role.RELATIVE and clause.opens_with(Tag.RELATIVE):
             clause.subject = next((token for token in reversed(previous.tokens) if token.has(Tag.NOUN)), _NOBODY)
         elif previous and clause.role is not Role.MAIN and (previous.verb or not is_set):
             is_awaited = previous.role is Role.SUBORDINATE and clause.role is Role.GOAL
@@ -240,7 +276,20 @@ def _share_subjects(found: list[Clause]) -> None:
             clause.subject = main
 
 
-def _complete(clause: Clause) -> None:
+def _is_object(noun: Token) -> bool:
+    return noun.has(Tag.WEAPON, Tag.RANGED, Tag.SHOT) or (
+        noun.has(Tag.INDEFINITE) and not noun.has(Tag.SOMEONE, *THINGS)
+    )
+
+
+def _complete(clause: Clause, held: Token | None) -> None:
+    """In `saisit sa lame et la pousse dans…`, the pronoun is what was `held` in the clause before."""
+    if (
+        held
+        and clause.does(Tag.WIELD, Tag.THRUST)
+        and any(token.has(Tag.AIM, Tag.TOWARD, Tag.INDIRECT) for token in clause.tokens)
+    ):
+        clause.tokens = [held if token.has(Tag.OBJECT) else token for token in clause.tokens]
     tokens = clause.tokens
     clause.tags = frozenset().union(*(token.tags for token in tokens if not token.has(Tag.VERB)))
     for place, token in enumerate(tokens):
@@ -271,7 +320,7 @@ def _complete(clause: Clause) -> None:
             )  # `une flèche pour Roche`
             is_direct = (
                 link.has(Tag.OF)
-                and token.has(Tag.SOMEONE, Tag.PLURAL)
+                and (token.has(Tag.SOMEONE) or (token.has(Tag.PLURAL) and not link.word))
                 and not clause.has(Tag.OBJECT)
                 and not owned.has(Tag.NOUN)
             )

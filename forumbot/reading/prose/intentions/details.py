@@ -1,10 +1,13 @@
 """The rest of an intention: its kind of blow, its goal, its weapon and the system's own arguments."""
 
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
 from forumbot.languages import load
 from forumbot.reading.prose.intentions.candidates import Candidate, Sentence, Voice
+from forumbot.reading.prose.intentions.cast import is_ranged
 from forumbot.reading.prose.intentions.clauses import Role
 from forumbot.reading.prose.intentions.patterns import HOSTILE
 from forumbot.reading.prose.intentions.scoring import Reading, merit
@@ -12,46 +15,55 @@ from forumbot.reading.prose.words.arguments import Argument, arguments_in, plain
 from forumbot.reading.prose.words.lexicon import Lexicon
 from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, scan, words_of
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, scan, words_of
 from rules.scene import ATTACK, MANOEUVRE, OTHER, SHOOT, Intention, Weapon
 
 MAX_GOAL = 160
-MAX_RELATED = 4
+MAX_RELATED = 5
+MAX_ASIDES = 10
+BLOWS = {SHOOT: 1.3, ATTACK: 1.4, MANOEUVRE: 1.0}
+GOAL, LAST, ELSEWHERE, NEARLY = 2.2, 1.1, 0.4, 0.8
+
+_DETERMINED = (Tag.HIS, Tag.MY, Tag.DEFINITE, Tag.INDEFINITE)
 
 
-def intention_of(post: Post, reading: Reading) -> Intention:
-    """The other sentences that give the same reading fill in what the best one leaves out."""
+def intentions_of(post: Post, reading: Reading) -> list[Intention]:
+    """Several if the kind of blow is in doubt. The sentences nearby fill in what the best one leaves out."""
     context, best = post.context, reading.candidates[0]
-    related = [
-        best,
-        *(
-            one
-            for one in reading.candidates[1:MAX_RELATED]
-            if merit(one) > 0.4
-            and (one.sentence.voice is not best.sentence.voice or one.sentence.number >= best.sentence.number - 1)
-        ),
+    near = [
+        one
+        for one in reading.candidates[1:MAX_RELATED]
+        if one.sentence.voice is not best.sentence.voice or one.sentence.number >= best.sentence.number - 1
     ]
+    related = [best, *(one for one in near if merit(one) > 0.3)]
     words = [
-        token for one in {id(one.sentence): one for one in reversed(related)}.values() for token in _words(one.sentence)
+        token for sentence in dict.fromkeys(one.sentence for one in reversed(related)) for token in _words(sentence)
     ]
-    asides = [] if context.is_gm else [text for text in post.texts if text.is_hrp]
-    typed = [token for text in asides for clause in plain_clauses(text.words, post.vocabulary) for token in clause]
+    asides = [] if context.is_gm else [text for text in post.texts if text.is_hrp][-MAX_ASIDES:]
     weapons = context.scene.fighters[best.actor].weapons
+    typed = [
+        token for text in asides if weapons for clause in plain_clauses(text.words, post.vocabulary) for token in clause
+    ]
     weapon = _weapon(post, weapons, words + typed)
     found = _told_arguments(post, related, words, is_bare_handed=weapon is None)
     found += [argument for text in asides for argument in text.arguments]
     if best.sentence.text.is_hrp and not asides:
         found += arguments_in(_words(best.sentence), post.vocabulary.typed_arguments, post.vocabulary, context.system)
     arguments = {argument.key: argument.value for argument in found if argument.value != best.actor}
-    in_hand = next((one for one in weapons if weapon in (None, one.name)), None)
-    action = _kind_of_blow(post, related, in_hand) if reading.action == ATTACK else reading.action
-    action = context.system.action_for(action)
-    targets = (
-        (*best.aim.odds,) if best.aim.is_all and context.system.action(action).several_targets else (reading.target,)
+    holds_a_gun = any(
+        is_ranged(one, post.vocabulary) for one in [one for one in weapons if weapon in (None, one.name)][:1]
     )
-    goal = best.sentence.quote if action == OTHER else _goal(best)
+    kinds = _kinds_of_blow(related, holds_a_gun=holds_a_gun) if best.is_blow else [reading.action]
+    goal = best.sentence.quote if reading.action == OTHER else _goal(best)
     goal = goal if len(goal) <= MAX_GOAL else goal[:MAX_GOAL].rpartition(" ")[0] + "…"
-    return Intention(action, tuple(filter(None, targets)), goal, weapon, arguments)
+    actions = [context.system.action(context.system.action_for(kind)) for kind in kinds]
+    every, one_target = (*best.aim.odds,), (*filter(None, [reading.target]),)
+    return [
+        Intention(
+            action.key, every if best.aim.is_all and action.several_targets else one_target, goal, weapon, arguments
+        )
+        for action in actions
+    ]
 
 
 def _words(sentence: Sentence) -> list[Token]:
@@ -70,41 +82,62 @@ def _told_arguments(post: Post, related: list[Candidate], words: Tokens, *, is_b
     return list(arguments_in(words, post.vocabulary.told_arguments, post.vocabulary, post.context.system))
 
 
-def _kind_of_blow(post: Post, related: list[Candidate], in_hand: Weapon | None) -> str:
-    """It wounds, unless it is a shot, or its goal (or, with none, its verb) is plainly something else."""
-    together = [one for one in related if one.sentence is related[0].sentence]
+def _kinds_of_blow(related: Sequence[Candidate], *, holds_a_gun: bool) -> list[str]:
+    """The likeliest first, then any that is nearly as likely. A goal outweighs its means, and a wound a grip."""
+    best = related[0]
+    together = [one for one in related if one.sentence is best.sentence]
+    if best.sentence.voice is Voice.LINE and any(not one.pattern.is_vague for one in together):
+        related = (
+            together if not holds_a_gun else [one for one in related if one in together or one.pattern.action == SHOOT]
+        )
     if special := next((one.pattern.action for one in together if one.pattern.action not in HOSTILE), None):
-        return special
-    plain = [one for one in related if not one.pattern.is_vague]
-    plain = [one for one in plain if one in together] or [
-        one
-        for one in plain
-        if one.sentence is plain[0].sentence
-        and (one.pattern.action == SHOOT or not any(other.clause.does(Tag.WOUND) for other in together))
-    ]
-    is_armed = in_hand is not None and _is_ranged(post, in_hand)
-    is_melee = any(one.clause.has(Tag.BLOW, Tag.FIST) or one.clause.does(Tag.WOUND) for one in plain)
-    if any(one.pattern.action == SHOOT for one in (related if is_armed and not is_melee else plain)):
-        return SHOOT
-    goals = {one.pattern.action for one in together if one.clause.role is Role.GOAL and one.pattern.strength > 0.8}
-    actions = goals or {one.pattern.action for one in plain}
-    if actions == {MANOEUVRE}:
-        return MANOEUVRE
-    is_close = plain or any(one.clause.does(Tag.RUSH, Tag.APPROACH) for one in together)
-    is_shooter = holds(related[0].sentence.tokens, Tag.RANGED, Tag.SHOT) or is_armed
-    return SHOOT if is_shooter and not is_close else ATTACK
-
-
-def _is_ranged(post: Post, weapon: Weapon) -> bool:
-    is_named_so = any(Tag.RANGED in post.vocabulary.story.of(word) for word in words_of(weapon.name))
-    return is_named_so or not weapon.properties.keys().isdisjoint({"ranged", "range", "aim"})
+        return [special]
+    is_close = any(one.clause.does(Tag.RUSH, Tag.APPROACH) or one.clause.has(Tag.FIST, Tag.BLOW) for one in together)
+    is_shown = any(
+        token.has(Tag.RANGED, Tag.SHOT) and token.has(*_DETERMINED) for part in best.clauses for token in part.tokens
+    )
+    is_shot = any(one.pattern.action == SHOOT for one in (related if holds_a_gun else together)) and not any(
+        one.clause.has(Tag.BLOW, Tag.FIST) for one in together
+    )
+    is_armed = any(one.clause.has(Tag.WEAPON) for one in together)
+    wound = (
+        SHOOT
+        if (is_shot and (holds_a_gun or not is_armed)) or ((is_shown or holds_a_gun) and not (is_close or is_armed))
+        else ATTACK
+    )
+    weights: dict[str, float] = defaultdict(float)
+    for one in related:
+        kind, is_goal = one.pattern.action, one.clause.role is Role.GOAL
+        if one.pattern.is_vague and not (
+            one.clause.does(Tag.WOUND, Tag.WIELD) and (is_goal or one.clause.has(Tag.BODY))
+        ):
+            continue
+        if one.pattern.is_vague or (kind == ATTACK and (is_goal or is_shot) and wound == SHOOT):
+            kind = wound
+        elif kind == SHOOT and one not in together and (one.lacks_gun or not best.pattern.is_vague):
+            continue
+        elif kind == MANOEUVRE and is_goal and wound == SHOOT and is_shot:
+            continue  # `tire pour le ralentir`
+        weight = (
+            merit(one)
+            * BLOWS[kind]
+            * (GOAL if is_goal and one.pattern.strength > 0.8 else 1)
+            * (1 if one in together else ELSEWHERE)
+        )
+        weights[kind] = max(
+            weights[kind], weight * (LAST if one.place == max(other.place for other in together) else 1)
+        )
+    if best.pattern.is_vague and best.clause.does(Tag.WOUND) and all(one.pattern.is_vague for one in together):
+        weights.pop(MANOEUVRE, 0)
+    ranked = sorted(weights, key=lambda kind: -weights[kind]) or [wound]
+    return [kind for kind in ranked if weights[kind] >= weights[ranked[0]] * NEARLY]
 
 
 def _goal(best: Candidate) -> str:
     """From `pour` to the next main clause, if it is this clause's own."""
     after = list(dropwhile(lambda clause: clause is not best.clause, best.clauses))
     start = next(
-        (place for place, clause in enumerate(after[:3]) if clause.opener and clause.opener.has(Tag.GOAL, Tag.PURPOSE)),
+        (place for place, clause in enumerate(after[:3]) if clause.opens_with(Tag.GOAL, Tag.PURPOSE)),
         None,
     )
     if start is None or (

@@ -10,11 +10,22 @@ MAX_TRAIL = 7
 PREPOSITIONS = (Tag.AIM, Tag.TOWARD, Tag.TO, Tag.OF, Tag.BESIDE, Tag.FACING, Tag.SHELTER)
 PEOPLE = (Tag.FOE, Tag.ANYBODY, Tag.ALLY, Tag.MATE, Tag.PERSON)
 ARMS = (Tag.WEAPON, Tag.FIST, Tag.RANGED, Tag.SHOT, Tag.BLOW, Tag.GRIP, Tag.SPELL, Tag.TECHNIQUE)
-THINGS = (*ARMS, Tag.BODY, Tag.GUARD, Tag.REMEDY, Tag.INJURY, Tag.EXIT, Tag.SURRENDER, Tag.THING, Tag.HARMLESS)
+THINGS = (
+    *ARMS,
+    Tag.BODY,
+    Tag.GUARD,
+    Tag.SHIELD,
+    Tag.REMEDY,
+    Tag.INJURY,
+    Tag.EXIT,
+    Tag.SURRENDER,
+    Tag.THING,
+    Tag.HARMLESS,
+)
 NOUNS = (*PEOPLE, *THINGS)
 BEFORE_VERB = (Tag.OBJECT, Tag.INDIRECT, Tag.REFLEXIVE, Tag.ME, Tag.YOU, Tag.NEGATION, Tag.FILLER)
 
-_NOMINAL = frozenset({*NOUNS, Tag.LOOKS, Tag.OTHER})
+_NOMINAL = frozenset({*NOUNS, Tag.LOOKS, Tag.OTHER, Tag.DISTINCTIVE, Tag.TEETH})
 _ARTICLE = frozenset({Tag.DEFINITE, Tag.INDEFINITE, Tag.MY, Tag.HIS, Tag.YOUR, Tag.PLURAL, Tag.MASCULINE, Tag.FEMININE})
 _PRONOUN = frozenset({Tag.MASCULINE, Tag.FEMININE, Tag.PLURAL})
 _VERB_LEADS = (Tag.OBJECT, Tag.INDIRECT, Tag.REFLEXIVE, Tag.FIRST, Tag.THIRD, Tag.PURPOSE, Tag.LEAD, Tag.ME)
@@ -23,7 +34,9 @@ _VERB_LEADS = (Tag.OBJECT, Tag.INDIRECT, Tag.REFLEXIVE, Tag.FIRST, Tag.THIRD, Ta
 def phrases(sentence: Tokens, vocabulary: Vocabulary) -> list[Token]:
     tokens = list(sentence)
     for place, token in enumerate(tokens):
-        if Tag.CLITIC in token.tags:
+        if Tag.THAT in token.tags and at(tokens, place - 1).has(Tag.PARTITIVE, Tag.AIM):
+            tokens[place] = token.tagged({Tag.DETERMINER, Tag.DEFINITE})  # `at that cloak`
+        elif Tag.CLITIC in token.tags:
             tokens[place] = _article_or_pronoun(tokens, place)
         elif Tag.VERB in token.tags:
             tokens[place] = _verb_or_noun(tokens, place, vocabulary)
@@ -37,7 +50,7 @@ def _article_or_pronoun(tokens: Tokens, place: int) -> Token:
     """`la charge de Roche`, but `il la charge`."""
     token, before, following = tokens[place], at(tokens, place - 1), at(tokens, place + 1)
     if token.has(Tag.THIRD) and not before.has(Tag.VERB, *PREPOSITIONS):
-        return token.tagged({Tag.IMPERSONAL})  # the `it` of `it hurts`
+        return token.tagged({Tag.IMPERSONAL, Tag.NEUTER})  # the `it` of `it lunges`
     if not token.has(Tag.DETERMINER) or before.has(Tag.FIRST, Tag.THIRD, Tag.ME):
         is_pronoun = True
     elif not following.has(Tag.VERB):
@@ -51,7 +64,7 @@ def _article_or_pronoun(tokens: Tokens, place: int) -> Token:
         )
         is_pronoun = follows_subject and not (is_owned or is_held or token.has(Tag.HIS) or following.has(*PEOPLE))
     else:
-        is_pronoun = following.has(Tag.INFINITIVE, Tag.GERUND) or not before.has(Tag.EDGE, Tag.VERB, *PREPOSITIONS)
+        is_pronoun = following.has(Tag.INFINITIVE) or not before.has(Tag.EDGE, Tag.VERB, *PREPOSITIONS)
     return token.tagged(token.tags & _PRONOUN | {Tag.OBJECT} if is_pronoun else token.tags - {Tag.STRESSED})
 
 
@@ -87,21 +100,34 @@ def _is_noun(tokens: Tokens, place: int) -> bool:
     token, before = tokens[place], at(tokens, place - 1)
     if before.has(Tag.INDIRECT):
         return False
-    if before.has(Tag.DETERMINER, Tag.GENITIVE):
+    if before.has(Tag.DETERMINER, Tag.GENITIVE) or at(tokens, place + 1).has(Tag.PARTITIVE):
         return True
-    if before.has(Tag.WHILE, Tag.NUMBER, *PREPOSITIONS) and not before.has(Tag.HAS, Tag.PURPOSE, Tag.NAME):
+    if before.has(Tag.WHILE, Tag.NUMBER, Tag.ORDINAL, *PREPOSITIONS) and not before.has(Tag.HAS, Tag.PURPOSE, Tag.NAME):
         is_bare_verb = token.has(Tag.INFINITIVE) and not token.has(Tag.FINITE)
         return not (is_bare_verb or token.has(Tag.GERUND)) and (token.has(*NOUNS) or not token.has(Tag.PARTICIPLE))
     if not token.has(*NOUNS):
         return False
-    if before.has(Tag.VERB) and not token.has(Tag.INFINITIVE):
+    if (
+        before.has(Tag.VERB)
+        or (before.is_unknown and at(tokens, place - 2).has(Tag.VERB) and at(tokens, place + 1).has(Tag.SIGN))
+    ) and not token.has(Tag.INFINITIVE):
         return True
     if (
-        before.has(Tag.SIGN)
+        before.has(Tag.SIGN, Tag.FILLER)
         and token.has(Tag.WEAPON, Tag.BODY)
         and not at(tokens, place + 1).has(Tag.NAME, Tag.DETERMINER, Tag.AIM, Tag.CLITIC)
     ):
         return True  # `hache en travers`
+    start = next(
+        (
+            start
+            for start in range(place - 1, place - 4, -1)
+            if not (at(tokens, start).is_unknown or at(tokens, start).has(Tag.LOOKS, Tag.ORDINAL, Tag.FILLER))
+        ),
+        place,
+    )
+    if at(tokens, start).has(Tag.MY, Tag.INDEFINITE) and not at(tokens, place + 1).has(Tag.DETERMINER, Tag.NAME):
+        return True  # `mon premier vrai combat`
     is_in_phrase = (before.is_unknown or before.has(Tag.LOOKS, Tag.FILLER, Tag.ADJECTIVE)) and not before.names
     return (
         is_in_phrase and at(tokens, place - 2).has(Tag.DETERMINER) and not at(tokens, place - 3).has(Tag.SIGN, Tag.AND)
@@ -151,14 +177,16 @@ def _phrase(words: Tokens, following: Tokens) -> Token:
     last = words[-1]
     tags = {tag for word in rest for tag in word.tags & (_NOMINAL | _PRONOUN)} | article | {Tag.NOUN}
     tags = tags.union(*map(_actions, rest))
-    if words[0].has(Tag.MY, Tag.HIS, Tag.YOUR):
-        tags -= words[0].tags & {Tag.MASCULINE, Tag.FEMININE}
+    if words[0].has(Tag.HIS) and any(word.has(*PEOPLE) for word in rest):
+        tags -= words[0].tags & {Tag.MASCULINE, Tag.FEMININE}  # `his mistress`
     if last.names:
         tags = tags - {*NOUNS} | last.tags
     elif last.has(*PEOPLE):  # `the stone man`
         tags -= {*THINGS}
     elif any(word.has(*NOUNS) for word in rest) or not all(word.has(Tag.LOOKS, Tag.OTHER, Tag.FILLER) for word in rest):
         tags -= {Tag.LOOKS}
+    if any(word.is_unknown for word in rest) and len(rest) > 1:
+        tags.add(Tag.TELLING)
     phrase = joined(words, frozenset(tags), last.names)
     phrase.word = " ".join(word.word for word in rest)
     phrase.trail = _trail(following)
@@ -167,12 +195,14 @@ def _phrase(words: Tokens, following: Tokens) -> Token:
 
 def _trail(following: Tokens) -> tuple[str, ...]:
     """The words that may tell which one is meant: `à la batte`, `qui garde la passerelle`."""
-    if not at(following, 0).has(Tag.TO, Tag.OF, Tag.WHILE, Tag.RELATIVE, Tag.GERUND, Tag.AIM, Tag.BESIDE):
+    if not at(following, 0).has(
+        Tag.TO, Tag.OF, Tag.WHILE, Tag.RELATIVE, Tag.GERUND, Tag.AIM, Tag.BESIDE, Tag.DETERMINER
+    ) or following[0].has(Tag.HAS):
         return ()
     words: list[str] = []
     for place, token in enumerate(following):
-        is_next_verb = place > 1 and token.has(Tag.VERB) and not following[0].has(Tag.RELATIVE)
-        if token.names or is_next_verb or token.has(Tag.SIGN, Tag.AND, Tag.MY, Tag.HIS, Tag.PURPOSE):
+        is_next_verb = place > 0 and token.has(Tag.VERB) and not following[0].has(Tag.RELATIVE)
+        if token.names or is_next_verb or token.has(Tag.SIGN, Tag.AND, Tag.MY, Tag.HIS, Tag.PURPOSE, Tag.SUBORDINATE):
             break
         words += token.word.split()
     return (*words,)

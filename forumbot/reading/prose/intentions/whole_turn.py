@@ -9,8 +9,8 @@ from forumbot.reading.commands.intentions import read_intention
 from forumbot.reading.moves import Declaration
 from forumbot.reading.prose.intentions.candidates import Candidate, Voice
 from forumbot.reading.prose.intentions.clauses import Role
-from forumbot.reading.prose.intentions.details import intention_of
-from forumbot.reading.prose.intentions.scoring import is_hostile, merit, readings
+from forumbot.reading.prose.intentions.details import intentions_of
+from forumbot.reading.prose.intentions.scoring import merit, readings
 from forumbot.reading.prose.words.post import Post
 from rules.scene import Intention
 
@@ -51,7 +51,7 @@ def _parts(post: Post, candidates: list[Candidate]) -> list[Intention]:
         if merit(one) > PLAIN
         and one.clause.role is Role.MAIN
         and not one.pattern.is_vague
-        and (one.pattern.name == "system_action" or is_hostile(one, post.context))
+        and (one.pattern.name == "system_action" or one.is_blow)
     ]
     by_clause: dict[int, list[Candidate]] = {}
     for one in plain:
@@ -60,7 +60,7 @@ def _parts(post: Post, candidates: list[Candidate]) -> list[Intention]:
     parts = []
     for group in by_clause.values():
         own = [one for one in group if one.pattern.name == "system_action"]
-        reading = readings(own or group, post.context)[0]
-        part = intention_of(post, reading)
+        reading = readings(own or group)[0]
+        part = intentions_of(post, reading)[0]
         parts.append(replace(part, action=own[0].pattern.action) if own else part)
     return parts

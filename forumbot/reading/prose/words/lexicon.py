@@ -93,6 +93,7 @@ class Spelling:
     again: list[str]
     adverbs: list[str]
     participles: list[str]
+    suffixes: list[str]
     variants: Mapping[str, str]
 
     def sound(self, word: str) -> str:
@@ -126,10 +127,16 @@ class Vocabulary:
         for token in tokens:
             word = token.word
             if word in self.story.branches or token.tags or len(word) < MIN_RESPELLED:
-                if Tag.ADVERB not in self.story.of(word) or Tag.VERB not in self.story.of(at(kept, len(kept) - 1).word):
+                if Tag.ADVERB not in self.story.of(word) or not self.story.of(at(kept, len(kept) - 1).word) & {
+                    Tag.VERB,
+                    Tag.REFLEXIVE,
+                }:
                     kept.append(token)
                 continue
-            stems = [word, *(word.removeprefix(prefix) for prefix in self.spelling.again)]
+            again = [
+                word.removeprefix(prefix) for prefix in self.spelling.again if token.raw.lower().startswith(prefix)
+            ]
+            stems = [word, *(stem for stem in again if self.story.of(stem) & {Tag.WOUND, Tag.MANOEUVRE, Tag.PULL})]
             if known := next(
                 filter(None, (self.verbs_by_sound.get(self.spelling.sound(stem)) for stem in stems)), None
             ):

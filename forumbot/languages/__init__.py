@@ -100,6 +100,7 @@ def system_words(language: Language, system: System) -> SystemWords:
         own = SystemWords.model_validate(load(language, f"systems/{system.name}"))
     common = dict(load(language, "systems/common"))
     actions = _with_common_verbs(own.actions, common.pop("actions"), system)
+    common["sheet_parameters"] = {key: ParameterWords(**said) for key, said in common["sheet_parameters"].items()}
     tables = {name: table | getattr(own, name) for name, table in common.items()}
     return own.model_copy(update={"actions": actions, **tables})
 

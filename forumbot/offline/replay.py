@@ -18,6 +18,9 @@ from forumbot.model.fight import Fight
 from forumbot.model.sheet import SavedSheet
 from forumbot.procedure.commands import lifecycle
 from forumbot.procedure.ports import Draw, House
+from forumbot.reading import prose
+from forumbot.reading.context import Context
+from forumbot.reading.parts import Parts
 from forumbot.systems import BUILT_IN, Systems
 from rules.dice import Dice, Roll, roll
 from rules.house import HouseRules
@@ -74,6 +77,7 @@ class Thread:
     now: float = START
     posts: dict[int, tuple[int, Post]] = field(default_factory=dict)
     duels: bool | frozenset[int] = True
+    candidates: list[prose.Explanation] | None = None  # a list collects those of each post
     clerk: Clerk = field(init=False)
 
     def __post_init__(self) -> None:
@@ -87,9 +91,13 @@ class Thread:
             staff_topics=frozenset({STAFF_TOPIC}),
             systems=self.systems,
         )
-        house = replace(house, duels=self.duels)
+        house = replace(house, duels=self.duels, onlooker=self._look_on)
         dealer = ScriptedDealer(self.faces)
         self.clerk = Clerk(self.ledger, house, dealer, BOT, self.bestiary, self._new_reference)
+
+    def _look_on(self, parts: Parts, context: Context) -> None:
+        if self.candidates is not None:
+            self.candidates += prose.explain(parts, context)
 
     def _new_reference(self) -> str:
         """The same from one run to the next."""

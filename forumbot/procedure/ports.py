@@ -9,6 +9,8 @@ from forumbot.languages import Language
 from forumbot.languages.texts import STANDARD, Texts
 from forumbot.model.fight import Played
 from forumbot.model.sheet import SavedSheet
+from forumbot.reading.context import Context
+from forumbot.reading.parts import Parts
 from forumbot.systems import BUILT_IN, Systems
 from rules.dice import Dice, Roll
 from rules.house import HouseRules
@@ -67,6 +69,7 @@ class House:
     systems: Systems = BUILT_IN
     texts: Texts = STANDARD
     duels: bool | frozenset[int] = False  # everywhere, nowhere, or in these sections
+    onlooker: Callable[[Parts, Context], None] | None = None  # shown each new post before its prose is read
 
 
 @dataclass(frozen=True, slots=True)

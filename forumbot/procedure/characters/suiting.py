@@ -7,6 +7,7 @@ from statistics import median
 from forumbot.model.sheet import SavedSheet, Sheet
 from forumbot.procedure.characters import sheets
 from forumbot.procedure.update import Update
+from forumbot.reading.commands.arguments import PORTRAIT
 from forumbot.reading.commands.lexicon import trait_words
 from rules.errors import RuleError
 from rules.scene import Weapon
@@ -47,7 +48,7 @@ def borrowed(update: Update, name: str) -> SavedSheet | None:
         traits = {words.get(trait) or trait: value for trait, value in sheet.traits.items()}
         maximums = {words.get(trait) or trait: value for trait, value in sheet.maximums.items()}
         sheet = replace(sheet, traits=traits, maximums=maximums)
-        has_features = sheet.features.keys() <= {parameter.key for parameter in system.sheet_parameters}
+        has_features = sheet.features.keys() <= {parameter.key for parameter in (*system.sheet_parameters, *PORTRAIT)}
         if all(map(words.get, defined)) and has_features and _is_to_scale(system, sheet):
             weapons = tuple(weapon for weapon in saved.weapons if _suits(system, weapon))
             return SavedSheet(

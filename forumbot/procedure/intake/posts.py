@@ -47,6 +47,8 @@ def take_post(update: Update, new: NewPost) -> None:
     if not running.run_stage(update, commands, "first"):
         advance(update)
         return
+    if update.house.onlooker:
+        update.house.onlooker(parts, prose_context(update))
     moves = read_prose(update, parts, is_forged=is_forged)
     play(update, moves, commands, new)
     answering.answer(update, moves, was, dice_follow=new.dice_follow)

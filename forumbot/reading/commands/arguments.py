@@ -17,6 +17,10 @@ Argument = tuple[str, Value]
 Family = Literal["sheet_parameters", "weapon_parameters", "action_parameters", "options"]
 
 
+# On any system's sheets, for the reader of stories alone.
+PORTRAIT = (Parameter("description", "texts"), Parameter("gender", "choice", ("masculine", "feminine")))
+
+
 class Arguments:
     def __init__(self, parameters: Sequence[Parameter], tables: Sequence[Mapping[str, ParameterWords]]) -> None:
         self._parameters = {parameter.key: parameter for parameter in parameters}
@@ -172,4 +176,5 @@ class Arguments:
 
 @cache
 def arguments_of(language: Language, system: System, family: Family) -> Arguments:
-    return Arguments(getattr(system, family), catalogued(language, system, lambda said: getattr(said, family)))
+    parameters = (*getattr(system, family), *(PORTRAIT if family == "sheet_parameters" else ()))
+    return Arguments(parameters, catalogued(language, system, lambda said: getattr(said, family)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forumbot.model.question import Doubt
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest, Story
+from forumbot.reading.moves import Declaration, Move, RollReport, RollRequest, Story, Unread
 from forumbot.reading.parts import Parts
 from forumbot.reading.prose.intentions import Explanation, explain_intentions, read_intentions
 from forumbot.reading.prose.intentions.descriptions import read_descriptions
@@ -42,6 +42,7 @@ def read(parts: Parts, context: Context) -> tuple[Move, ...]:
     moves = list({repr(move): move for _, move in sorted(placed, key=lambda found: found[0])}.values())
     if moves == [Story()] and (silent := _silent_player(post)) and not parts.commands:
         moves.append(Doubt("no_attempt", silent))
+    moves += [Unread()] if post.is_cut else []
     return (*moves, *(read_descriptions(post) if context.is_gm else ()))
 
 

@@ -45,14 +45,14 @@ def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
     # Or else an NPC that does something unread would carry on with its last attack.
     for actor, sentence in found.busy.items() if context.is_gm and context.expects_intention else ():
         if actor in context.awaited and actor not in by_actor and sentence.passage > found.story[0].passage:
-            yield sentence.passage, Doubt("no_attempt", actor, quote=sentence.quote)
+            yield sentence.passage, Doubt("no_attempt", actor)
 
 
 def explain_intentions(post: Post) -> Iterator[Explanation]:
     found = Collector(post)
     for candidates in weighed(found.candidates, found.story, post.context).values():
         for one in sorted(candidates, key=score, reverse=True):
-            words = " ".join(filter(None, (token.raw for token in one.clause.tokens))) or one.sentence.quote
+            words = one.words or one.sentence.quote
             odds, factors = (
                 {name: round(value, 2) for name, value in of.items()} for of in (one.aim.odds, one.factors)
             )

@@ -19,10 +19,11 @@ from rules.scene import ATTACK, DEFEND, FLEE, HEAL, OTHER, PASS, PROTECT, YIELD
 
 Voice = Enum("Voice", "STORY HRP LINE")
 
-MAX_TOKENS = 3000  # of a longer post, only the last sentences are read for intentions
-MAX_CANDIDATES = 1000
+MAX_TOKENS = 2000  # of a longer post, only the last sentences are read for intentions
+MAX_CANDIDATES = 400
 MAX_ALTERNATIVES = 8
-MAX_QUOTE = 240
+MAX_QUOTE = 155
+ENDING_TOKENS, ENDING_SENTENCES = 90, 5
 LONG_STORY = 45  # tokens
 CLAUSE = 0.12  # sentences: of two mentions in one sentence, the later is a little fresher
 
@@ -61,8 +62,7 @@ class Sentence:
 
     @property
     def quote(self) -> str:
-        quote = " ".join(self.text.text[self.tokens[0].start : self.tokens[-1].end].split()).strip('*.»”" ')
-        return quote if len(quote) <= MAX_QUOTE else "…" + quote[-MAX_QUOTE:].partition(" ")[2]
+        return " ".join(self.text.text[self.tokens[0].start : self.tokens[-1].end].split()).strip('*.»”" ')
 
 
 @dataclass(slots=True, eq=False)
@@ -80,6 +80,25 @@ class Candidate:
     lacks_gun: bool = False
     factors: dict[str, float] = field(default_factory=dict)  # the scorer's
 
+    @property
+    def words(self) -> str:
+        """Those of its clause, as they were written."""
+        tokens = self.clause.tokens
+        return (
+            " ".join(self.sentence.text.text[tokens[0].start : max(one.end for one in tokens)].split())
+            if tokens
+            else ""
+        )
+
+    @property
+    def quote(self) -> str:
+        """Its sentence; of a long one, the part that starts at its clause or ends the sentence."""
+        whole = self.sentence.quote
+        start = min(max(whole.find(self.words), 0), len(whole) - MAX_QUOTE)
+        if start > 0:
+            whole = "…" + whole[start - 1 :].partition(" ")[2]
+        return whole if len(whole) <= MAX_QUOTE + 1 else whole[:MAX_QUOTE].rpartition(" ")[0] + "…"
+
 
 class Collector:
     def __init__(self, post: Post) -> None:
@@ -92,8 +111,12 @@ class Collector:
         self._memory = Memory(post.context, self._cast, friendly_fire=0.03 if len(words) > LONG_STORY else 0.15)
         self._subjects = Subjects(post.context, self._cast, self._memory, words)
         self._targets = Targets(post.context, self._memory, self._subjects)
+        opening = set() if post.context.is_gm or len(self._subjects.own) > 1 else _opening(self.story)
         for previous, sentence in pairwise([None, *told] if self._subjects.own else []):
-            if sentence and len(self.candidates) < MAX_CANDIDATES:
+            if sentence and sentence in opening:
+                self._memory.time += 1
+                self._targets.skim(sentence.tokens)
+            elif sentence and len(self.candidates) < MAX_CANDIDATES:
                 self._read(sentence, starts_paragraph=previous is None or previous.passage != sentence.passage)
 
     def _read(self, sentence: Sentence, *, starts_paragraph: bool) -> None:
@@ -162,11 +185,11 @@ class Collector:
             return [STILLNESS] if clause.does(Tag.STIR) or (clause.does(Tag.PASS) and clause.does(Tag.NOTHING)) else []
         keys = {key for token in clause.tokens if token.has(Tag.SPECIAL) for key in token.values("action")}
         own = [
-            Pattern("system_action", key, 1.2 if self._takes(key) in ("opponent", "named") else 0.6)
+            Pattern("system_action", key, 1.2 if self._takes(key) in ("opponent", "named") else 0.9)
             for key in sorted(keys)
             if not clause.does(Tag.DODGE, Tag.PERCEIVE)
         ]
-        return [*own, *matching(clause, is_line=is_line)]
+        return [*own, *(one for one in matching(clause, is_line=is_line) if not own or one.action in HOSTILE)]
 
     def _takes(self, action: str) -> str:
         system = self._context.system
@@ -251,6 +274,15 @@ class Collector:
             one.aim = aim if one.is_blow or one.pattern.action in (HEAL, PROTECT) else one.aim
         if not any(one.sentence.voice is Voice.LINE and one.pattern.strength > 0.5 for one in unaimed):
             self.candidates.append(Candidate(actor, POINTER, aim, Clause(), sentence, len(self.candidates)))
+
+
+def _opening(story: list[Sentence]) -> set[Sentence]:
+    """So far from the end of a post, a player's sentence could not win: only its names are noted."""
+    start, read = len(story), 0
+    while start and (read < ENDING_TOKENS or len(story) - start < ENDING_SENTENCES):
+        start -= 1
+        read += len(story[start].tokens)
+    return set(story[:start])
 
 
 def _sentences(post: Post) -> list[Sentence]:

@@ -1,7 +1,7 @@
 """Knows the fighters by what the thread has said of them: `le colosse`, `la rousse`, `le pillard à la batte`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from forumbot.reading.context import Context
@@ -9,7 +9,7 @@ from forumbot.reading.prose.intentions.phrases import PEOPLE, PREPOSITIONS, THIN
 from forumbot.reading.prose.words.lexicon import Vocabulary
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, words_of
-from rules.scene import Fighter, Weapon, as_texts
+from rules.scene import Weapon, as_texts
 
 ELLIPSIS = "… "  # starts a description that only tells what a fighter was doing, and where
 STEM = 5  # letters
@@ -33,9 +33,10 @@ class Cast:
         self._index: dict[str, dict[str, float]] = defaultdict(dict)
         self._genders: dict[str, str] = {}
         for name, fighter in self._fighters.items():
-            told = (*_on_sheet(fighter), *context.descriptions.get(name, ()))
+            told = (*as_texts(fighter.features.get("description")), *context.descriptions.get(name, ()))
             weapons = tuple(weapon.name for weapon in fighter.weapons)
-            keys, self._genders[name] = _portrait(vocabulary, fighter.group or name, told, weapons)
+            keys, gender = _portrait(vocabulary, fighter.group or name, told, weapons)
+            self._genders[name] = str(fighter.features.get("gender", gender))
             for key, worth in keys.items():
                 self._index[key][name] = worth
 
@@ -108,12 +109,6 @@ def gender_of(token: Token) -> str:
 def _best(fits: dict[str, float], least: float) -> tuple[str, ...]:
     best = max(fits.values(), default=0)
     return tuple(name for name, fit in fits.items() if fit >= max(best * CLOSE, least - 1e-9))
-
-
-def _on_sheet(fighter: Fighter) -> Iterator[str]:
-    for key in ("gender", "description"):
-        value = fighter.features.get(key)
-        yield from (value,) if isinstance(value, str) else as_texts(value)
 
 
 @lru_cache(maxsize=4096)

@@ -39,7 +39,9 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
     intention, *kin = intentions_of(post, top)
     rivals = [one for one in ranked[1:] if not (one.action == top.action and one.target in intention.targets)]
     close = [
-        one for one in rivals[: MAX_OFFERED - 1] if one.score > top.score * OFFERED and merit(one.candidates[0]) > 0.1
+        one
+        for one in rivals[: MAX_OFFERED - 1]
+        if one.score > top.score * OFFERED and merit(one.candidates[0]) > 0.1 and one.candidates[0].chance > 0.3
     ]
     others = (*kin, *(intentions_of(post, one)[0] for one in close))[: MAX_OFFERED - 1]
     is_stated = best.sentence.voice is not Voice.STORY
@@ -53,7 +55,7 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
             return None
         is_worth_offering = _merit(top) > 0.1 and (intention.targets or top.action != ATTACK)
         return (
-            Doubt("which_action", best.actor, readings=(intention, *others), quote=best.sentence.quote)
+            Doubt("which_action", best.actor, readings=(intention, *others), quote=best.quote)
             if is_worth_offering
             else Doubt("no_attempt", best.actor)
         )
@@ -64,7 +66,7 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
         best.actor,
         intention,
         "sure" if is_sure else "likely",
-        best.sentence.quote,
+        best.quote,
         () if is_sure else others,
         is_stated,
     )
@@ -154,7 +156,7 @@ def _is_torn(post: Post, top: Reading, rivals: Sequence[Reading], story: Sequenc
 
 def _doubt(post: Post, top: Reading, rivals: Sequence[Reading], offered: tuple[Intention, ...]) -> Doubt:
     best, scene = top.candidates[0], post.context.scene
-    doubt = Doubt("which_action", best.actor, readings=offered, quote=best.sentence.quote)
+    doubt = Doubt("which_action", best.actor, readings=offered, quote=best.quote)
     if top.target is None or any(one.action != top.action and one.score * LIKELY.margin > top.score for one in rivals):
         return doubt
     close = {one.target for one in (top, *rivals) if one.action == top.action and one.score > top.score * OFFERED}
@@ -164,5 +166,10 @@ def _doubt(post: Post, top: Reading, rivals: Sequence[Reading], offered: tuple[I
     draft = replace(offered[0], targets=())
     readings = tuple(replace(draft, targets=(name,)) for name in names)
     return replace(
-        doubt, reason="which_target", candidates=names, draft=draft, readings=readings, description=best.aim.unknown
+        doubt,
+        reason="which_target",
+        candidates=names,
+        draft=draft,
+        readings=readings,
+        description=next(filter(None, (one.aim.unknown for one in top.candidates[:3])), ""),
     )

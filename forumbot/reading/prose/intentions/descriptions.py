@@ -13,6 +13,7 @@ from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, senten
 MAX_WORDS = 14  # in one description
 MAX_DESCRIPTIONS = 6  # of one fighter, from one post
 MAX_SENTENCES = 60
+MAX_EQUATED = 5
 
 Stretch = tuple[tuple[str, ...], Tokens, bool]  # whom the words are about, and whether they say what these are
 
@@ -28,9 +29,29 @@ def read_descriptions(post: Post) -> Iterator[Description]:
             for name in names:
                 if is_epithet or (post.context.scene.round == 1 and name not in known):
                     found[name].append(description if is_epithet else ELLIPSIS + description)
+    for text in post.texts:
+        for sentence in sentences(text.story) if text.is_hrp else ():
+            if equated := _equated(sentence):
+                found[equated[0]].append(text.text[equated[1][0].start : equated[1][-1].end])
     for name, descriptions in found.items():
         if new := [one for one in dict.fromkeys(descriptions) if one not in known.get(name, ())]:
             yield Description(name, (*new[:MAX_DESCRIPTIONS],))
+
+
+def _equated(sentence: Tokens) -> tuple[str, Tokens] | None:
+    """`le colosse, c'est Brémond`, `Brémond = le colosse`."""
+    words = [token for token in sentence if not token.has(Tag.PAUSE, Tag.STOP, Tag.FILLER)]
+    link = next((place for place, token in enumerate(words) if token.has(Tag.CLEFT, Tag.EQUALS, Tag.IS)), 0)
+    for name, other in ((words[:link], words[link + 1 :]), (words[link + 1 :], words[:link])):
+        is_name = len(name) == 1 + at(name, 0).has(Tag.DEFINITE) and len(name[-1].names) == 1
+        if (
+            is_name
+            and 1 < len(other) <= MAX_EQUATED
+            and other[0].has(Tag.DEFINITE)
+            and not holds(other, Tag.NAME, Tag.FIGURE)
+        ):
+            return name[-1].names[0], other
+    return None
 
 
 class _Learner:

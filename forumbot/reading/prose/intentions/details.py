@@ -90,7 +90,15 @@ def _kinds_of_blow(related: Sequence[Candidate], *, holds_a_gun: bool) -> list[s
         related = (
             together if not holds_a_gun else [one for one in related if one in together or one.pattern.action == SHOOT]
         )
-    if special := next((one.pattern.action for one in together if one.pattern.action not in HOSTILE), None):
+    if special := next(
+        (
+            one.pattern.action
+            for one in related
+            if one.pattern.action not in HOSTILE
+            and (one in together or one.clause.is_lone_noun or best.pattern.is_vague)
+        ),
+        None,
+    ):
         return [special]
     is_close = any(one.clause.does(Tag.RUSH, Tag.APPROACH) or one.clause.has(Tag.FIST, Tag.BLOW) for one in together)
     is_shown = any(

@@ -100,8 +100,9 @@ def _at_unknown(clause: Clause) -> bool:
 
 def _on_thing(clause: Clause) -> bool:
     """`pousse la porte`, `frappe sur la table`."""
+    means = (Tag.BLOW, Tag.BODY, *([Tag.WEAPON, Tag.FIST] if clause.does(Tag.THRUST) else []))
     return not _at_someone(clause) and any(
-        one.noun.has(Tag.NOUN) and not (one.part or one.noun.has(Tag.BLOW, Tag.BODY) or (clause.does(Tag.THRUST) and one.noun.has(Tag.WEAPON, Tag.FIST)))
+        one.noun.has(Tag.NOUN) and not (one.part or one.noun.has(*means))
         and (one.link is None or (one.hangs_on(Tag.AIM) and one.noun.has(Tag.THING, Tag.INDEFINITE)))
         for one in clause.complements
     )  # fmt: skip
@@ -112,7 +113,7 @@ def _can_strike(clause: Clause) -> bool:
     if clause.verb:
         is_aimed = not clause.does(*_PEACEFUL, Tag.LEAVE) and _at_foe(clause) and not _is_reflexive(clause)
         return clause.does(*_FORCEFUL) or is_aimed
-    subject = clause.subject if clause.has_own_subject else None
+    subject = clause.subject if clause.has_own_subject and clause.subject and clause.subject.has(*THINGS) else None
     is_pose = subject is not None and not (subject.has(Tag.BLOW, Tag.GRIP, Tag.INDEFINITE) or " " in subject.word)
     return not (clause.has(Tag.IS, Tag.HAD) or (is_pose and not clause.has(Tag.SOMEONE)))  # `sa pelle sur l'épaule`
 
@@ -326,6 +327,21 @@ def foe_named_in_line(clause: Clause) -> bool:
     )
 
 
+@pattern(SHOOT, 0.8, Tag.SHOT, line=True)
+def shot_in_line(clause: Clause) -> bool:
+    return clause.verb is None
+
+
+@pattern(ATTACK, 0.8, Tag.BLOW, Tag.WEAPON, vague=True, line=True)
+def blow_in_line(clause: Clause) -> bool:
+    return (
+        clause.verb is None
+        and clause.subject is not None
+        and clause.subject.has(Tag.BLOW)
+        and not clause.has(Tag.IS, Tag.HAS, Tag.HAD)
+    )
+
+
 @pattern(ATTACK, 0.55, Tag.WEAPON, Tag.FIST, Tag.SPELL, vague=True)
 def weapon_in_motion(clause: Clause) -> bool:
     """It goes somewhere, though the reader cannot tell where."""
@@ -400,10 +416,8 @@ def remedy_or_dressing(clause: Clause) -> bool:
     ):
         return False
     is_tended = clause.does(Tag.APPLY) or (clause.does(Tag.WIELD, Tag.VAGUE) and not clause.has(*ARMS))
-    is_used = (
-        any(one.noun.has(Tag.REMEDY) and not one.hangs_on(Tag.BESIDE) for one in clause.complements)
-        or (_deals(clause, Tag.REMEDY)
-        and clause.verb is None)
+    is_used = any(one.noun.has(Tag.REMEDY) and not one.hangs_on(Tag.BESIDE) for one in clause.complements) or (
+        _deals(clause, Tag.REMEDY) and clause.verb is None
     )
     return is_used or (clause.has(Tag.INJURY) and is_tended and not (clause.subject and clause.subject.has(Tag.INJURY)))
 
@@ -436,7 +450,7 @@ def standing_in_front(clause: Clause) -> bool:
 
 @pattern(YIELD, 1.1, Tag.YIELD)
 def surrender(clause: Clause) -> bool:
-    return not _has(clause, Tag.AIM, Tag.THING)
+    return not (_has(clause, Tag.AIM, Tag.THING) or (clause.does(Tag.LEAVE) and clause.complements))
 
 
 @pattern(YIELD, 0.9, Tag.SURRENDER, Tag.LEAVE, line=True)

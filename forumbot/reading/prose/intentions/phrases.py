@@ -51,7 +51,11 @@ def _article_or_pronoun(tokens: Tokens, place: int) -> Token:
     token, before, following = tokens[place], at(tokens, place - 1), at(tokens, place + 1)
     if token.has(Tag.THIRD) and not before.has(Tag.VERB, *PREPOSITIONS):
         return token.tagged({Tag.IMPERSONAL, Tag.NEUTER})  # the `it` of `it lunges`
-    if not token.has(Tag.DETERMINER) or before.has(Tag.FIRST, Tag.THIRD, Tag.ME):
+    if (
+        not token.has(Tag.DETERMINER)
+        or before.has(Tag.FIRST, Tag.THIRD, Tag.ME)
+        or (token.has(Tag.MASCULINE) and before.has(Tag.OF) and following.is_unknown)
+    ):
         is_pronoun = True
     elif not following.has(Tag.VERB):
         is_pronoun = following.has(Tag.SIGN, Tag.INDIRECT, Tag.HAS, Tag.HAD, Tag.AND, Tag.DETERMINER, *PREPOSITIONS)
@@ -100,6 +104,17 @@ def _is_noun(tokens: Tokens, place: int) -> bool:
     token, before = tokens[place], at(tokens, place - 1)
     if before.has(Tag.INDIRECT):
         return False
+    if (
+        token.has(Tag.SPECIAL)
+        and token.has(Tag.TECHNIQUE)
+        and token.is_capitalised
+        and not at(tokens, place + 1).has(Tag.NAME, Tag.DETERMINER)
+    ):
+        return True  # `lance Flammèche sur Roche`
+    if token.has(Tag.FOE) and not (
+        before.has(Tag.FIRST, Tag.THIRD, Tag.NAME, Tag.OBJECT) or at(tokens, place + 1).has(Tag.NAME, Tag.DETERMINER)
+    ):
+        return True  # `mauvaise cible`
     if before.has(Tag.DETERMINER, Tag.GENITIVE) or at(tokens, place + 1).has(Tag.PARTITIVE):
         return True
     if before.has(Tag.WHILE, Tag.NUMBER, Tag.ORDINAL, *PREPOSITIONS) and not before.has(Tag.HAS, Tag.PURPOSE, Tag.NAME):

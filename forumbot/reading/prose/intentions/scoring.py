@@ -90,11 +90,11 @@ def readings(candidates: Sequence[Candidate]) -> list[Reading]:
         total = score(given[0]) + ECHO * sum(map(score, given[1:4]))
         votes: dict[str | None, float] = defaultdict(float)
         for one in given:
-            for target, chance in one.aim.odds.items() if score(one) > score(given[0]) * FAINT else ():
+            for name, chance in one.aim.odds.items() if score(one) > score(given[0]) * FAINT else ():
                 weight = (score(one) * chance) ** 2 * (
                     POINTED_OUT if one.aim.is_named or (one.aim.is_described and not one.aim.unknown) else 1
                 )
-                votes[target] = max(votes[target], weight) + ECHO * min(votes[target], weight)
+                votes[name] = max(votes[name], weight) + ECHO * min(votes[name], weight)
         shares = {target: weight**0.5 for target, weight in votes.items()} or {None: 1}
         for target, share in shares.items():
             backing = [one for one in given if target in one.aim.odds or not one.aim.odds or target is None]

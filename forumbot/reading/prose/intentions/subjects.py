@@ -101,7 +101,9 @@ class Subjects:
             return self._memory.which(subject.names, subject)
         if subject.has(Tag.HIS):
             return self._pronoun(gender_of(subject))
-        return scaled(self._pronoun("", is_said=False), 0.8 if subject.has(Tag.INDEFINITE) or self._is_gm else 0.6)
+        return scaled(
+            self._pronoun("", is_said=False), 0.8 if subject.has(Tag.INDEFINITE, Tag.TECHNIQUE) or self._is_gm else 0.6
+        )
 
     def _pronoun(self, gender: str, *, is_said: bool = True) -> Odds:
         topic, selves = self._topic, evenly(self._selves)

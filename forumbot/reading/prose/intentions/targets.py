@@ -92,7 +92,13 @@ class Targets:
         if noun.has(Tag.NAME) and noun.has(Tag.LISTED, Tag.NUMBERED, Tag.INDEFINITE):
             return Aim(evenly(names))
         is_described = not noun.has(Tag.NAME) or noun.has(Tag.TELLING)
-        return Aim(self._memory.which(names, noun, facing, foe_of), is_described=is_described)
+        is_shared = sum(self._fighters[name].opponent == actor for name in names) > 1
+        return Aim(self._memory.which(names, noun, facing, foe_of), is_described=is_described, is_shared=is_shared)
+
+    def skim(self, sentence: Tokens) -> None:
+        for token in sentence:
+            if token.names:
+                self._memory.note(evenly(token.names), 1)
 
     def look_ahead(self, sentence: Tokens) -> None:
         """A blow is often told before whom it is for, or with no more than a word of their description."""
@@ -152,8 +158,8 @@ def _struck(clause: Clause, enemies: list[str]) -> Complement | None:
     pointed = [
         one
         for one in clause.complements
-        if {*one.noun.names} & {*enemies} and not one.hangs_on(Tag.BESIDE) and not is_settled and not one.noun.has(Tag.FAINT)
-        and not (one.part and one.part.has(Tag.BLOW))
+        if {*one.noun.names} & {*enemies} and not one.hangs_on(Tag.BESIDE) and not is_settled
+        and not one.noun.has(Tag.FAINT) and not (one.part and one.part.has(Tag.BLOW))
         and (one.is_aimed_at or noun is None or not noun.has(Tag.NAME))
         and (one.link is not None or one.noun.has(Tag.SOMEONE))
     ]  # fmt: skip

@@ -11,10 +11,11 @@ from forumbot.reading.prose.intentions.phrases import phrases
 from forumbot.reading.prose.words.post import Post, Text
 from forumbot.reading.prose.words.statements import stated
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, sentences
 from rules.scene import ATTACK, Intention
 
 MAX_REPLY = 30  # tokens
+MAX_MUDDLE = 60
 MAX_STRAY_WORDS = 2  # unknown ones, in an answer about a die
 MAX_STRAY_WORDS_AROUND_A_CHOICE = 6
 
@@ -35,7 +36,8 @@ def read_answers(post: Post) -> list[Move]:
             )
             if moves:
                 return moves
-    return []
+    texts = [text for text in post.texts if text.is_hrp or len(post.texts) == 1] if about_intentions else []
+    return next(filter(None, (_muddled(post, text, about_intentions) for text in texts)), [])
 
 
 def open_questions(context: Context) -> tuple[Doubt, ...]:
@@ -66,6 +68,26 @@ def _choose(post: Post, text: Text, tokens: Tokens, questions: list[Doubt]) -> l
     if names:
         return _by_name(post, questions, offers, names)
     return [*_by_number(tokens, offers)] or _by_word(tokens, questions, offers)
+
+
+def _muddled(post: Post, text: Text, questions: list[Doubt]) -> list[Move]:
+    """`bah le moine, je l'ai dit non ? enfin Anselme quoi`: one fighter on offer is named, whatever else is said."""
+    question = questions[0]
+    if question.reason != "which_target" or len(text.story) > MAX_MUDDLE or _says_more(post, text.story):
+        return []
+    named = {
+        name
+        for sentence in sentences(text.story)
+        for place, token in enumerate(sentence if not is_question(sentence) else ())
+        if len(token.names) == 1 and not holds(sentence[max(place - 2, 0) : place], Tag.NEGATION, Tag.CHAT)
+        for name in token.names
+    }
+    readings = [reading for reading in _readings(post, question) if reading.target in named]
+    return (
+        [Declaration(question.fighter or "", readings[0], "likely", learned=question.description)]
+        if len(readings) == 1
+        else []
+    )
 
 
 def _request_start(text: Text) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from forumbot.reading.moves import Adjustment, Declaration, Move, Pick, RollRequest, Unread, WhoseTurn
+from forumbot.reading.prose.rolls.terms import offers_two_rolls
 from forumbot.reading.prose.words.post import Post, Text
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Tokens, at, holds, is_question, sentences
@@ -68,10 +69,13 @@ def _adjustment(post: Post, text: Text, here: Sequence[Move], moves: Sequence[Mo
 
 
 def _is_for_the_bot(post: Post, sentence: Tokens) -> bool:
-    """A roll that is asked for under a condition, or words addressed to the bot by name."""
+    """A roll under a condition, one of two rolls, an attack with its damage, or words addressed to the bot."""
     if holds(sentence, Tag.FRAME, Tag.EARLIER, Tag.GENERIC, Tag.JOKING):
         return False
     if holds(sentence[:2], Tag.BOT) and holds(sentence[1:3], Tag.PAUSE) and not holds(sentence, Tag.CHAT):
+        return True
+    is_damage = holds(sentence, Tag.FIGURE) and holds(sentence, Tag.STAT) and holds(sentence, Tag.TO_HIT)
+    if offers_two_rolls(sentence) or (is_damage and any(name in post.context.due for name in post.characters)):
         return True
     is_conditional = holds(sentence, Tag.IF, Tag.OTHERWISE) and not holds(sentence, Tag.UNREAL, Tag.NEGATION)
     for place, token in enumerate(sentence if is_conditional and not is_question(sentence) else ()):

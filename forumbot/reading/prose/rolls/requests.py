@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollRequest
@@ -14,7 +14,14 @@ from forumbot.reading.prose.rolls.addressees import (
     has_loose_figure,
     stray,
 )
-from forumbot.reading.prose.rolls.terms import difficulty_in, is_trait, purpose_start, trial_of, without_scores
+from forumbot.reading.prose.rolls.terms import (
+    difficulty_in,
+    is_trait,
+    offers_two_rolls,
+    purpose_start,
+    trial_of,
+    without_scores,
+)
 from forumbot.reading.prose.words.post import Post, Text
 from forumbot.reading.prose.words.statements import stated
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, skip
@@ -115,7 +122,7 @@ def _gm_requests(post: Post, text: Text, addressed: tuple[str, ...]) -> list[Rol
     if text.is_hrp and not addressed and sentences and not stray(sentences[-1]):
         last = demands(sentences[-1])[0]
         addressed = () if last.has_roll or holds(last.tokens, "likewise", "chat") else last.called  # `Pour : Marc`
-    for sentence in sentences:
+    for sentence in filterfalse(offers_two_rolls, sentences):
         before = len(requests)
         for demand in demands(sentence):
             is_terse = bool(requests) and not stray(demand.tokens)

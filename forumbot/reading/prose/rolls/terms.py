@@ -56,6 +56,17 @@ def _completed(written: Trial, words: Tokens, reason: str) -> Trial:
     )
 
 
+def offers_two_rolls(sentence: Tokens) -> bool:
+    """`jet de Force ou de Dextérité`: the bot does not choose."""
+    is_called_for = holds(sentence, "roll", "throw", "orders") and "?" not in sentence[-1].word
+    return is_called_for and any(
+        token.has("or")
+        and at(sentence, skip(sentence, place - 1, -1, "pause")).has("trait", "dice")
+        and at(sentence, skip(sentence, place + 1, 1, "of", "determiner", "throw", "filler")).has("trait", "dice")
+        for place, token in enumerate(sentence)
+    )
+
+
 def without_scores(tokens: Tokens) -> list[Token]:
     """`Force (3) + Bagarre (2)` only recalls the sheet."""
     dropped: set[int] = set()

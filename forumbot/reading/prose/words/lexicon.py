@@ -70,6 +70,10 @@ class Lexicon:
         tagged, place = [], 0
         while place < len(tokens):
             token = tokens[place]
+            if token.word not in self.branches or token.names:
+                tagged.append(token)
+                place += 1
+                continue
             end, tags = self.longest(tokens, place)
             if token.raw in ("à", "À"):
                 tags -= {"has"}
@@ -77,7 +81,7 @@ class Lexicon:
                 token = Token(token.word, token.raw, token.start, token.end, token.tags | tags, token.number)
             elif tags:
                 token = joined(tokens[place:end], tags)
-            if token.has("number", "ordinal") and not token.number:
+            if not token.number and ("number" in tags or "ordinal" in tags):
                 token.number = int(next(iter(token.values("worth")), 0))
             tagged.append(token)
             place = max(end, place + 1)

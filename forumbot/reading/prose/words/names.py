@@ -62,7 +62,9 @@ class Roster:
 
     def find(self, tokens: Tokens) -> list[Token]:
         """Each mention becomes one token."""
-        tokens = [token for place, token in enumerate(tokens) if not self._shortens_group(tokens, place)]
+        tokens = [
+            token for place, token in enumerate(tokens) if token.word != "." or not self._shortens_group(tokens, place)
+        ]
         words = [self._plain(token) for token in tokens]
         uses_capitals = any(token.is_capitalised for token in tokens)
         found: list[Token] = []
@@ -88,15 +90,21 @@ class Roster:
 
     def _shortens_group(self, tokens: Tokens, place: int) -> bool:
         """The full stop of `voy. 2`."""
-        if tokens[place].word != "." or not at(tokens, place + 1).has("figure"):
+        if not at(tokens, place + 1).has("figure"):
             return False
         word = at(tokens, place - 1).word
         return bool(word) and any(group.startswith(word) and group != word for group in self._groups)
 
     def _plain(self, token: Token) -> Token:
-        return self._vocabulary.story.tag([token])[0] if token.word in self._vocabulary.story.branches else token
+        tags = self._vocabulary.story.of(token.word)
+        if Tag.NUMBER in tags or Tag.ORDINAL in tags:
+            return self._vocabulary.story.tag([token])[0]
+        return token.tagged(token.tags | tags) if tags else token
 
     def _mention(self, words: Tokens, start: int, uses_capitals: bool) -> tuple[int, Token] | None:
+        word = words[start]
+        if word.tags and len(word.word) > 1 and word.word not in self._index.branches and Tag.ORDINAL not in word.tags:
+            return None
         end, tags = self._index.longest(words, start)
         if not tags:
             end, tags = start + 1, self._guess(words, start)

@@ -1,5 +1,6 @@
 """A post's passages, with their words tagged once for all the readers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forumbot.reading.context import Context
@@ -14,6 +15,9 @@ from forumbot.reading.prose.words.tokens import Token, holds, scan, words_of
 from rules.dice import Dice
 
 MAX_ARGUMENTS = 20
+MAX_TITLE = 100
+MAX_REMARK = 30  # tokens: a longer paragraph of a player's story, with no figure, says nothing of dice
+MAX_STORY, MAX_HRP, MAX_PASSAGES = 16_000, 6_000, 200  # what is read of one post, from its end; in characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,7 @@ class Post:
     context: Context
     vocabulary: Vocabulary
     texts: tuple[Text, ...]
+    is_cut: bool  # some of its HRP was left unread
 
     @property
     def characters(self) -> tuple[str, ...]:
@@ -54,6 +59,14 @@ def tagged(parts: Parts, context: Context) -> Post:
         if not words.rolls.longest(scan(trait), 0)[1] & {f"trait:{trait}"}:
             sheet_traits.add(words_of(trait), "trait", f"trait:{trait}")
 
+    def talk_of_dice(passage: Passage, typed: str, found: list[Token]) -> list[Token]:
+        rolls = words.with_mistyped_traits(words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found))
+        if passage.is_hrp or context.is_gm:
+            rolls = with_notation(rolls, typed, context)
+        if holds(rolls, "term", "die", "bare_die"):
+            rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
+        return rolls
+
     def text_of(passage: Passage, typed: str) -> Text:
         found = _without_restrictions(roster.find(scan(typed)), words.story)
         arguments = [
@@ -61,20 +74,36 @@ def tagged(parts: Parts, context: Context) -> Post:
             for clause in (plain_clauses(found, words) if passage.is_hrp else ())
             for argument in arguments_in(clause, words.typed_arguments, words, context.system)
         ]
-        free = [token for token in found if not any(argument.covers(token) for argument in arguments[:MAX_ARGUMENTS])]
+        taken = arguments[:MAX_ARGUMENTS]
+        free = [token for token in found if not any(argument.covers(token) for argument in taken)] if taken else found
         story = words.story.tag(words.respelled(free))
-        rolls = words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found)
-        rolls = words.with_mistyped_traits(rolls)
-        if passage.is_hrp or context.is_gm:
-            rolls = with_notation(rolls, typed, context)
-        if holds(rolls, "term", "die", "bare_die"):
-            rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
+        is_only_story = len(found) > MAX_REMARK and not (
+            passage.is_hrp or context.is_gm or holds(found, "figure", "term")
+        )
+        rolls = found if is_only_story else talk_of_dice(passage, typed, found)
         if passage.is_hrp:
             story = [_as_typed_action(token) for token in story]
-        title = words.story.tag(roster.find(scan(passage.title)))
+        title = words.story.tag(roster.find(scan(passage.title))) if passage.title else []
         return Text(passage.text, passage.is_hrp, passage.is_line, found, story, rolls, title, arguments)
 
-    return Post(context, words, tuple(map(text_of, parts.passages, stories(parts.passages, speakers, words.story))))
+    passages = _within_limits(parts.passages)
+    texts = tuple(map(text_of, passages, stories(passages, speakers, words.story)))
+    is_cut = sum(len(one.text) for one in passages if one.is_hrp) < sum(
+        len(one.text) for one in parts.passages if one.is_hrp
+    )
+    return Post(context, words, texts, is_cut)
+
+
+def _within_limits(passages: Sequence[Passage]) -> list[Passage]:
+    """One member's post must not hold up the others. A story keeps its end; HRP is read whole or not at all."""
+    kept: list[Passage] = []
+    room = {False: MAX_STORY, True: MAX_HRP}
+    for passage in reversed(passages[-MAX_PASSAGES:]):
+        left = room[passage.is_hrp]
+        if len(passage.text) <= left or (left and not passage.is_hrp):
+            kept.append(replace(passage, text=passage.text[-left:], title=passage.title[:MAX_TITLE]))
+            room[passage.is_hrp] -= len(kept[-1].text)
+    return kept[::-1]
 
 
 def _without_restrictions(tokens: list[Token], lexicon: Lexicon) -> list[Token]:

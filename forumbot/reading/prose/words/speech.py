@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from forumbot.reading.parts import Passage
 from forumbot.reading.prose.words.lexicon import Lexicon
-from forumbot.reading.prose.words.tokens import words_of
+from forumbot.reading.prose.words.tags import Tag
+from forumbot.reading.prose.words.tokens import scan, words_of
 from forumbot.reading.split.flatten import plain
 
 MAX_STARRED = 20
+MAX_TECHNIQUE = 50  # characters
 
 _STARRED = re.compile(r"\*[^*\n]+\*")
 _QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°|~[^~\n]*~|<<[^<>\n]*>>")
@@ -28,7 +30,7 @@ def stories(passages: Sequence[Passage], speakers: frozenset[str], lexicon: Lexi
     def has(text: str, *tags: str) -> bool:
         return any(lexicon.of(word).intersection(tags) for word in words_of(text))
 
-    told = {place: _without_speech(one.text, speakers) for place, one in enumerate(passages) if not one.is_hrp}
+    told = {place: _without_speech(one.text, speakers, lexicon) for place, one in enumerate(passages) if not one.is_hrp}
     voiceless = dict(told)
     for place, text in told.items():
         for run in (*passages[place].styled, *_STARRED.findall(text)[:MAX_STARRED]):
@@ -41,10 +43,17 @@ def stories(passages: Sequence[Passage], speakers: frozenset[str], lexicon: Lexi
     return [told.get(place, passage.text) for place, passage in enumerate(passages)]
 
 
-def _without_speech(text: str, speakers: frozenset[str]) -> str:
-    """After a dash, the story resumes at `dit-il` or at one of `speakers`."""
+def _without_speech(text: str, speakers: frozenset[str], lexicon: Lexicon) -> str:
+    """After a dash, the story resumes at `dit-il` or at one of `speakers`. A technique shouted alone is kept."""
+
+    def is_technique(speech: str) -> bool:
+        words = [word for word in scan(speech) if not word.has(Tag.SIGN)] if len(speech) <= MAX_TECHNIQUE else []
+        end, tags = lexicon.longest(words, 0)
+        return end == len(words) and {Tag.TECHNIQUE, Tag.SPECIAL} <= tags
 
     def blank_line(line: re.Match[str]) -> str:
+        if is_technique(line[0]):
+            return " " + line[0].lstrip()[1:].rjust(len(line[0]) - 1)
         named = (*_NEXT_SENTENCE.finditer(line[0]), *_TOLD_BY.finditer(line[0]))
         resumes = [found.end() for found in named if plain(found[1]) in speakers]
         resumes += [found.end() for found in _PAST_HISTORIC.finditer(line[0])]
@@ -52,7 +61,9 @@ def _without_speech(text: str, speakers: frozenset[str]) -> str:
         cut = min(resumes, default=len(line[0]))
         return " " * cut + line[0][cut:]
 
-    return _DASHED.sub(blank_line, _QUOTED.sub(_blank_quote, text))
+    return _DASHED.sub(
+        blank_line, _QUOTED.sub(lambda said: said[0] if is_technique(said[0]) else _blank_quote(said), text)
+    )
 
 
 def _blank_quote(quote: re.Match[str]) -> str:

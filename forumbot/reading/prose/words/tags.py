@@ -238,6 +238,7 @@ class Tag(StrEnum):
     BOTH = auto()
     WHOSE_TURN = auto()
     MY_TURN = auto()
+    TO_HIT = auto()
     LAST = auto()
     STOCK = auto()
     INCLUDING = auto()
@@ -284,3 +285,8 @@ class Tag(StrEnum):
     SLASH = auto()
     DICE = auto()
     TRAIT = auto()
+
+
+# Python 3.11 reaches a member through a descriptor, which would double the time that reading a post takes.
+for _member in Tag:
+    type.__setattr__(Tag, _member.name, _member)

@@ -27,6 +27,7 @@ class Challenge:
     expires: float
     settings: dict[str, Value | float | None] = field(default_factory=dict)
     options: dict[str, Value] = field(default_factory=dict)
+    post: int | None = None  # that issued it
 
     @property
     def contenders(self) -> list[Contender]:
@@ -40,3 +41,4 @@ class Request:
     account: Account
     command: CommandText
     steps: int | None  # it lapses once the fight has moved on from there; None if it does not
+    is_shown: bool = False  # or a last-minute swap would get the `!accepte` that was meant for another

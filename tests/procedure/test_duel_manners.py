@@ -158,3 +158,36 @@ def test_a_protector_takes_the_first_blow_that_comes_after_her_turn():
     game.post("Éloïse", "!action protège Marc")
     game.post("Badaud", "!action attaque Marc")
     assert (game.health("Marc"), game.health("Éloïse")) == (85, 85)
+
+
+def test_a_misspelt_challenge_is_mended_by_an_edit_and_withdrawn_by_a_deletion():
+    game = Game()
+    game.post("Guillaume", "!défi Mark")
+    post = game.last
+    game.post("Badaud", "[HRP]Qui est Mark ?[/HRP]")
+    assert "défi à Marc" in game.edit(post, "!défi Marc")
+    assert game.edit(post, "Il crache par terre.\n!défi Marc") == ""
+    assert "retire son défi" in game.delete(post)
+    assert game.fight.challenges == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "foe"),
+    [("!accepte", "Éloïse"), ("!accepte le défi de guillaume", "Guillaume"), ("!refuse Éloïse\n!accepte", "Guillaume")],
+)
+def test_a_member_says_which_challenge_is_answered(answer, foe):
+    game = Game()
+    for author in ("Guillaume", "Éloïse"):
+        game.post(author, "!défi Marc")
+    game.post("Marc", answer)
+    assert list(game.fight.seats) == [foe, "Marc"]
+
+
+def test_a_request_swapped_at_the_last_minute_is_not_granted():
+    game = duel(dice={"Guillaume": [2]})
+    game.post("Guillaume", "!action attaque Marc")
+    game.post("Guillaume", "!absent 2j")
+    assert "lisez-la d’abord" in game.backlog(("Guillaume", "!corrige Guillaume : +5"), ("Marc", "!accepte"))
+    assert game.health("Marc") == 100
+    game.post("Marc", "!accepte")
+    assert game.health("Marc") == 70

@@ -13,7 +13,7 @@ from forumbot.model.memo import CommandText
 from forumbot.procedure.commands.record import Command
 from forumbot.procedure.duels import challenges
 from forumbot.procedure.update import Update
-from forumbot.reading.commands.challenges import is_answer
+from forumbot.reading.commands.challenges import Reply, is_answer
 from forumbot.reading.commands.words import text_of
 from forumbot.reading.orders import Leave, Open
 from forumbot.reading.parts import Parts
@@ -48,12 +48,14 @@ def ask(update: Update, command: Command[Any], typed: CommandText) -> None:
         update.notice("agreement_of_gm_asked", **said)
 
 
-def accept(update: Update, character: str, find: Finder) -> None:
-    if challenge := challenges.put_to_author(update):
-        challenges.accept(update, challenge, character)
+def accept(update: Update, reply: Reply, find: Finder) -> None:
+    if challenge := challenges.put_to_author(update, reply.words):
+        challenges.accept(update, challenge, reply.character)
     elif (request := _put_to_author(update)) and (command := find(request.command, update.house.language)):
         if update.fight.status not in command.when:
             raise Refusal("no_fight")
+        if not request.is_shown:
+            raise Refusal("request_unseen")
         granted_by = update.author
         with _rights_of(update, request.account, command):
             command.run(update, command.read(text_of(request.command), update.context()))
@@ -63,9 +65,9 @@ def accept(update: Update, character: str, find: Finder) -> None:
         _nothing_to_answer(update)
 
 
-def decline(update: Update, _: object) -> None:
+def decline(update: Update, reply: Reply) -> None:
     own = update.fight.request
-    if challenge := challenges.put_to_author(update) or challenges.joined_by_author(update):
+    if challenge := challenges.put_to_author(update, reply.words) or challenges.joined_by_author(update):
         challenges.decline(update, challenge)
     elif own and own.account.id == update.author.id:
         update.fight.request = None

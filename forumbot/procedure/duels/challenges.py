@@ -1,5 +1,6 @@
 """A challenge opens a duel once every member that it names has accepted."""
 
+import re
 from dataclasses import replace
 
 from forumbot.errors import Refusal
@@ -10,6 +11,7 @@ from forumbot.procedure.update import Update
 from forumbot.reading.commands.challenges import Dare
 from forumbot.reading.orders import Open
 from rules.scene import Value
+from rules.text import fold
 
 HOUR = 3600
 DEADLINE = 72 * HOUR
@@ -44,16 +46,28 @@ def issue(update: Update, dare: Dare) -> None:
     _check_teams(update, system, foes, allies)
     teams = (contenders.of_author(update, system, character), *allies), tuple(foes)
     options = dare.terms.options if system == dare.terms.system else {}
-    challenge = Challenge(teams, system, update.now + LIFETIME, dare.terms.settings, options)
+    challenge = Challenge(teams, system, update.now + LIFETIME, dare.terms.settings, options, update.post)
     others = [one for one in _pending(update) if not contenders.is_author(update, one.teams[0][0])]
     if not _open_if_agreed(update, challenge):
         update.fight.challenges = [*others, challenge][-MAX_PENDING:]
         _announce(update, challenge)
 
 
-def put_to_author(update: Update) -> Challenge | None:
-    """The latest that awaits the author's answer."""
-    return next((one for one in reversed(_pending(update)) if _place_of_author(update, one)), None)
+def put_to_author(update: Update, words: str = "") -> Challenge | None:
+    """Of those that await the author's answer, the one whose challenger these words name, or else the latest."""
+
+    def is_named(challenge: Challenge) -> bool:
+        challenger = challenge.teams[0][0]
+        names = filter(None, (challenger.sheet, challenger.account and challenger.account.name))
+        return any(re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", fold(words)) for name in names)
+
+    awaiting = (one for one in reversed(_pending(update)) if _place_of_author(update, one))
+    return max(awaiting, key=is_named, default=None)
+
+
+def issued_here(update: Update) -> Challenge | None:
+    """The one that the post in hand issued, while an edit or a deletion can still change it."""
+    return next((one for one in _pending(update) if one.post == update.post), None)
 
 
 def joined_by_author(update: Update) -> Challenge | None:

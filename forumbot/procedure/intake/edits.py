@@ -8,6 +8,7 @@ from forumbot.model.events import Flagged
 from forumbot.model.question import Doubt
 from forumbot.procedure.commands import running
 from forumbot.procedure.declaring import intentions
+from forumbot.procedure.duels import challenges
 from forumbot.procedure.inputs import DeletedPost, EditedPost
 from forumbot.procedure.intake import posts, versions
 from forumbot.procedure.intake.versions import Version
@@ -72,6 +73,8 @@ def take_deletion(update: Update, deletion: DeletedPost) -> None:
         update.emit(Flagged("deleted_after_roll", was.id, update.author, before=own_text(was.body)))
     for name in intentions.sourced_from(update):
         intentions.withdraw(update, name)
+    if challenge := challenges.issued_here(update):
+        challenges.decline(update, challenge)
     advance(update)
 
 

@@ -13,6 +13,7 @@ from forumbot.errors import Refusal
 from forumbot.model.memo import CommandText
 from forumbot.model.question import Doubt
 from forumbot.procedure.commands import table
+from forumbot.procedure.duels import challenges
 from forumbot.procedure.update import Update
 from forumbot.reading import prose
 from forumbot.reading.commands import canonical
@@ -99,7 +100,7 @@ def without(update: Update, commands: Sequence[CommandText], key: str) -> list[C
 
 
 def fresh_commands(update: Update, old: Version, new: Version, is_latest: bool, live: list[str]) -> list[CommandText]:
-    """Those to run: a refused one that was edited, one added to the latest post, an `!action` that can still change."""
+    """Those to run: a refused one that was edited, one added to the latest post, one that can still change."""
     language, commands = update.house.language, new.parts.commands
     accepted, earlier = list(update.memo.commands), list(old.parts.commands)
     changed, unchanged_refused = [], []
@@ -119,7 +120,8 @@ def fresh_commands(update: Update, old: Version, new: Version, is_latest: bool, 
             accepted.remove(origin)
             order = new.orders.get(command)
             redeclares = isinstance(order, Act) and any(name in live for name in order.fighters or update.voices())
-            fresh += [command] if redeclares else []
+            is_challenge = canonical(command.word, language) == "challenge"
+            fresh += [command] if redeclares or (is_challenge and challenges.issued_here(update)) else []
         elif origin in refused:
             refused.remove(origin)
             fresh.append(command)

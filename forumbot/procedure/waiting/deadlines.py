@@ -1,5 +1,7 @@
 """Time: reminders, the deadline, read-backs that nobody contests, and the GM's `!suite`."""
 
+from dataclasses import replace
+
 from forumbot.errors import Refusal
 from forumbot.model.fight import Clock, Fight, Wait
 from forumbot.procedure.declaring import holds, roll_call
@@ -24,6 +26,7 @@ def reply_seen(update: Update, seen: ReplySeen) -> None:
         clock.prompt_post, clock.counted_to = seen.post, update.now
     if seen.is_last:
         holds.mark_shown(fight, seen.post, update.now)
+        fight.request = fight.request and replace(fight.request, is_shown=True)
 
 
 def start_afresh(fight: Fight) -> None:

@@ -27,6 +27,12 @@ class Dare:
     names_system: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    character: str  # to fight with
+    words: str  # mostly talk, but they may name one challenger among several
+
+
 def challenge(text: str, context: Context) -> Dare:
     context = replace(context, system=_usual_system(context))
     names, colon, terms = text.partition(":")
@@ -40,10 +46,10 @@ def challenge(text: str, context: Context) -> Dare:
     return Dare(foes, allies, opening.open_fight(terms, context), opening.names_system(terms, context))
 
 
-def character(text: str, context: Context) -> str:
-    """`!accepte avec Maëlle`. Anything else after the command is only talk."""
+def reply(text: str, context: Context) -> Reply:
+    """`!accepte avec Maëlle`, `!refuse le défi d'Aude`."""
     named = after(text, "with")
-    return label(named) if named else ""
+    return Reply(label(named), "") if named else Reply("", text)
 
 
 def is_answer(parts: Parts, language: Language) -> bool:

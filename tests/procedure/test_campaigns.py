@@ -273,3 +273,7 @@ def test_a_mistaken_wound_is_undone_without_the_exchange_before_it():
     assert (game.health("Voyou"), len(game.exchanges), game.fight.status) == (7, 1, "open")
     game.post("MJ", "!annule")
     assert (game.health("Voyou"), game.exchanges) == (8, [])
+
+
+def test_a_test_that_is_asked_of_nobody_in_particular_is_for_those_of_the_topic(quiet):
+    assert "Guillaume et Marc" in quiet.post("MJ", "[HRP]Jet de Force, difficulté 7[/HRP]")

@@ -128,7 +128,7 @@ def test_the_dead_stay_dead():
 
 def test_a_sheet_shows_what_its_effects_do():
     game = brawl()
-    game.post("MJ", "!effet Marc : béni +2\n!effet Marc : régénération, 1d4 soins/tour")
+    game.post("MJ", "!effet Marc : béni, +2\n!effet Marc : régénération, 1d4 soins/tour")
     assert "béni (+2 aux jets) · régénération (regagne 1d4 Santé par tour)" in game.post("Marc", "!fiche")
 
 
@@ -232,3 +232,30 @@ def test_a_gms_slip_does_not_bring_a_secret_name_out():
     assert "Roche »" not in game.post("MJ", "!fiche Rocher : Force 1")
     game.post("MJ", f"!combat\n{GUILLAUME}!pnj Roche")
     assert "Lycanthropie" not in game.post("MJ", "!jet Roche : 1d20+Lycanthrope")
+
+
+@pytest.mark.parametrize("name", ["béni +2", "poison 1 dégât par tour", "+2"])
+def test_a_figure_in_an_effects_name_is_only_its_name_and_the_gm_is_told(name):
+    game = brawl()
+    assert "après une virgule" in game.post("MJ", f"!effet Marc : {name}, 2 tours")
+    assert (game["Marc"].effects, game["Marc"].figures) == ({name: 2}, {})
+
+
+def test_a_duration_may_follow_a_figure_with_no_comma():
+    assert "tour 3" in brawl().post("MJ", "!effet Marc : feu, 1d6 dégâts/tour pendant 3 tours")
+
+
+def test_the_name_may_come_last():
+    game = brawl()
+    game.post("MJ", "!dégâts 3 à Marc, chute\n!donne 2 boîtes à musique à Marc et Guillaume")
+    assert (game.health("Marc"), game["Guillaume"].traits["boîtes à musique"]) == (7, 2)
+
+
+def test_a_group_includes_the_first_of_its_name():
+    game = Game(f"!combat\n{MARC}{THUG}{THUG}!dégâts Voyous : 1\n!dégâts Voyou : 1")
+    assert (game.health("Voyou"), game.health("Voyou 2")) == (6, 7)
+
+
+@pytest.mark.parametrize("aside", ["avec un modificateur 3", "avec la Force 3"])
+def test_a_figure_that_may_be_meant_to_count_is_never_taken_for_a_reason(aside):
+    assert "sans effet" in brawl().post("Marc", f"!jet 1d20, {aside}")

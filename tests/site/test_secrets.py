@@ -9,7 +9,23 @@ from forumbot.ledger.health import Problem
 from forumbot.site.report import write_report
 from tests.site.forum import AUDE, DUEL, PRIVATE, PUBLIC, PUNCH, STAFF, crawl, words_of
 
-SECRETS = ("731", "619", "587", "853", "947", "Dent-de-Wyrm", "d997", "d983", "d971", "Complot", "Coulisses", "Aveu")
+SECRETS = (
+    "731",
+    "619",
+    "587",
+    "853",
+    "947",
+    "463",
+    "457",
+    "rubis",
+    "Dent-de-Wyrm",
+    "d997",
+    "d983",
+    "d971",
+    "Complot",
+    "Coulisses",
+    "Aveu",
+)
 
 
 def leaks(text):
@@ -21,6 +37,7 @@ def secretive(forum):
     sheet = "!pnj Ogre : Force 731, Armes blanches 619, Initiative 587, Santé 853\n!arme Ogre : Dent-de-Wyrm, bonus 947"
     forum.post("MJ", f"{sheet}\n!jet 1d997", STAFF)
     forum.post("Marc", "!jet 1d983", PRIVATE)
+    forum.post("MJ", "!donne Ogre : 463 rubis", STAFF)
     archer = "!pj Aude : Force 3, Dextérité 20, Initiative 900, Santé 999\n!arme Aude : arc, dégâts 2\n"
     forum.post("MJ", f"!combat ethificat\n{archer}!pnj Ogre\n!action Ogre : passe")
     shot = forum.post("Aude", "!action tire Ogre\n!jet")
@@ -28,6 +45,7 @@ def secretive(forum):
     forum.post("MJ", "!jet Ogre : 1d971\n!état\n!journal\n!suite")
     forum.post("MJ", "!modif Aude : +1\n!action Ogre : manœuvre Aude")
     forum.post("Aude", "!action passe\n!jet")
+    forum.post("MJ", "!dépense Ogre : 6 rubis\n!effet Ogre : maudit, -1\n!fiche Ogre\n!annule fiche")
     forum.ledger.health.add(Problem("locked", PRIVATE, "Complot au donjon is locked.", forum.now))
     return forum
 

@@ -11,6 +11,7 @@ from forumbot.procedure.resolving.rebase import note_move
 from forumbot.procedure.rolling import free_rolls
 from forumbot.procedure.update import Update
 from forumbot.reading import orders
+from forumbot.reading.commands.text import has_figure
 from rules import effects, play
 from rules.errors import MissingTrait
 from rules.scene import Fighter, Weapon
@@ -150,6 +151,8 @@ def affect(update: Update, names: Sequence[str], order: orders.Affect) -> None:
             if order.rounds != 0:
                 is_late = fighter.name not in still_playing
                 effects.give(update.scene, fighter, order.effect, order.rounds, order.figures, from_next_round=is_late)
+    if order.rounds != 0 and not order.figures and has_figure(order.effect):
+        update.notice("effect_is_a_name")
 
 
 def _still_playing(update: Update) -> set[str]:

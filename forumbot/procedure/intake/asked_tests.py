@@ -28,12 +28,27 @@ def take(update: Update, parts: Parts, moves: Sequence[Move], read: Read) -> boo
             guests = _asked_without_sheet(update, usual, parts, read)
             system = usual if guests else system
     with between_fights.among_sheets(update, system, guests):
-        take_moves(update, read(parts) if system else ())
+        take_moves(update, _addressed(update, read(parts)) if system else ())
     return bool(system)
 
 
+def _addressed(update: Update, moves: Sequence[Move]) -> list[Move]:
+    """A test that the GM asks of everyone, or of nobody in particular, is for those of the topic alone."""
+    present = update.present or ()
+    return [
+        replace(move, fighters=tuple(name for name in move.fighters or present if name in present))
+        if isinstance(move, RollRequest) and not move.roll_now and (move.everyone or _is_for_anyone(move))
+        else move
+        for move in moves
+    ]
+
+
+def _is_for_anyone(request: RollRequest) -> bool:
+    return bool(request.trial.traits) and not request.fighters
+
+
 def _requests(update: Update, moves: Sequence[Move]) -> list[RollRequest]:
-    found = (move for move in moves if isinstance(move, RollRequest))
+    found = (move for move in _addressed(update, moves) if isinstance(move, RollRequest))
     return [request for request in found if request.fighters and (update.by_gm or request.trial.traits)]
 
 

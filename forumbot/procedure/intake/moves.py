@@ -92,10 +92,8 @@ def _request(update: Update, move: RollRequest) -> None:
         # In `1d10 + Force`, the die says nothing that the rules do not.
         move = replace(move, trial=replace(move.trial, dice=None))
     if not move.roll_now:
-        present = update.present if move.everyone else None
-        names = tuple(name for name in move.fighters if present is None or name in present)
         if update.by_gm and (update.fight.is_running or move.fighters):
-            requests.demand(update, names, move.trial, of_everyone=move.everyone)
+            requests.demand(update, move.fighters, move.trial, of_everyone=move.everyone)
         return
     is_bare = not move.trial.dice and not move.trial.traits
     update.check_speaks_for(move.fighters)

@@ -64,8 +64,6 @@ def demand(update: Update, names: tuple[str, ...], trial: Trial, *, of_everyone:
     if update.fight.is_running:
         tests = [test for own, some in sharing.items() for test in _replace_due(update, some, own, of_everyone)]
     elif trial.dice or trial.traits:
-        if not names:
-            raise Refusal("fighter_needed")
         tests = [(free_rolls.check_for(update, name, own), own) for own, some in sharing.items() for name in some]
     _ask(update, tests)
     _note_request(update, names, trial)

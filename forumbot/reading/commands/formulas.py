@@ -8,7 +8,7 @@ from functools import cache
 from forumbot.errors import Refusal
 from forumbot.reading.commands.lexicon import trait_words
 from forumbot.reading.commands.sheets import known_traits
-from forumbot.reading.commands.text import cuts, has_figure, pieces, trim, unquote
+from forumbot.reading.commands.text import cuts, has_figure, trim, unquote
 from forumbot.reading.context import Context
 from rules.dice import DiceError, Formula, Glossary, bind, has_throw, read_formula, traits_of
 
@@ -59,16 +59,21 @@ class Formulas:
         return read_formula(trim(text), self._glossary, self._usual.groups[0].sides)
 
     def kept_whole(self, text: str) -> str:
-        """Closes up what would pass for separators inside a formula. After `1d20+3`, a dash still opens a reason."""
+        """Closes up what would pass for separators inside a formula."""
 
         def operator(sign: re.Match[str]) -> str:
-            before = (pieces(text[: sign.start()]) or [""])[-1]
-            is_reason = re.search(r"[0-9][+-][0-9]+$", before) and not re.search(r"[+-] ?[^\W\d_]{2}", before)
-            is_term = self.leading_trait(text[sign.end() :]) and has_dice(text[: sign.start()]) and not is_reason
-            return sign[1] if is_term and (has_dice(before) or self.leading_trait(before)) else sign[0]
+            before = re.split(r"[,;\n]", text[: sign.start()])[-1]
+            is_term = has_dice(before) and self.leading_trait(text[sign.end() :])
+            return sign[1] if is_term and not self._is_complete(before) else sign[0]
 
         text = re.sub(r"\{[^{}]*\}", lambda faces: re.sub(r"\s*[,;]\s*", "|", faces[0]).replace(" ", "\u00a0"), text)
         return _DASH_OR_SLASH.sub(operator, text)
+
+    def _is_complete(self, text: str) -> bool:
+        """After `1d20+3`, or the system's own die, a spaced dash says what the roll is for."""
+        if re.search(r"[-+*×] ?[^\W\d_]{2}", text):
+            return False
+        return bool(re.search(r"[0-9][+-][0-9]+$", text)) or self.is_usual(text.split()[-1])
 
     def start_in(self, text: str) -> int:
         return next(

@@ -80,7 +80,7 @@ class Roster:
         return self._spellings().nearest(text, 70) is not None
 
     def unknown(self, text: str) -> Refusal:
-        nearest = self._spellings().nearest(without(text, "article") or text)
+        nearest = self._spellings().nearest(without(text, "article") or text, 50)
         return Refusal("unknown_name", name=text, nearest=nearest) if nearest else Refusal("nobody_here", name=text)
 
     def _spellings(self) -> Lexicon[str]:
@@ -118,7 +118,11 @@ class Roster:
 
     def _by_group(self, text: str) -> Names:
         key = _singular(words(text))
-        return self._present(name for name, own in self._words.items() if key == _singular(self._group(name, own)))
+        groups = {name: _singular(self._group(name, own)) for name, own in self._words.items()}
+        if key not in groups.values():
+            return ()
+        # Reinforcements are numbered from 2, so the first of them has the group's name and no number.
+        return self._present(name for name, own in self._words.items() if key == (groups[name] or _singular(own)))
 
     def _group(self, name: str, own: tuple[str, ...]) -> tuple[str, ...]:
         """Fighters numbered by hand form a group too."""

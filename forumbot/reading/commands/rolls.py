@@ -15,6 +15,7 @@ from rules.system import Trial
 
 _BONUS = re.compile(r"([+-] ?[0-9]+)(?: ?%)?(?![\w.])")
 _LABELLED_FIGURE = re.compile(rf"({FIGURE.pattern})(?: ?%)?\)?$")
+_NUMBERED = re.compile(r"([^\W\d_]{3,}) (?:n° ?)?[0-9]{1,2}\b")
 _COMPARISON = re.compile(r"(<=|≤|<|>=|≥|>) ?")
 _NEXT_ROLL = re.compile(r"([;&])(?![^(\[{]*[)\]}])")
 _REPEATS = re.compile(
@@ -110,6 +111,8 @@ class _TrialReader:
         text = self._take_settings(text)
         if self._formulas.are_in(text):
             self._take_formula(text)
+        elif has_figure(text) and not _has_stray_figure(text, self._context) and self._trial.formula:
+            self._reasons.append(unquote(text))
         elif text := self._take_aim(text):
             self._take_traits(without(text, "test"))
 
@@ -166,7 +169,7 @@ class _TrialReader:
         for before, formula, rest in self._formulas.readings(text):
             self._trial = replace(self._trial, formula=formula)
             rest = self._take_aim(self._take_leading_edge(rest))
-            if not _goes_on(rest):
+            if not _goes_on(rest, self._context):
                 self._reasons += [without(self._take_leading_edge(self._take_settings(trim(before))), "of")]
                 self._reasons += [unquote(self._take_leading_edge(rest))]
                 return
@@ -235,10 +238,23 @@ class _TrialReader:
         self._trial = replace(self._trial, traits=(*self._trial.traits, name))
 
 
-def _goes_on(rest: str) -> bool:
+def _goes_on(rest: str, context: Context) -> bool:
     """Whether what follows a formula is more of it, mistyped, rather than a reason."""
     if not rest:
         return False
     is_prose = rest[0].isalpha() or rest[0] in '("«“'
     is_suffix = rest.split()[0].lower() in ("k", "kh", "kl", "x", "d")
-    return not is_prose or is_suffix or has_figure(rest) or after(rest, "operator") is not None
+    return not is_prose or is_suffix or _has_stray_figure(rest, context) or after(rest, "operator") is not None
+
+
+def _has_stray_figure(text: str, context: Context) -> bool:
+    """One that is not the number of somebody or something, as in `Voyou 2` and `le garde 1`."""
+    names = {words(name)[-2:] for name in context.scene.fighters}
+
+    def is_a_number(found: re.Match[str]) -> bool:
+        before = text[: found.start()]
+        is_definite = keyword("article", "of_the").trailing(before) and not keyword("one").trailing(before)
+        is_score = found[1] in keyword("difficulty", "bonus", "penalty") or Formulas(context).trait(found[1])
+        return words(found[0]) in names or bool(is_definite and not is_score)
+
+    return has_figure(_NUMBERED.sub(lambda found: "" if is_a_number(found) else found[0], text))

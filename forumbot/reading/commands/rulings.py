@@ -55,7 +55,7 @@ def _amount(text: str, units: Lexicon[str]) -> tuple[int, str, str] | None:
 
 
 def read_effect(fighters: Names, text: str, context: Context) -> Affect:
-    text, rounds = _split_rounds(text)
+    text, rounds = split_rounds(text)
     conditions = Lexicon(entries(catalogued(context.language, context.system, lambda said: said.conditions)))
     if not words(text):
         raise Refusal("effect_needed")
@@ -68,7 +68,7 @@ def read_effect(fighters: Names, text: str, context: Context) -> Affect:
     return Affect(fighters, label(text), rounds)
 
 
-def _split_rounds(text: str) -> tuple[str, int | None]:
+def split_rounds(text: str) -> tuple[str, int | None]:
     if lifted := keyword("end").trailing(text):
         return trim(lifted[1].removesuffix("(")), 0
     if (effect := after(text, "end")) is not None:

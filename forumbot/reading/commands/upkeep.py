@@ -6,10 +6,10 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.reading import orders
 from forumbot.reading.commands.formulas import Formulas
-from forumbot.reading.commands.lexicon import Lexicon, catalogued, keyword, split_goal, trait_words, without
+from forumbot.reading.commands.lexicon import Lexicon, after, catalogued, keyword, split_goal, trait_words, without
 from forumbot.reading.commands.limits import MAX_FIGURE, short, within
 from forumbot.reading.commands.names import Names, Roster
-from forumbot.reading.commands.rulings import read_effect, read_modifier
+from forumbot.reading.commands.rulings import read_effect, read_modifier, split_rounds
 from forumbot.reading.commands.sheets import known_traits
 from forumbot.reading.commands.text import cuts, has_figure, label, pieces, trim, unquote, words
 from forumbot.reading.context import Context
@@ -18,12 +18,11 @@ from rules.scene import HEALTH, Drift, Figures, Modifier
 from rules.system import Trial
 
 _GOODS = re.compile(r"(?:\+?(?P<before>[0-9]+) ?(?:x )?)?(?P<name>[^0-9]+?)(?:[ :]*(?:x ?|\+ ?)?(?P<after>[0-9]+))?")
-_TRAILING_BONUS = re.compile(r"(?<=[^\W\d_]) \(?([+-] ?[0-9]+)\)?(?=$|[,;]| [0-9p])")
 
 
 def shift(text: str, context: Context, *, restores: bool) -> orders.Shift:
     """`3`, `1d6+1`, `2 PE`, then any reason."""
-    fighters, text = Roster(context, whole_groups=restores).split(text)
+    fighters, text = _to_whom(Roster(context, whole_groups=restores), text)
     text, goal = split_goal(text)
     first, *others = pieces(re.sub(r" \(([^\W\d_][^()]*)\)$", r", \1", text)) or [""]
     if re.search(r"[0-9],[0-9]", text) or (restores and first.startswith("-")):
@@ -49,7 +48,7 @@ def rest(text: str, context: Context) -> orders.Named:
 def goods(text: str, context: Context) -> orders.Goods:
     """`2 potions, XP 10, une corde`, then any reason from `pour` on."""
     try:
-        fighters, text = _among_players(context).split(text)
+        fighters, text = _to_whom(_among_players(context), text)
     except Refusal:
         if not _GOODS.fullmatch(text) or not known_traits(context).leading(text):  # `!dépense or : 5`
             raise
@@ -70,7 +69,8 @@ def goods(text: str, context: Context) -> orders.Goods:
 def affect(text: str, context: Context) -> orders.Affect:
     """`bénie, +2, 2 tours`, or `poison, 1 dégât par tour`."""
     fighters, text = Roster(context).split(text)
-    first, *others = pieces(_TRAILING_BONUS.sub(r", \1,", text)) or [""]
+    figures, rounds = split_rounds(text)
+    first, *others = pieces(figures) or [""]
     modifiers, drifts, kept = [], [], [first]
     for piece in others:
         each_round = keyword("each_round").trailing(re.sub(r"/ ?(?=[^\W\d_]+$)", " par ", piece))
@@ -84,7 +84,17 @@ def affect(text: str, context: Context) -> orders.Affect:
         return read_effect(fighters, text, context)
     order = read_effect(fighters, ", ".join(kept), context)
     named = (replace(modifier, reason=unquote(first)) for modifier in modifiers)
+    order = order if rounds is None else replace(order, rounds=rounds)
     return replace(order, figures=Figures(tuple(named), tuple(drifts)))
+
+
+def _to_whom(roster: Roster, text: str) -> tuple[Names, str]:
+    """`Marc : 3`, or `3 à Marc`."""
+    fighters, rest = roster.split(text)
+    for head, tail in () if fighters else cuts(text):
+        if (found := roster.leading(after(tail, "to") or "")) is not None:
+            return found[0], ", ".join(filter(None, (head, found[1])))
+    return fighters, rest
 
 
 def _modifier(text: str, context: Context) -> Modifier | None:

@@ -5,7 +5,7 @@ import pytest
 from adapters.manners import Manners
 from forumbot.cli import init
 from forumbot.settings import config
-from forumbot.site.console.pages import joining
+from forumbot.site.console.pages import builder, joining
 from tests.console.driver import console_on
 from tests.daemon.arena import arena_with
 
@@ -25,6 +25,11 @@ def home(tmp_path_factory, monkeypatch):
 def no_spacing(monkeypatch):
     for module in (config, init, joining):
         monkeypatch.setattr(module, "Manners", partial(Manners, sleep=lambda seconds: None))
+
+
+@pytest.fixture(autouse=True)
+def short_simulations(monkeypatch):
+    monkeypatch.setattr(builder, "RUNS", 50)
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import get_args
 
 import httpx
@@ -107,6 +108,14 @@ def test_a_slip_in_a_file_stops_no_fight_and_is_mended_in_the_console(console, a
     )
     console.press(refused, "Enregistrer", {"text": sound})
     assert "gmz" not in console.open().text
+
+
+def test_house_rules_are_written_from_nothing_beside_a_file_that_notepad_saved(console):
+    console.path.write_bytes(f"# Réglé à la main\n{console.path.read_text()}".replace("\n", "\r\n").encode("cp1252"))
+    rules = (Path(__file__).parents[2] / "house-rules.example.toml").read_text("utf-8")
+    console.press(console.open("file", file="house_rules"), "Enregistrer", {"text": rules})
+    assert console.services.workspace.current().house.rules
+    assert "# Réglé à la main\n" in console.path.read_text("utf-8")
 
 
 def test_an_old_form_does_not_undo_a_newer_change_unawares(console):

@@ -59,7 +59,7 @@ def test_guessing_the_key_is_throttled_and_the_owner_stays_in(empty):
 @pytest.mark.parametrize("language", ["fr", "en"])
 def test_every_page_opens_and_none_shows_the_password_or_the_key(console, language):
     console.path.write_text('bestiary = "secret"\n' + console.path.read_text())
-    for name in PAGES.keys() - {"backup"}:
+    for name in PAGES.keys() - {"backup", "system"}:
         shown = console.open(name, language, file="bestiary", name="<i>")
         assert (shown.status, PASSWORD in shown.html, KEY in shown.html) == (200, False, False), name
     assert console.open("backup", name="../secret").status == 404

@@ -13,12 +13,13 @@ from forumbot.model.events import Notice
 from forumbot.model.sheet import SavedSheet
 from forumbot.settings import editing, files
 from forumbot.site.console.journal import journalled, note
+from forumbot.site.console.pages.files import USUAL_NAMES
 from forumbot.site.console.screen import Screen, action
 from forumbot.site.console.sheet_form import SheetForm, examples
 from rules.errors import RuleError
 from rules.text import fold
 
-FILE = "bestiary.toml"
+FILE = USUAL_NAMES["bestiary"]
 
 
 def listing(screen: Screen) -> str:

@@ -10,6 +10,8 @@ from forumbot.settings import editing, files
 from forumbot.site.console import workspace
 from forumbot.site.console.screen import Screen
 
+USUAL_NAMES = {"house_rules": "house-rules.toml", "bestiary": "bestiary.toml", "texts": "texts.toml"}
+
 
 def show(screen: Screen) -> str:
     key, path = _asked(screen)
@@ -32,7 +34,7 @@ def save(screen: Screen) -> Response:
         if request.form.get("version") != screen.workspace.version(path):
             raise Mistake("files.changed")
         editing.write(path, screen.typed("text"), check)
-    if key == "house_rules" and not screen.workspace.value(key):
+    if key != "config" and not screen.workspace.value(key):
         screen.change({key: path.name})
     return screen.go("file", "saved", file=key)
 
@@ -41,8 +43,7 @@ def _paths(screen: Screen) -> dict[str, Path]:
     """TOML alone, so that no setting can turn this page on the password's file."""
     found, named = {"config": screen.workspace.path}, screen.workspace.named()
     if named:
-        others = {"house_rules": named.house_rules or screen.workspace.beside("house-rules.toml")}
-        others |= {"bestiary": named.bestiary} if named.bestiary else {}
+        others = {key: getattr(named, key) or screen.workspace.beside(name) for key, name in USUAL_NAMES.items()}
         found |= {key: path for key, path in others.items() if path.suffix.lower() == ".toml"}
     return found
 

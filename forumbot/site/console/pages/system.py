@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from flask import request
 from werkzeug import Response
 
 from adapters.tree import Node
+from forumbot.languages import Language
 from forumbot.messages.operator import Mistake, plain
 from forumbot.offline.sample_fight import sample_fight
 from forumbot.settings import editing, files
@@ -33,7 +35,7 @@ def show(screen: Screen) -> str:
     language = _config(screen).language
     saved = files.read_text(path) if path else example(language, plain(language, "system.default_name"))
     text, version = screen.typed("text", saved), screen.workspace.version(path) if path else ""
-    trial = _tried(screen, text)
+    trial = _tried(text, screen.language)
     return screen.render("system", own=own, path=path, text=text, version=version, trial=trial, is_saved=text == saved)
 
 
@@ -92,10 +94,11 @@ def _is_default(screen: Screen, path: Path | None) -> bool:
     return bool(path and loaded and loaded.house.systems.default.text == files.read_text(path))
 
 
-def _tried(screen: Screen, text: str) -> Trial:
+@lru_cache(maxsize=8)
+def _tried(text: str, language: Language) -> Trial:
     try:
         system = read_system(text)
     except Mistakes as error:
         return Trial(error.found)
-    rules = list(Explainer(system.definition, system.wording, screen.language).lines())
-    return Trial((), rules, *sample_fight(system, screen.language))
+    rules = list(Explainer(system.definition, system.wording, language).lines())
+    return Trial((), rules, *sample_fight(system, language))

@@ -91,8 +91,7 @@ def cast(view: View) -> dict[str, Character]:
 
 def sheets(view: View, character: Character) -> list[ShownSheet]:
     """As it last stood, then as it is saved, if that differs."""
-    cards = ((fight, _last_card(view, character, fight)) for fight in character.fights)
-    shown = list(islice((ShownSheet(view.system(fight.key), card, fight) for fight, card in cards if card), 1))
+    shown = list(islice(filter(None, (_last_sheet(view, character, fight) for fight in character.fights)), 1))
     known = [(one.card.fighter.traits, one.card.fighter.weapons) for one in shown]
     for saved in (one for one in character.saved if (one.sheet.traits, one.weapons) not in known):
         own = saved.sheet
@@ -120,13 +119,19 @@ def _entries(view: View, fight: Listed) -> list[Entry]:
     return timeline.unveiled(view.entries(fight.key)) if view.is_moderator else list(view.entries(fight.key))
 
 
-def _last_card(view: View, character: Character, fight: Listed) -> Card | None:
-    """A change made between fights is not in the snapshot of the topic's last one."""
+def _last_sheet(view: View, character: Character, fight: Listed) -> ShownSheet | None:
+    """A change made between fights is not in the snapshot of the topic's last one, and may be in another system."""
     later = takewhile(lambda entry: not isinstance(entry.event, Closed), reversed(_entries(view, fight)))
     holders = [] if fight.is_running else [entry.event for entry in later if isinstance(entry.event, SheetChanged)]
     standing = view.standing(fight)
-    cards = [card for holder in holders for card in holder.cards] + list(standing.roster.cards if standing else ())
-    return next((card for card in cards if character.is_named(card.fighter.name)), None)
+    sources: list[SheetChanged | Roster] = [*holders, *([standing.roster] if standing else [])]
+    found = (
+        ShownSheet(view.systems.speaking_of(source.system, view.settings(fight.key)), card, fight)
+        for source in sources
+        for card in source.cards
+        if character.is_named(card.fighter.name)
+    )
+    return next(found, None)
 
 
 def _about(character: Character, entry: Entry) -> Entry | None:

@@ -1,5 +1,6 @@
 """How a fighter that nobody plays uses the techniques on its sheet. It draws no die, so anyone can foresee it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -31,12 +32,21 @@ def choose(
         ]
         choices += [usual] if usual.action != PASS or not choices else []
     chosen = choices[(scene.round - 1) % len(choices)]
-    answers = (
-        replace(chosen, arguments={name: True if option.most == 1 else 1})
-        for name, option in definition.options.items()
-        if option.is_answer and pending.awaiting(fighter) and fighters.has_learnt(fighter, name)
-    )
-    return next(filter(is_allowed, answers), chosen)
+    is_hostile = chosen.action in definition.moves and definition.moves[chosen.action].is_hostile
+    for name, option in definition.options.items():
+        if fighters.has_learnt(fighter, name) and (pending.awaiting(fighter) if option.is_answer else is_hostile):
+            chosen = _with_option(chosen, name, option.most, is_allowed)
+    return chosen
+
+
+def _with_option(intention: Intention, name: str, most: int, is_allowed: Callable[[Intention], bool]) -> Intention:
+    """As many times over as can be paid for."""
+
+    def taking(times: int) -> Intention:
+        return replace(intention, arguments=intention.arguments | {name: times if most > 1 else True})
+
+    times = bisect_left(range(1, most + 1), True, key=lambda times: not is_allowed(taking(times)))
+    return taking(times) if times else intention
 
 
 def _restores(move: Move, fighter: Fighter) -> bool:

@@ -150,6 +150,18 @@ def test_the_site_the_seals_and_a_secret(tmp_path):
     assert verification.tally.listed > 0
 
 
+def test_the_site_words_a_saved_sheet_in_its_own_system(tmp_path):
+    (tmp_path / "lames.toml").write_text(LAMES.replace("PV", "Souffle"), "utf-8")
+    forum = Forum(tmp_path)
+    forum.config = forum.config.model_copy(update={"systems": [tmp_path / "lames.toml"]})
+    forum.clerk = Clerk(forum.ledger, forum.config.house(), SealedDealer(forum.ledger), BOT)
+    forum.post("MJ", "!pj Aude : système Lames, Force 4, Souffle 31")
+    forum.post("MJ", "!fiche Aude : Souffle 20")
+    (page,) = (text for address, text in crawl(forum.moderator()).items() if "/fr/character-aude" in address)
+    assert re.search(r"Souffle\s31\s→", page)
+    assert re.findall("Santé|Ethificat", page) == []
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", ["duel", "d20", "d100"])
 def test_the_help_gives_the_rules_and_examples_that_work(name, language):
@@ -161,7 +173,7 @@ def test_the_help_gives_the_rules_and_examples_that_work(name, language):
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("invented/*.toml")), ids=lambda path: path.stem)
-def test_a_sample_fight_is_told_in_either_language(path):
+def test_a_sample_fight_is_told_in_the_forums_language(path):
     posts, summary = sample_fight(load_system(path), "en", runs=2)
     assert re.search("Exchange|Result", str(posts))
     assert summary.startswith("Of 2 fights")

@@ -47,3 +47,9 @@ def test_it_answers_a_blow_while_it_can_pay(tmp_path):
     parry = '[options]\nparade = { réponse = "oui", coût = "4 Mana", dégâts reçus = 0 }'
     game = challenged(tmp_path, "techniques parade", RULES + parry)
     assert [game.post(A, "!action Massue") and game.health("Drake") for _ in range(2)] == [100, 65]
+
+
+def test_it_stakes_what_it_can(tmp_path):
+    stake = '[options]\nmise = { max = 3, coût = "1 Mana", dégâts infligés = "dégâts + 10 * mise" }'
+    game = challenged(tmp_path, "techniques mise", RULES + stake)
+    assert [game.post(A, "!action passe") and game.health(A) for _ in range(3)] == [69, 58, 57]

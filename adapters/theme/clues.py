@@ -84,8 +84,6 @@ class Clues:
             return -5
         same = [one for one in (*part.iter(), *above) if self.text(one) == words]
         mark = 4.0 * any(self.member(one) is not None for one in same) + 3 * any(map(_is_coloured_name, same))
-        if not mark and self._repeats[words] == len(self._posts) > 2:
-            return -5  # a rank or a caption
         mark += 2 * any(_NAME.search(names_of(one)) for one in same) + any(one.tag in ("strong", "b") for one in same)
         mark += 2 * any(image.get("alt") == words for image in post.iter("img"))
         mark -= 5 * any(is_signature(one) or _NOT_NAME.search(names_of(one)) for one in (*same, *above[:1]))
@@ -95,10 +93,13 @@ class Clues:
         return mark + 0.5 * (part.tag != "a" and not any(one.tag == "a" for one in above)) + 0.25 * bool(names_of(part))
 
     def _signs_of_frame(self, post: Element) -> Iterator[Element]:
-        """What only the board writes: the author's name, profile fields, and links that carry the post's number."""
+        """What only the board writes: the author's name, profile fields, the subject, links with the post's number."""
         number = re.compile(rf"(?:#p?|[?&;](?:p|pid|msg)=){self._page.post_ids[post]}\b")
         parts = [part for part in post.iter() if next(part.iterancestors("blockquote"), None) is None]
         yield from (part for part in parts if number.search(part.get("href", "")) or names_of(part) == "label")
+        yield from (
+            part for part in parts if self._title and re.fullmatch(r"Re ?: ", self.text(part).removesuffix(self._title))
+        )
         marks = {part: self.as_author(part, post) for part in parts if part.tag in ("a", "span", "strong")}
         if marks and marks[name := max(marks, key=marks.__getitem__)] > 2:
             yield name

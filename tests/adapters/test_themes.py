@@ -108,3 +108,8 @@ def test_a_posts_date_comes_from_the_pages_data_in_any_theme():
         f'<script type="application/ld+json">{data}</script>' + post_in("blank", 1, "a") + post_in("blank", 2, "b")
     )
     assert [post.written_at for post in posts_on(page)] == [None, 86400]
+
+
+def test_one_members_posts_seen_by_a_guest_need_nothing():
+    post = post_in("invision", "{0}", "Récit {0}", "<strong>Jo</strong>", None).replace("<dl>", "<b>rang {0}</b><dl>")
+    assert learn(page_of("".join(post.format(number) for number in (1, 2, 3)))) == {}

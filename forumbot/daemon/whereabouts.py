@@ -67,7 +67,7 @@ def _new_section(context: PollContext, topic: Topic, view: TopicView) -> int | N
     """A listing can keep a link to a topic that left, and a theme can mislead: only a change on the page is sure."""
     if topic.shown_section and view.section not in (None, topic.shown_section):
         return view.section
-    if topic.whereabouts == "moved" and topic.section:
+    if topic.whereabouts and topic.section and topic.section not in context.watch.sections:
         return topic.section
     if topic.id in context.listed:
         return context.listed[topic.id].section if topic.whereabouts else topic.section

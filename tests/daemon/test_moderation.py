@@ -73,6 +73,20 @@ def test_a_fight_that_is_moved_out_leaves_the_public_site_and_resumes_when_it_is
     assert not arena.ledger.fights.latest(topic).clock.has_reminded
 
 
+def test_a_fight_comes_back_after_several_moves(arena, aside):
+    topic, private = arena.fight(), arena.board.add_section("Privé", is_staff_only=True).id
+    arena.board.move(topic, aside)
+    arena.poll()
+    arena.board.move(topic, private)
+    release(arena.ledger, topic)
+    arena.poll()
+    assert arena.ledger.topics.get(topic).whereabouts == "gone"
+    arena.board.move(topic, arena.section)
+    arena.declare_round(topic)
+    arena.poll()
+    assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
+
+
 def test_a_link_left_in_the_listing_does_not_keep_a_moved_topic_watched(arena, aside):
     topic, topics = arena.fight(), arena.board.topics
     arena.board.topics = lambda section: topics(aside)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from forumbot.errors import Refusal
 from forumbot.model.question import Certainty, Doubt
 from rules.dice import Dice
 from rules.scene import Intention, Value
@@ -50,6 +51,14 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
+class Faulty:
+    """An action line that is plain enough to be wrong: `attaque, mise 12`, where 10 is the most."""
+
+    fighter: str
+    refusal: Refusal
+
+
+@dataclass(frozen=True, slots=True)
 class Objection:
     """`Le bot s'est trompé`: what was read back for this fighter is contested, with no other reading given."""
 
@@ -91,7 +100,7 @@ class Pick:
 
 
 Aside = Adjustment | Objection | WhoseTurn | Unread
-Move = Declaration | Description | Aside | Story | RollRequest | RollReport | Pick | Doubt
+Move = Declaration | Description | Aside | Story | RollRequest | RollReport | Pick | Doubt | Faulty
 
 
 @dataclass(frozen=True, slots=True)

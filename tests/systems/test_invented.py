@@ -109,3 +109,29 @@ def test_a_drinking_contest_aims_at_nobody():
     assert "Marc joue son tour" in play(game, "bière")
     play(game, "Gnôle")
     assert (gauges(game, A), game[B].departure) == ([3], "lost")
+
+
+@pytest.mark.parametrize("line", ["attaque, mise 12", "attaque mise 12"])
+def test_a_line_that_stakes_too_much_is_refused_and_loses_no_turn(line):
+    game = invented("staked-endurance")
+    assert "de 0 à 10" in game.post(A, f"Action : {line}")
+    assert (game.health(B), game.state[1:]) == (30, (A,))
+
+
+def test_no_die_is_drawn_for_a_technique_that_the_file_lacks():
+    game = invented("creature-battle")
+    assert "je lis : Marc attaque Éloïse" in game.post(A, "Action : Rasengan sur Éloïse")
+    assert game.rolls == []
+
+
+def test_a_line_after_ones_turn_is_read_back_as_it_was_written():
+    game = invented("wand-duel", dice=([3], [2]))
+    play(game, "attaque")
+    assert "prochain tour : Marc utilise Expelliarmus" in game.post(A, "Action : Expelliarmus")
+
+
+def test_a_potion_is_one_of_the_actions_of_a_story():
+    game = invented("action-points", "PV 20/40", dice=([50, 3, 3], []))
+    game.post(A, "Marc boit une potion, puis assène un coup lourd à Éloïse.")
+    game.post(A, "ok")
+    assert (gauges(game, A), gauges(game, B)) == ([30, 15], [40, 7])

@@ -37,7 +37,8 @@ def declare(update: Update, move: Declaration) -> None:
             doubt(update, replace(unclear.doubt, quote=move.quote), is_story=True)
         return
     is_likely = _is_only_likely(update, move, intention, earlier)
-    round_ = intentions.accept(update, name, intention, reads_back=is_narrating and not is_likely, is_likely=is_likely)
+    is_ahead = is_narrating or (fight.takes_turns and intentions.is_done(update, name))
+    round_ = intentions.accept(update, name, intention, reads_back=is_ahead and not is_likely, is_likely=is_likely)
     if move.is_line:
         intentions.note_habit(update, name)
     if move.learned and intention.target:

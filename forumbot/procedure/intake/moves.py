@@ -15,6 +15,7 @@ from forumbot.reading.moves import (
     Adjustment,
     Declaration,
     Description,
+    Faulty,
     Move,
     Objection,
     Pick,
@@ -34,6 +35,8 @@ def take_moves(update: Update, moves: Sequence[Move]) -> None:
         narrations.take(update)
     for move in sorted(moves, key=lambda move: (*_FIRST, type(move)).index(type(move))):
         try:
+            if isinstance(move, Faulty):
+                raise move.refusal
             _take_move(update, move, is_story=Story() in moves)
         except (Refusal, RuleError) as error:
             update.heard.append(Questioned(error.key))
@@ -54,7 +57,7 @@ def _counts(update: Update, move: Move) -> bool:
         return bool(update.voices()) and (is_playing or is_about_a_test)
     if isinstance(move, Description):
         return update.fight.is_running and (update.by_gm or move.fighter in update.characters())
-    if isinstance(move, Story | Adjustment | Objection | Unread):
+    if isinstance(move, Story | Faulty | Adjustment | Objection | Unread):
         return is_playing and update.takes_part
     return True
 

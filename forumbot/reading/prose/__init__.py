@@ -55,14 +55,16 @@ def _intentions(post: Post, replies: Placed, story: list[int]) -> Placed:
     answered = {move.fighter for _, move in replies if isinstance(move, Declaration | Doubt)}
     picked = {place for place, move in replies if not isinstance(move, Declaration | Doubt | RollReport | Story)}
     return [
-        (place, as_answer(move, post.context) if isinstance(move, Declaration) else _marked(move, post.texts[place]))
+        (place, _placed(move, post, post.texts[place]))
         for place, move in read_intentions(post)
         if move.fighter not in answered and place not in picked and (post.texts[place].is_hrp or place in story)
     ]
 
 
-def _marked(doubt: Doubt, text: Text) -> Doubt:
-    return replace(doubt, is_line=text.is_line)
+def _placed(move: Move, post: Post, text: Text) -> Move:
+    if isinstance(move, Declaration):
+        return as_answer(move, post.context)
+    return replace(move, is_line=text.is_line) if isinstance(move, Doubt) else move
 
 
 def _rolls(post: Post, answers: list[Move], *, is_only_reply: bool, is_only_pick: bool) -> Placed:

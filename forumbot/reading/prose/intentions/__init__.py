@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from forumbot.model.question import Doubt
-from forumbot.reading.moves import Declaration
+from forumbot.reading.moves import Declaration, Faulty
 from forumbot.reading.prose.intentions.candidates import Collector
 from forumbot.reading.prose.intentions.certainty import move_of
 from forumbot.reading.prose.intentions.scoring import readings, score, weighed
@@ -25,22 +25,22 @@ class Explanation:
     words: str
 
 
-def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt]]:
+def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt | Faulty]]:
     """Each comes with the place of its passage."""
     context, found = post.context, Collector(post)
     by_actor = weighed(found.candidates, found.story, context)
     asked: set[tuple[str, ...]] = set()
     for actor, candidates in by_actor.items():
         ranked = readings(candidates)
-        best, move = ranked[0].candidates[0], move_of(post, ranked, found.story)
-        move = move and with_all_parts(post, candidates, move, is_alone=len(by_actor) == 1)
+        best, read = ranked[0].candidates[0], move_of(post, ranked, found.story)
+        move = read and with_all_parts(post, candidates, read, is_alone=len(by_actor) == 1)
         if best.rivals and isinstance(move, Declaration):
             names = tuple(name for name in context.own if name in (actor, *best.rivals))
             move = (
                 None if names in asked else Doubt("which_fighter", None, names, draft=move.intention, quote=move.quote)
             )
             asked.add(names)
-        if move and (isinstance(move, Declaration) or context.expects_intention):
+        if move and (not isinstance(move, Doubt) or context.expects_intention):
             yield best.sentence.passage, move
     # Or else an NPC that does something unread would carry on with its last attack.
     for actor, sentence in found.busy.items() if context.is_gm and context.expects_intention else ():

@@ -47,6 +47,7 @@ BY_ANYONE = (
     *("!ordre {action} {other}", "!absent 2j", "!délègue {other}", "!état", "!journal", "!aide", "!fiche {trait} {n}"),
     *("!fiche", "!dépense 1 or", "!jet 1d20+{trait} ; 4d6dl1", "!jet {trait} contre {other} : {trait}"),
     *("!accepte", "!refuse", "!annule", "!corrige {name} : {action} {other}"),
+    *("[HRP]le bot s'est trompé[/HRP]", "!option délai 24h", "!défi {other}"),
 )
 BY_GM = (
     *("!suite", "!annule", "!annule {n}", "!corrige {name} : +{n}", "!corrige {n} {name} : -{n}"),

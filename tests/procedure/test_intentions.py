@@ -192,3 +192,12 @@ def test_a_short_reply_may_ask_for_the_roll_too(reply):
     game.post("Guillaume", "Guillaume frappe fort pour en finir.")
     game.post("Guillaume", reply)
     assert (game.read, game.fight.scene.intentions["Guillaume"].target) == (["intention", "roll_request"], "Voyou 2")
+
+
+def test_a_gm_who_narrates_declares_for_the_next_round_even_for_an_npc_who_sat_this_one_out():
+    opening = f"!combat\n{GUILLAUME}{THUGS}!action Voyou 1 : attaque Guillaume\n!action Voyou 2 : passe"
+    game = Game(opening, {"Guillaume": [1], "Voyou 1": [9]})
+    game.post("Guillaume", "!action attaque Voyou 1\n!jet")
+    game.post("MJ", "Le poing s'écrase sur sa mâchoire.\n\nAction : Voyou 2 attaque Guillaume")
+    assert (len(game.exchanges), game.fight.scene.round) == (1, 2)
+    assert game.fight.scene.intentions["Voyou 2"].target == "Guillaume"

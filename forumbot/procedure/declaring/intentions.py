@@ -75,11 +75,11 @@ def is_done(update: Update, name: str) -> bool:
         return False
     if not fight.is_fast and name in (*update.memo.narrated, *(owed.fighter for owed in fight.narrations)):
         return True
+    # A post that narrates looks to the next round, for the GM's other NPCs too.
+    has_had_round = fight.has_played(name) or bool(update.memo.narrated)
     # No plan can be made while a newcomer's sheet lacks what decides the order.
     with suppress(MissingTrait):
-        return fight.has_played(name) and not any(
-            name in one.fighters for one in play.plan(update.system, update.scene)
-        )
+        return has_had_round and not any(name in one.fighters for one in play.plan(update.system, update.scene))
     return False
 
 

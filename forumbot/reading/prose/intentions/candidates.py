@@ -24,6 +24,7 @@ MAX_CANDIDATES = 400
 MAX_ALTERNATIVES = 8
 MAX_QUOTE = 155
 ENDING_TOKENS, ENDING_SENTENCES = 90, 5
+LONG_SPEECH = 130  # characters
 LONG_STORY = 45  # tokens
 CLAUSE = 0.12  # sentences: of two mentions in one sentence, the later is a little fresher
 
@@ -44,6 +45,7 @@ POINTING = (
 # These come from the shape of a whole sentence.
 POINTER = Pattern("target_pointed_out", ATTACK, 0.9, is_vague=True)
 STILLNESS = Pattern("not_stirring", PASS, 0.5)
+PLEA = Pattern("speaking_at_length", OTHER, 0.46)
 ANYTHING = Pattern("anything_else_in_line", OTHER, 0.15)
 
 
@@ -118,9 +120,19 @@ class Collector:
                 self._targets.skim(sentence.tokens)
             elif sentence and len(self.candidates) < MAX_CANDIDATES:
                 self._read(sentence, starts_paragraph=previous is None or previous.passage != sentence.passage)
+        self._note_plea()
+
+    def _note_plea(self) -> None:
+        """A story that ends on a long speech, with no blow, is an attempt to talk."""
+        ending = [text for text in self._post.texts if not text.is_hrp][-2:]
+        spoken = sum(len(text.text) - sum(len(token.raw) + 1 for token in text.words) for text in ending)
+        is_calm = not any(one.pattern.strength > 0.3 and one.sentence in self.story[-4:] for one in self.candidates)
+        if spoken > LONG_SPEECH and is_calm and self.story and not self._context.is_gm:
+            for actor in self._post.characters[:1]:
+                self.candidates.append(Candidate(actor, PLEA, Aim(), Clause(), self.story[-1], is_blow=False))
 
     def _read(self, sentence: Sentence, *, starts_paragraph: bool) -> None:
-        self._memory.time += 1
+        self._memory.time += 2 if starts_paragraph and self._context.is_gm else 1
         self._subjects.next_sentence(starts_paragraph=starts_paragraph)
         if starts_paragraph and (titled := [name for token in sentence.text.title for name in token.names]):
             self._subjects.head(titled)

@@ -22,6 +22,7 @@ AKIN = 0.55  # a word of like meaning
 CLOSE = 0.85  # of the best fit, to stay in the running
 
 _words = lru_cache(maxsize=256)(words_of)
+_PARTS = frozenset({Tag.BODY, Tag.DISTINCTIVE})
 _GENDERS = frozenset({Tag.MASCULINE, Tag.FEMININE})
 _ENDS_EPITHET = frozenset({*PREPOSITIONS, Tag.WHILE, Tag.RELATIVE, Tag.SUBORDINATE})
 _GRAMMAR = _ENDS_EPITHET | {Tag.DETERMINER, Tag.AND, Tag.IS, Tag.HAS, Tag.HAD, Tag.NEGATION, Tag.REFLEXIVE, Tag.NUMBER}
@@ -32,6 +33,12 @@ class Cast:
         self._vocabulary, self._fighters = vocabulary, context.scene.fighters
         self._index: dict[str, dict[str, float]] = defaultdict(dict)
         self._genders: dict[str, str] = {}
+        self._weapons = {
+            word: Tag.RANGED if is_ranged(weapon, vocabulary) else Tag.WEAPON
+            for fighter in self._fighters.values()
+            for weapon in fighter.weapons
+            for word in _words(weapon.name)[:1]
+        }
         for name, fighter in self._fighters.items():
             told = (*as_texts(fighter.features.get("description")), *context.descriptions.get(name, ()))
             weapons = tuple(weapon.name for weapon in fighter.weapons)
@@ -60,6 +67,9 @@ class Cast:
             names = _best({name: fit - shared for name, fit in fits.items()}, COMMON * COMMON) or phrase.names
             tags = phrase.tags if len(names) == len(phrase.names) else phrase.tags - {Tag.UNSURE} | {Tag.DESCRIBED}
             return phrase.tagged(tags | {Tag.SOMEONE} | ({Tag.UNSURE} if len(names) > 1 and fits else set()), names)
+        if not phrase.has(*PEOPLE, Tag.WEAPON, Tag.RANGED, Tag.FIST) and phrase.has(Tag.MY, Tag.HIS, Tag.DEFINITE):
+            kinds = {self._weapons[word] for word in phrase.word.split() if word in self._weapons}
+            phrase = phrase.tagged(phrase.tags - {Tag.THING} | kinds) if kinds else phrase  # a sheet names it
         is_person = phrase.has(*PEOPLE, Tag.LOOKS) or (phrase.has(Tag.OTHER) and " " not in phrase.word)
         if phrase.has(*THINGS) and not phrase.has(*PEOPLE):
             is_telling = (
@@ -79,7 +89,7 @@ class Cast:
     def _fits(self, phrase: Token, among: Iterable[str], *, trail: bool = True) -> dict[str, float]:
         fits: dict[str, float] = defaultdict(float)
         words = [(word, 1.0) for word in phrase.word.split()] + [
-            (word, 0.8) for word in phrase.trail if trail and Tag.BODY not in self._vocabulary.story.of(word)
+            (word, 0.8) for word in phrase.trail if trail and self._vocabulary.story.of(word) & _PARTS != {Tag.BODY}
         ]
         for word, weight in words:
             best: dict[str, float] = {}
@@ -148,6 +158,8 @@ def _portrait(
         worth = SETTING if text.startswith(ELLIPSIS) else worth
         for place, word in enumerate(words_of(text)):
             tags = vocabulary.story.of(word)
+            if Tag.INSTEAD in tags:
+                break  # `sans casque`
             worth = min(worth, MARK) if tags & _ENDS_EPITHET else worth
             if (
                 Tag.VERB in tags

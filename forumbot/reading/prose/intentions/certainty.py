@@ -11,7 +11,7 @@ from forumbot.reading.prose.intentions.details import intentions_of
 from forumbot.reading.prose.intentions.scoring import Reading, is_short, merit
 from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
-from rules.scene import ATTACK, Intention
+from rules.scene import ATTACK, HEAL, PROTECT, Intention
 
 MAX_OFFERED = 4
 OFFERED = 1 / 8  # of the best score
@@ -39,9 +39,7 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
     intention, *kin = intentions_of(post, top)
     rivals = [one for one in ranked[1:] if not (one.action == top.action and one.target in intention.targets)]
     close = [
-        one
-        for one in rivals[: MAX_OFFERED - 1]
-        if one.score > top.score * OFFERED and merit(one.candidates[0]) > 0.1 and one.candidates[0].chance > 0.3
+        one for one in rivals[: MAX_OFFERED - 1] if one.score > top.score * OFFERED and _is_worth_offering(one, top)
     ]
     others = (*kin, *(intentions_of(post, one)[0] for one in close))[: MAX_OFFERED - 1]
     is_stated = best.sentence.voice is not Voice.STORY
@@ -70,6 +68,12 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
         () if is_sure else others,
         is_stated,
     )
+
+
+def _is_worth_offering(rival: Reading, top: Reading) -> bool:
+    best = rival.candidates[0]
+    strikes_the_patient = top.action in (HEAL, PROTECT) and best.is_blow and "side" in best.factors
+    return merit(best) > 0.1 and best.chance > 0.3 and not strikes_the_patient
 
 
 def _merit(reading: Reading) -> float:
@@ -115,8 +119,10 @@ def _is_sure(post: Post, top: Reading, rivals: Sequence[Reading], is_brief: bool
     if _merit(top) < bar.merit or top.score < bar.score or not _clears(post, top, rivals, bar):
         return False
     if is_brief:
-        return (is_told or not (best.aim.is_described or best.aim.is_shared)) and (
-            best.is_blow or best.pattern.strength >= 0.5
+        return (
+            (is_told or not (best.aim.is_described or best.aim.is_shared))
+            and not (best.clause.does(Tag.MILD) and best.clause.has(Tag.INDIRECT) and not best.clause.has(Tag.BODY))
+            and (best.is_blow or best.pattern.strength >= 0.5)
         )
     is_one_kind = (
         len({one.pattern.action for one in top.candidates if not one.pattern.is_vague and merit(one) > 0.3}) <= 1
@@ -125,6 +131,7 @@ def _is_sure(post: Post, top: Reading, rivals: Sequence[Reading], is_brief: bool
         best.is_blow
         and is_told
         and is_one_kind
+        and not best.clause.does(Tag.MILD)
         and best.chance > 0.9
         and (best.aim.is_named or not best.pattern.is_vague or _is_named_nearby(top))
     )

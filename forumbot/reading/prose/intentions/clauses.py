@@ -36,7 +36,7 @@ class Complement:
         )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clause:
     role: Role = Role.MAIN
     opener: Token | None = None

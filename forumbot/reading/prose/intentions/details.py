@@ -16,7 +16,7 @@ from forumbot.reading.prose.words.lexicon import Lexicon
 from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, scan, words_of
-from rules.scene import ATTACK, MANOEUVRE, OTHER, SHOOT, Intention, Weapon
+from rules.scene import ATTACK, DEFEND, MANOEUVRE, OTHER, PROTECT, SHOOT, Intention, Weapon
 
 MAX_GOAL = 160
 MAX_RELATED = 5
@@ -44,7 +44,7 @@ def intentions_of(post: Post, reading: Reading) -> list[Intention]:
     typed = [
         token for text in asides if weapons for clause in plain_clauses(text.words, post.vocabulary) for token in clause
     ]
-    weapon = _weapon(post, weapons, words + typed)
+    weapon = _weapon(post, weapons, words + typed) if best.is_blow or reading.action in (DEFEND, PROTECT) else None
     found = _told_arguments(post, related, words, is_bare_handed=weapon is None)
     found += [argument for text in asides for argument in text.arguments]
     if best.sentence.text.is_hrp and not asides:
@@ -129,7 +129,11 @@ def _kinds_of_blow(related: Sequence[Candidate], *, holds_a_gun: bool) -> list[s
         weight = (
             merit(one)
             * BLOWS[kind]
-            * (GOAL if is_goal and one.pattern.strength > 0.8 else 1)
+            * (
+                GOAL / min(one.pattern.strength + 0.1, 1)
+                if is_goal and (one.pattern.strength > 0.8 or not one.pattern.is_vague)
+                else 1
+            )
             * (1 if one in together else ELSEWHERE)
         )
         weights[kind] = max(

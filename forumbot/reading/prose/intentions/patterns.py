@@ -73,6 +73,10 @@ def _at_someone(clause: Clause) -> bool:
         return _at_foe(clause)  # the pronoun is what is thrown
     if noun.has(Tag.BODY) and not (target.link or target.part) and clause.does(Tag.MILD, Tag.WIELD, Tag.TAKE, Tag.PULL):
         return _at_foe(clause)  # `écarte les bras`: one's own
+    if noun.has(Tag.BODY) and target.link and clause.does(Tag.MANOEUVRE) and not clause.does(Tag.WIELD):
+        return not any(
+            one.link is None and one.noun.has(Tag.NOUN) for one in clause.complements
+        )  # `la hampe sous son bras`
     return noun.has(Tag.SOMEONE, Tag.BODY) or not noun.has(Tag.NOUN) or target.part is not None
 
 
@@ -111,10 +115,14 @@ def _on_thing(clause: Clause) -> bool:
 def _can_strike(clause: Clause) -> bool:
     """Its verb can carry a blow: it is forceful, or unknown, or anything but peaceful and aimed at somebody."""
     if clause.verb:
-        is_aimed = not clause.does(*_PEACEFUL, Tag.LEAVE) and _at_foe(clause) and not _is_reflexive(clause)
+        is_aimed = (
+            not clause.does(*_PEACEFUL, Tag.LEAVE)
+            and (_at_foe(clause) or (clause.has(Tag.INDIRECT) and clause.has(Tag.BLOW)))
+            and not _is_reflexive(clause)
+        )
         return clause.does(*_FORCEFUL) or is_aimed
     subject = clause.subject if clause.has_own_subject and clause.subject and clause.subject.has(*THINGS) else None
-    is_pose = subject is not None and not (subject.has(Tag.BLOW, Tag.GRIP, Tag.INDEFINITE) or " " in subject.word)
+    is_pose = subject is not None and not (subject.has(Tag.BLOW, Tag.GRIP, Tag.INDEFINITE) or subject.has(Tag.TELLING))
     return not (clause.has(Tag.IS, Tag.HAD) or (is_pose and not clause.has(Tag.SOMEONE)))  # `sa pelle sur l'épaule`
 
 
@@ -260,12 +268,8 @@ def grappling_verb(clause: Clause) -> bool:
         or clause.tokens[-1] is clause.verb
     )
     is_bare = not clause.complements and clause.does(Tag.MANOEUVRE) and clause.role in (Role.MAIN, Role.GOAL)
-    is_goal = (
-        clause.role is Role.GOAL
-        and not clause.does(Tag.MILD, Tag.COMPEL)
-        and (clause.target is not None or clause.has(Tag.WEAPON, Tag.RANGED))
-    )
-    return _at_someone(clause) or (is_bare and is_meant) or (is_goal and not _has(clause, Tag.AIM, Tag.SOMEONE))
+    is_pose = clause.subject is not None and clause.subject.has(*THINGS)  # `sabre held close`
+    return _at_someone(clause) or (is_bare and is_meant and not is_pose)
 
 
 @pattern(MANOEUVRE, 0.65, Tag.TAKE, Tag.PULL, Tag.HURL)
@@ -285,6 +289,14 @@ def seizing(clause: Clause) -> bool:
         and not _at_foe(clause)
         and not (clause.does(Tag.HURL) and clause.has(Tag.OBJECT, Tag.INDIRECT))
     )
+
+
+@pattern(MANOEUVRE, 0.5, Tag.MANOEUVRE)
+def hold_as_a_goal(clause: Clause) -> bool:
+    """`pour faire sauter sa baguette`, `pour projeter le Sith`."""
+    is_theirs = any(one.noun.has(Tag.WEAPON, Tag.RANGED) and one.noun.has(Tag.HIS) for one in clause.complements)
+    is_meant = clause.role is Role.GOAL and not clause.does(Tag.MILD) and not _is_reflexive(clause)
+    return is_meant and (is_theirs or clause.target is not None) and not clause.has(Tag.INJURY) and not _blocks(clause)
 
 
 @pattern(ATTACK, 0.75, Tag.RUSH, Tag.TRY, Tag.HELP, vague=True)
@@ -313,7 +325,7 @@ def thing_sent(clause: Clause) -> bool:
 
 @pattern(ATTACK, 0.9, Tag.SOMEONE, vague=True, line=True)
 def foe_named_in_line(clause: Clause) -> bool:
-    is_move = clause.does(Tag.APPROACH, Tag.RUSH, Tag.STAND, Tag.ASIDE) and not clause.has(*ARMS)
+    is_move = clause.does(Tag.APPROACH, Tag.RUSH, Tag.STAND, Tag.ASIDE) and not clause.has(*ARMS, Tag.THROUGH)
     is_peaceful = clause.does(*_PEACEFUL, Tag.SPEAK, Tag.LEAVE, Tag.DEED, Tag.CHORE) or clause.has(
         Tag.GUARD, Tag.REMEDY, Tag.EXIT
     )
@@ -345,15 +357,15 @@ def blow_in_line(clause: Clause) -> bool:
 @pattern(ATTACK, 0.55, Tag.WEAPON, Tag.FIST, Tag.SPELL, vague=True)
 def weapon_in_motion(clause: Clause) -> bool:
     """It goes somewhere, though the reader cannot tell where."""
+    is_own = any(
+        noun.has(Tag.WEAPON) and noun.has(Tag.MY, Tag.HIS) for noun in (one.noun for one in clause.complements)
+    )
     is_sent = clause.does(Tag.WIELD, Tag.RUSH) or (
         clause.verb is None and clause.has(Tag.HIS, Tag.MY) and _can_strike(clause)
     )
-    return (
-        is_sent
-        and _deals(clause, Tag.WEAPON, Tag.FIST, Tag.SPELL)
-        and _at_unknown(clause)
-        and not _is_reflexive(clause)
-    )
+    is_turned = is_own and not clause.does(*_PEACEFUL, Tag.LEAVE) and _has(clause, Tag.AGAINST, Tag.NOUN)
+    is_going = _deals(clause, Tag.WEAPON, Tag.FIST, Tag.SPELL) and _at_unknown(clause)
+    return ((is_sent and is_going) or is_turned) and not _is_reflexive(clause)
 
 
 @pattern(ATTACK, 0.45, Tag.BODY, vague=True)
@@ -486,6 +498,19 @@ def making_for_the_exit(clause: Clause) -> bool:
 def running_off(clause: Clause) -> bool:
     return clause.role is Role.MAIN and all(
         one.hangs_on(Tag.BY) or (one.hangs_on(Tag.AIM) and not one.noun.has(Tag.SOMEONE)) for one in clause.complements
+    )
+
+
+@pattern(FLEE, 0.47, Tag.SCAMPER)
+def running_for_it(clause: Clause) -> bool:
+    """`je cours`, `il file entre les sapins`."""
+    is_fast = not clause.complements or not clause.does(Tag.LEAD)
+    return (
+        is_fast
+        and clause.role is Role.MAIN
+        and Tag.GERUND not in clause.moods
+        and running_somewhere(clause)
+        and not _at_unknown(clause)
     )
 
 

@@ -129,7 +129,7 @@ def _is_noun(tokens: Tokens, place: int) -> bool:
         return True
     if (
         before.has(Tag.SIGN, Tag.FILLER)
-        and token.has(Tag.WEAPON, Tag.BODY)
+        and token.has(Tag.WEAPON, Tag.BODY, Tag.FIST)
         and not at(tokens, place + 1).has(Tag.NAME, Tag.DETERMINER, Tag.AIM, Tag.CLITIC)
     ):
         return True  # `hache en travers`
@@ -200,7 +200,7 @@ def _phrase(words: Tokens, following: Tokens) -> Token:
         tags -= {*THINGS}
     elif any(word.has(*NOUNS) for word in rest) or not all(word.has(Tag.LOOKS, Tag.OTHER, Tag.FILLER) for word in rest):
         tags -= {Tag.LOOKS}
-    if any(word.is_unknown for word in rest) and len(rest) > 1:
+    if any(word.is_unknown for word in rest) and sum(not word.has(Tag.FILLER) for word in rest) > 1:
         tags.add(Tag.TELLING)
     phrase = joined(words, frozenset(tags), last.names)
     phrase.word = " ".join(word.word for word in rest)
@@ -209,7 +209,9 @@ def _phrase(words: Tokens, following: Tokens) -> Token:
 
 
 def _trail(following: Tokens) -> tuple[str, ...]:
-    """The words that may tell which one is meant: `à la batte`, `qui garde la passerelle`."""
+    """The words that may tell which one is meant: `noir`, `à la batte`, `qui garde la passerelle`."""
+    if (first := at(following, 0)).is_unknown or first.has(Tag.LOOKS, Tag.ADJECTIVE, Tag.PERSON):
+        return (first.word, *_trail(following[1:])) if first.tags else tuple(one.word for one in following[:1])
     if not at(following, 0).has(
         Tag.TO, Tag.OF, Tag.WHILE, Tag.RELATIVE, Tag.GERUND, Tag.AIM, Tag.BESIDE, Tag.DETERMINER
     ) or following[0].has(Tag.HAS):

@@ -10,7 +10,7 @@ from forumbot.reading.prose.intentions.candidates import ANYTHING, Candidate, Se
 from forumbot.reading.prose.intentions.clauses import Role
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import holds
-from rules.scene import ATTACK, HEAL, OTHER, PASS, PROTECT, SHOOT
+from rules.scene import ATTACK, HEAL, MANOEUVRE, OTHER, PASS, PROTECT, SHOOT
 
 MAX_WEIGHED = 30  # of a fighter's candidates, the last ones
 SHORT, FEW_WORDS = 2, 24  # a short story has no more sentences, or no more words
@@ -20,6 +20,7 @@ MOODS = {Tag.TRY: 1.35, Tag.GERUND: 0.85, Tag.INFINITIVE: 0.55, Tag.WOULD: 0.5, 
 EARLIER, EARLIER_PARAGRAPH = 0.76, 0.8  # for each that comes after
 OVERRIDDEN = 0.01
 RECAP = 0.15
+ON_THE_SIDE = 0.15  # `je pare, en priant`
 AGAINST_A_FRIEND, GENTLY = 0.55, 0.12
 FAINT, POINTED_OUT = 0.2, 4  # of the best score, for a target to count; a named one against a recalled one
 ECHO = 0.3  # what each further candidate for the same reading adds
@@ -73,6 +74,7 @@ def weighed(found: Sequence[Candidate], story: Sequence[Sentence], context: Cont
                 "side": _side(one, context),
                 "recap": _recap(one, story, context),
                 "purpose": _purpose(one, candidates, context),
+                "sequel": _sequel(one, candidates),
                 "position": _position(one, ending),
             }
             one.factors = {name: weight for name, weight in factors.items() if weight != 1}
@@ -91,9 +93,7 @@ def readings(candidates: Sequence[Candidate]) -> list[Reading]:
         votes: dict[str | None, float] = defaultdict(float)
         for one in given:
             for name, chance in one.aim.odds.items() if score(one) > score(given[0]) * FAINT else ():
-                weight = (score(one) * chance) ** 2 * (
-                    POINTED_OUT if one.aim.is_named or (one.aim.is_described and not one.aim.unknown) else 1
-                )
+                weight = (score(one) * chance) ** 2 * (POINTED_OUT if _points_out(one) else 1)
                 votes[name] = max(votes[name], weight) + ECHO * min(votes[name], weight)
         shares = {target: weight**0.5 for target, weight in votes.items()} or {None: 1}
         for target, share in shares.items():
@@ -102,6 +102,11 @@ def readings(candidates: Sequence[Candidate]) -> list[Reading]:
             odds = share / sum(shares.values())
             found.append(Reading(action, target, total * odds, odds, backing))
     return sorted(found, key=lambda reading: -reading.score)
+
+
+def _points_out(one: Candidate) -> bool:
+    is_likely_foe = one.factors.get("side", 1) > AGAINST_A_FRIEND
+    return (one.aim.is_named or one.aim.is_described) and not one.aim.unknown and is_likely_foe
 
 
 def _is_declared(one: Candidate) -> bool:
@@ -139,9 +144,31 @@ def _position(one: Candidate, story: Sequence[Sentence]) -> float:
     return EARLIER ** min(sentences, 20) * EARLIER_PARAGRAPH ** min(paragraphs, 3)
 
 
+def _sequel(one: Candidate, candidates: Sequence[Candidate]) -> float:
+    """A grip often leads to something that the reader cannot make out. `Trop loin pour frapper` is no step at all."""
+    if one.sentence.voice is not Voice.STORY or one.sentence.number < SHORT or one.clause not in one.clauses:
+        return 1
+    if one.clause.role is Role.GOAL and len(one.clauses) == 2 and not (one.clauses[0].verb or one.clauses[0].subject):
+        return 0.5
+    last = next((clause for clause in reversed(one.clauses) if clause.role is Role.MAIN), one.clause)
+    is_unread = (
+        last.subject is not None
+        and (last.subject is one.clause.subject or last.subject.has(Tag.FIRST))
+        and not any(other.clause is last for other in candidates)
+    )
+    return (
+        0.6
+        if is_unread
+        and one.pattern.action == MANOEUVRE
+        and one.clause.role is Role.MAIN
+        and last.tokens[0].start > one.clause.tokens[0].start
+        else 1
+    )
+
+
 def _tense(one: Candidate, story: Sequence[Sentence], context: Context) -> float:
     """Some people tell all in the imperfect or the perfect: at the end of a post, these are no background."""
-    if Tag.PAST not in one.clause.moods:
+    if Tag.PAST not in one.clause.moods or one.pattern.action == PASS:
         return 1
     if holds(one.sentence.tokens, Tag.BYGONE):
         return 0.1
@@ -153,9 +180,9 @@ def _npc(one: Candidate, context: Context) -> float:
     """A GM tells the last round in the past tense, and does have NPCs look on."""
     if context.scene.fighters[one.actor].is_player:
         return 1
-    return (
-        0.5 if Tag.PAST in one.clause.moods else 2.1 if one.pattern.action == PASS and one.pattern.strength < 0.5 else 1
-    )
+    if one.pattern.action == PASS:
+        return 2.1 if one.pattern.strength < 0.5 else 1
+    return 0.5 if Tag.PAST in one.clause.moods else 1
 
 
 def _aim(one: Candidate) -> float:
@@ -197,7 +224,7 @@ def _recap(one: Candidate, story: Sequence[Sentence], context: Context) -> float
     is_new = Tag.TRY in one.clause.moods or any(clause.role is Role.GOAL for clause in one.clauses)
     if holds(sentence.tokens, Tag.AGAIN, Tag.REPEAT) or (is_new and not (sentence is story[0] and len(story) > 1)):
         return 1
-    return RECAP if sentence is story[0] else 0.4 if is_opening else 1
+    return RECAP if sentence is story[0] else (0.65 if context.is_gm else 0.4) if is_opening else 1
 
 
 def _purpose(one: Candidate, candidates: Sequence[Candidate], context: Context) -> float:
@@ -220,9 +247,10 @@ def _purpose(one: Candidate, candidates: Sequence[Candidate], context: Context) 
             and voice is Voice.STORY
             and all(other.place < one.place for other in blows)
         )
-        is_first_step = strength < 0.6 and any(
-            other.pattern.strength > strength and other.place > one.place for other in others
-        )
+        stronger = [other for other in others if other.pattern.strength > strength]
+        if one.pattern.action == OTHER and Tag.GERUND in one.clause.moods and stronger:
+            return ON_THE_SIDE
+        is_first_step = strength < 0.6 and any(other.place > one.place for other in stronger)
         return 0.4 if (blows and not is_last) or is_first_step else 1
     if any(not other.is_blow and other.pattern.strength > 0.5 for other in others) and (
         strength < 0.7 or _side(one, context) < 1

@@ -109,10 +109,10 @@ class Subjects:
         topic, selves = self._topic, evenly(self._selves)
         agrees = not gender or self._topic_gender in ("", gender)
         if self._is_gm and not (selves and topic is None):
-            if topic and agrees and self.is_own(topic):
+            if topic and agrees and self.is_own(topic) and not self._is_fresh:
                 return topic
             odds = self._memory.recall(self.own, gender) or evenly(self.own if len(self.own) == 1 else ())
-            return scaled(odds, 0.5 if topic and agrees else 0.9)
+            return scaled(odds, 0.5 if topic and agrees and not self._is_fresh else 0.9)
         if is_said and (self._is_first_person or (gender and self._gender not in ("", gender))):
             odds = topic if topic and agrees and not self.is_own(topic) else self._memory.recall(self._others, gender)
             return odds if self._is_first_person or self._known_gender else scaled(odds, 0.6) | scaled(selves, 0.4)

@@ -50,11 +50,12 @@ class Targets:
             pool = [name for name in enemies if name not in memory.left and not self._fighters[name].out]
             odds = memory.recall(pool, gender_of(noun) * noun.has(Tag.ANYBODY), (), actor, UNKNOWN_FLOOR)
             return Aim(odds or evenly(pool), is_described=True, unknown=noun.raw)
-        is_pronoun = noun is not None and not noun.has(Tag.FOE)
+        is_pronoun = noun is not None and not (noun.has(Tag.FOE) or (noun.has(Tag.BODY) and memory.time > 4))
         pool = [
             name
             for name in self._fighters
-            if name != actor and (is_pronoun or name in enemies or (name in self._turned_on and not noun))
+            if name != actor
+            and (is_pronoun or name in enemies or (name in self._turned_on and not (noun and noun.has(Tag.FOE))))
         ]
         is_thing = (
             noun is None
@@ -74,6 +75,8 @@ class Targets:
         noun = next(iter([*(one for one in people if {*one.names} & {*friends, actor}), *direct, *screened]), None)
         if noun and (aim := self._identified(noun, "", friends, self._losers, "")) and noun.has(Tag.SOMEONE, Tag.YOU):
             return aim
+        if noun and noun.names and noun.has(Tag.SOMEONE):
+            return Aim(evenly(noun.names))
         gender = gender_of(noun) if noun and not noun.has(Tag.NOUN) else ""
         return Aim(self._memory.recall(friends, gender, self._losers) or evenly(friends if len(friends) == 1 else ()))
 
@@ -99,6 +102,8 @@ class Targets:
         for token in sentence:
             if token.names:
                 self._memory.note(evenly(token.names), 1)
+                for actor in (name for name in self._subjects.own if not self._memory.opponents[name]):
+                    self._memory.engage(actor, evenly(token.names))
 
     def look_ahead(self, sentence: Tokens) -> None:
         """A blow is often told before whom it is for, or with no more than a word of their description."""
@@ -135,7 +140,8 @@ class Targets:
             return
         is_faced = bool(actors) and (one.is_aimed_at or one.hangs_on(Tag.FACING, Tag.BY))
         weight = STRUCK if is_struck and not is_denied else FACED if is_faced else IN_PASSING
-        weight = 0.8 if one.part is not None and one.part is clause.subject else weight
+        is_npc = not actors and self._subjects.is_own(odds) and not self._fighters[next(iter(odds))].is_player
+        weight = 0.8 if is_npc or (one.part is not None and one.part is clause.subject) else weight
         if is_faced and not is_denied:
             memory.left -= odds.keys()
             weight *= TURNED_ON / weight if is_friend and one.hangs_on(Tag.AIM) and not clause.has(Tag.HARMLESS) else 1

@@ -210,21 +210,23 @@ def _which_fighter(question: Doubt, tokens: Tokens) -> list[Move]:
 
 
 def _complete_result(question: Doubt, tokens: Tokens) -> Move | None:
-    numbers = [token.number for token in tokens if token.has("number") and not token.has("determiner")]
+    numbers = [token.number for token in tokens if token.has(Tag.NUMBER) and not token.has(Tag.DETERMINER)]
     if not question.fighter or sum(token.is_unknown for token in tokens) > MAX_STRAY_WORDS:
         return None
     if (
         question.reason == "die_needed"
         and len(numbers) == 1
-        and not holds(tokens, "total", "in_all", "boosted", "unit")
+        and not holds(tokens, Tag.TOTAL, Tag.IN_ALL, Tag.BOOSTED, Tag.UNIT)
     ):
         return RollReport(question.fighter, faces=(numbers[0],))
     if question.reason != "die_or_total" or question.number is None or set(numbers) - {question.number}:
         return None
-    if holds(tokens, "roll") and not holds(tokens, "got"):
+    if holds(tokens, Tag.ROLL) and not holds(tokens, Tag.GOT):
         return None
-    is_die = holds(tokens, "die", "on_die", "natural", "dice")
-    is_total = holds(tokens, "total", "in_all", "boosted") or (holds(tokens, "with") and holds(tokens, "bonus"))
+    is_die = holds(tokens, Tag.DIE, Tag.ON_DIE, Tag.NATURAL, Tag.DICE)
+    is_total = holds(tokens, Tag.TOTAL, Tag.IN_ALL, Tag.BOOSTED) or (
+        holds(tokens, Tag.WITH) and holds(tokens, Tag.BONUS)
+    )
     if is_die == is_total:
         return None
     return (

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from forumbot.reading.prose.rolls.terms import is_trait, purpose_start
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, skip
 
-BEFORE_NAME = ("likewise", "for", "determiner", "you", "filler", "of")
+BEFORE_NAME = (Tag.LIKEWISE, Tag.FOR, Tag.DETERMINER, Tag.YOU, Tag.FILLER, Tag.OF)
 
 
 @dataclass(slots=True)
@@ -20,7 +21,7 @@ class Demand:
     def called(self) -> tuple[str, ...]:
         """Those who are spoken to, as in `Marc, à toi`, and not spoken of, as in `Marc a fait 9`."""
         is_called = any(
-            token.names and at(self.tokens, place + 1).has("sign", "you", "orders")
+            token.names and at(self.tokens, place + 1).has(Tag.SIGN, Tag.YOU, Tag.ORDERS)
             for place, token in enumerate(self.tokens)
         )
         return (*self.names,) if is_called else ()
@@ -28,7 +29,8 @@ class Demand:
     def is_for(self, names: list[str]) -> bool:
         """Whether it says `pour` one of them."""
         return any(
-            set(token.names) & set(names) and at(self.tokens, skip(self.tokens, place - 1, -1, "definite")).has("for")
+            set(token.names) & set(names)
+            and at(self.tokens, skip(self.tokens, place - 1, -1, Tag.DEFINITE)).has(Tag.FOR)
             for place, token in enumerate(self.tokens)
         )
 
@@ -39,11 +41,11 @@ def demands(sentence: Tokens) -> list[Demand]:
     for place, token in enumerate(sentence):
         last = found[-1]
         is_addressee = bool(token.names) and _is_addressee(sentence, place)
-        is_roll = token.has("dice", "trait", "throw")
+        is_roll = token.has(Tag.DICE, Tag.TRAIT, Tag.THROW)
         starts_next = is_addressee if last.names_come_first else is_roll and bool(last.names)
         if last.has_roll and starts_next and (is_addressee or is_roll):
             start = skip(last.tokens, len(last.tokens) - 1, -1, *BEFORE_NAME) + 1
-            if at(last.tokens, start - 1).has("pause", "and", "slash"):
+            if at(last.tokens, start - 1).has(Tag.PAUSE, Tag.AND, Tag.SLASH):
                 found.append(Demand(last.tokens[start:]))
                 del last.tokens[start:]
         demand = found[-1]
@@ -51,7 +53,7 @@ def demands(sentence: Tokens) -> list[Demand]:
         if is_addressee:
             demand.names_come_first |= not demand.has_roll
             demand.names += token.names
-        elif token.names and holds(sentence[max(place - 2, 0) : place], "except"):
+        elif token.names and holds(sentence[max(place - 2, 0) : place], Tag.EXCEPT):
             demand.excepted += token.names
         demand.has_roll |= is_roll
     return found
@@ -59,31 +61,39 @@ def demands(sentence: Tokens) -> list[Demand]:
 
 def _is_addressee(sentence: Tokens, place: int) -> bool:
     """Not the name in `contre Roche`, `sauf Marc` or `pour rattraper Éloïse`."""
-    if at(sentence, place + 1).has("open") and at(sentence, place + 2).has("throw"):
+    if at(sentence, place + 1).has(Tag.OPEN) and at(sentence, place + 2).has(Tag.THROW):
         return True  # `la poutre tombe sur Marc (jet de Dextérité)`
     link = place - 1
-    while at(sentence, link).has("and") and at(sentence, link - 1).names:
+    while at(sentence, link).has(Tag.AND) and at(sentence, link - 1).names:
         link -= 2
-    if at(sentence, link).has("determiner") and not at(sentence, link).has("of", "to"):
+    if at(sentence, link).has(Tag.DETERMINER) and not at(sentence, link).has(Tag.OF, Tag.TO):
         link -= 1
     before = at(sentence, link)
-    if before.has("against") and at(sentence, link - 1).names and (link == 1 or at(sentence, place + 1).has("colon")):
+    if (
+        before.has(Tag.AGAINST)
+        and at(sentence, link - 1).names
+        and (link == 1 or at(sentence, place + 1).has(Tag.COLON))
+    ):
         return True  # `Guillaume contre Marc : …`
-    if before.has("to", "of"):
-        return at(sentence, link - 1).has("orders", "is", "sign", "trait", "dice", "share")
+    if before.has(Tag.TO, Tag.OF):
+        return at(sentence, link - 1).has(Tag.ORDERS, Tag.IS, Tag.SIGN, Tag.TRAIT, Tag.DICE, Tag.SHARE)
     if before.is_unknown:
         is_object = (
-            link > 0 and at(sentence, place + 1).has("sign") and not at(sentence, place + 2).has("dice", "trait")
+            link > 0 and at(sentence, place + 1).has(Tag.SIGN) and not at(sentence, place + 2).has(Tag.DICE, Tag.TRAIT)
         )
-        return not (is_object or at(sentence, link - 1).has("for"))
-    return before.has("for", "between") or not before.has("aim", "toward", "beside", "facing", "except", "with")
+        return not (is_object or at(sentence, link - 1).has(Tag.FOR))
+    return before.has(Tag.FOR, Tag.BETWEEN) or not before.has(
+        Tag.AIM, Tag.TOWARD, Tag.BESIDE, Tag.FACING, Tag.EXCEPT, Tag.WITH
+    )
 
 
 def clause_around(tokens: Tokens, place: int) -> range:
     start, end = place, place + 1
-    while start and not (tokens[start - 1].word in (",", ";", "(") or tokens[start - 1].has("so", "but")):
+    while start and not (tokens[start - 1].word in (",", ";", "(") or tokens[start - 1].has(Tag.SO, Tag.BUT)):
         start -= 1
-    while end < len(tokens) and not (tokens[end].word in (",", ";", "(") or tokens[end].has("and", "when", "later")):
+    while end < len(tokens) and not (
+        tokens[end].word in (",", ";", "(") or tokens[end].has(Tag.AND, Tag.WHEN, Tag.LATER)
+    ):
         end += 1
     return range(start, end)
 
@@ -96,7 +106,9 @@ def stray(tokens: Tokens) -> int:
 
 def has_joined_traits(tokens: Tokens) -> bool:
     return any(
-        token.has("trait") and tokens[place + 1].has("plus", "slash", "and") and is_trait(tokens, place + 2, True)
+        token.has(Tag.TRAIT)
+        and tokens[place + 1].has(Tag.PLUS, Tag.SLASH, Tag.AND)
+        and is_trait(tokens, place + 2, True)
         for place, token in enumerate(tokens[:-2])
     )
 
@@ -105,6 +117,7 @@ def has_loose_figure(tokens: Tokens) -> bool:
     """One that is neither a difficulty nor a bonus, and so makes the sentence a result or a score."""
     labels = ("difficulty", "plus", "minus", "bonus", "against", "to")
     return any(
-        token.has("figure") and not holds([*tokens[max(place - 2, 0) : place], *tokens[place + 2 : place + 3]], *labels)
+        token.has(Tag.FIGURE)
+        and not holds([*tokens[max(place - 2, 0) : place], *tokens[place + 2 : place + 3]], *labels)
         for place, token in enumerate(tokens[: purpose_start(tokens)])
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollReport
 from forumbot.reading.prose.rolls.figures import PERCENTILE, SMALLEST_ROLL_UNDER, Figure
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token
 from rules.dice import Dice
 
@@ -16,7 +17,7 @@ def tally(fighter: str, given: list[Figure], expected: Dice, is_awaited: bool) -
     if all(figure.role == "bonus" or (figure.role == "bare" and not is_awaited) for figure in given):
         return None
     formulas = list({figure.formula.word: figure.formula for figure in given if figure.formula}.values())
-    if _of(given, "unsure") or any(formula.has("garbled") for formula in formulas):
+    if _of(given, "unsure") or any(formula.has(Tag.GARBLED) for formula in formulas):
         return Doubt("unreadable_result", fighter)
     if len({formula.dice.bare for formula in formulas if formula.dice}) > 1:
         return _die_by_die(fighter, given, expected)
@@ -59,7 +60,7 @@ def _combine(fighter: str, given: list[Figure], formula: Token | None, expected:
     kinds = (faces, totals, numbers, _of(given, "hits"), _of(given, "sum"))
     if max(map(len, kinds)) > 1 or (numbers and (faces or totals)):
         return Doubt("several_results", fighter)
-    leaves_bonus_out = bool(formula and (formula.has("unfinished") or _of(given, "boosted"))) and not faces
+    leaves_bonus_out = bool(formula and (formula.has(Tag.UNFINISHED) or _of(given, "boosted"))) and not faces
     if leaves_bonus_out and dice == expected.bare:
         dice = None  # in `1d10 + Force = 9`, the 9 is not the die
     if dice and not faces:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary
 from forumbot.reading.prose.words.statements import comma_clauses
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, sentences, skip
 from rules.scene import Value
 from rules.system import Parameter, System
@@ -26,14 +27,14 @@ def plain_clauses(words: Tokens, vocabulary: Vocabulary) -> Iterator[list[Token]
     """The HRP clauses that state something about now, other than what the fighter has in store."""
     for sentence in sentences(words):
         tagged = vocabulary.rolls.tag(sentence)
-        if not is_question(sentence) and not holds(tagged, "negation", "if", "unreal", "elsewhen", "earlier"):
+        if not is_question(sentence) and not holds(tagged, Tag.NEGATION, Tag.IF, Tag.UNREAL, Tag.ELSEWHEN, Tag.EARLIER):
             yield from (clause for clause in comma_clauses(sentence) if not _is_stock(vocabulary.rolls.tag(clause)))
 
 
 def _is_stock(clause: Tokens) -> bool:
     """`il me reste 2 dK`, `j'ai encore 1 point de Chance`."""
-    return holds(clause, "stock") or any(
-        token.has("has") and at(clause, skip(clause, place + 1, 1, "filler")).has("number", "term")
+    return holds(clause, Tag.STOCK) or any(
+        token.has(Tag.HAS) and at(clause, skip(clause, place + 1, 1, Tag.FILLER)).has(Tag.NUMBER, Tag.TERM)
         for place, token in enumerate(clause)
     )
 
@@ -61,14 +62,14 @@ def _with_counts_apart(words: Tokens, lexicon: Lexicon, vocabulary: Vocabulary) 
     counts: list[Token] = []
     for word in words:
         name = word.word.lstrip("0123456789")
-        if word.has("term") and lexicon.of(name):
+        if word.has(Tag.TERM) and lexicon.of(name):
             if name != word.word:
                 counts.append(replace(word, number=int(word.word.removesuffix(name))))
-            elif tokens and tokens[-1].has("number"):
+            elif tokens and tokens[-1].has(Tag.NUMBER):
                 count = tokens.pop()
                 word = replace(word, start=count.start, number=count.number)
                 counts.append(word)
-            if tokens and tokens[-1].has("colon", "plus"):
+            if tokens and tokens[-1].has(Tag.COLON, Tag.PLUS):
                 tokens.pop()
             word = replace(word, word=name)
         elif "number" in vocabulary.story.of(word.word) and not word.names:
@@ -79,12 +80,12 @@ def _with_counts_apart(words: Tokens, lexicon: Lexicon, vocabulary: Vocabulary) 
 
 def _number(parameter: Parameter, tokens: Tokens, place: int, counts: Tokens) -> Iterator[Argument]:
     token, before = tokens[place], at(tokens, place - 1)
-    operand = skip(tokens, place + 1, 1, "colon", "plus")
+    operand = skip(tokens, place + 1, 1, Tag.COLON, Tag.PLUS)
     inner = next((count for count in counts if token.start <= count.start < token.end), None)
-    is_negative = at(tokens, operand).has("minus") and not inner
-    figure = inner or (before if before.has("number") and not is_negative else at(tokens, operand + is_negative))
+    is_negative = at(tokens, operand).has(Tag.MINUS) and not inner
+    figure = inner or (before if before.has(Tag.NUMBER) and not is_negative else at(tokens, operand + is_negative))
     value = -figure.number if is_negative else figure.number
-    if (inner or figure.has("number")) and parameter.minimum <= value <= parameter.maximum:
+    if (inner or figure.has(Tag.NUMBER)) and parameter.minimum <= value <= parameter.maximum:
         yield Argument(parameter.key, value, min(token.start, figure.start), max(token.end, figure.end), True)
 
 
@@ -93,13 +94,13 @@ def _fighter(key: str, tokens: Tokens, place: int, vocabulary: Vocabulary) -> It
     token = tokens[place]
     name = place + 1 + ("definite" in vocabulary.story.of(at(tokens, place + 1).word))
     is_action = any(vocabulary.story.of(word) & {"wound", "manoeuvre", "pull"} for word in token.word.split())
-    if len(at(tokens, name).names) == 1 and at(tokens, name + 1).has("sign") and not is_action:
+    if len(at(tokens, name).names) == 1 and at(tokens, name + 1).has(Tag.SIGN) and not is_action:
         yield Argument(key, tokens[name].names[0], token.start, tokens[name].end, has_operand=True)
 
 
 def _is_meant(key: str, tokens: Tokens, place: int) -> bool:
     """A lone everyday word, such as `chance` or `courte`, counts only if it stands apart or follows its label."""
     token = tokens[place]
-    is_score = at(tokens, skip(tokens, place + 1, 1, "colon", "equals")).has("figure")
-    stands_apart = at(tokens, place - 1).has("sign", f"argument:{key}") and at(tokens, place + 1).has("sign")
-    return (stands_apart and not is_score) or " " in token.word or token.has("infinitive", "finite")
+    is_score = at(tokens, skip(tokens, place + 1, 1, Tag.COLON, Tag.EQUALS)).has(Tag.FIGURE)
+    stands_apart = at(tokens, place - 1).has(Tag.SIGN, f"argument:{key}") and at(tokens, place + 1).has(Tag.SIGN)
+    return (stands_apart and not is_score) or " " in token.word or token.has(Tag.INFINITIVE, Tag.FINITE)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, joined, skip
 from rules.dice import Dice, DiceError, parse
 
@@ -16,16 +17,16 @@ def with_formulas(tokens: Tokens, usual_sides: int) -> list[Token]:
     place = 0
     while place < len(tokens):
         token = tokens[place]
-        if not token.has("term"):
+        if not token.has(Tag.TERM):
             found.append(token)
             place += 1
             continue
         parts = [token]
-        while at(found, len(found) - 1).word == "+" and at(found, len(found) - 2).has("figure"):
+        while at(found, len(found) - 1).word == "+" and at(found, len(found) - 2).has(Tag.FIGURE):
             parts[:0] = found[-2:]
             del found[-2:]
         place = _extend(tokens, place + 1, parts)
-        found.append(_formula(parts, usual_sides, at(tokens, place).has("plus")))
+        found.append(_formula(parts, usual_sides, at(tokens, place).has(Tag.PLUS)))
     return found
 
 
@@ -33,13 +34,13 @@ def _with_accents(tokens: Tokens) -> list[Token]:
     """The first `de` of `un de de 10` or of `résultat du de : 6` can only be a die."""
     mended = list(tokens)
     for place, token in enumerate(tokens):
-        if token.has("bare_die"):
+        if token.has(Tag.BARE_DIE):
             before, following = at(tokens, place - 1), at(tokens, place + 1)
-            has_sides = following.has("of", "to") and at(tokens, place + 2).number in USUAL_SIDES
-            is_noun = before.has("determiner") and (
-                following.has("plus", "colon", "and") or following.number in USUAL_SIDES
+            has_sides = following.has(Tag.OF, Tag.TO) and at(tokens, place + 2).number in USUAL_SIDES
+            is_noun = before.has(Tag.DETERMINER) and (
+                following.has(Tag.PLUS, Tag.COLON, Tag.AND) or following.number in USUAL_SIDES
             )
-            if is_noun or (has_sides and before.has("determiner", "number")):
+            if is_noun or (has_sides and before.has(Tag.DETERMINER, Tag.NUMBER)):
                 mended[place] = replace(token, tags=frozenset({"die"}))
     return mended
 
@@ -50,21 +51,23 @@ def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
     place = 0
     while place < len(tokens):
         token, count = tokens[place], at(found, len(found) - 1)
-        sides = place + 1 + at(tokens, place + 1).has("of", "to")
-        is_linked = sides > place + 1 or count.has("number") or at(tokens, sides + 1).has("sides", "colon", "equals")
-        if token.has("die") and at(tokens, sides).number in USUAL_SIDES and is_linked:
-            end = sides + 1 + at(tokens, sides + 1).has("sides")
-            word = f"{found.pop().number if count.has('number') else ''}d{tokens[sides].number}"
+        sides = place + 1 + at(tokens, place + 1).has(Tag.OF, Tag.TO)
+        is_linked = (
+            sides > place + 1 or count.has(Tag.NUMBER) or at(tokens, sides + 1).has(Tag.SIDES, Tag.COLON, Tag.EQUALS)
+        )
+        if token.has(Tag.DIE) and at(tokens, sides).number in USUAL_SIDES and is_linked:
+            end = sides + 1 + at(tokens, sides + 1).has(Tag.SIDES)
+            word = f"{found.pop().number if count.has(Tag.NUMBER) else ''}d{tokens[sides].number}"
             token = Token(word, token.raw, token.start, tokens[end - 1].end, frozenset({"term", "spelled"}))
             place = end - 1
-        elif token.has("number") and at(tokens, place + 1).has("sides") and at(tokens, place + 2).has("die"):
+        elif token.has(Tag.NUMBER) and at(tokens, place + 1).has(Tag.SIDES) and at(tokens, place + 2).has(Tag.DIE):
             place += 2  # `ten-sided die`
             token = Token(f"d{token.number}", token.raw, token.start, tokens[place].end, frozenset({"term", "spelled"}))
-        elif token.has("die") and count.has("determiner") and _adds_figure(tokens, place + 1):
+        elif token.has(Tag.DIE) and count.has(Tag.DETERMINER) and _adds_figure(tokens, place + 1):
             token = Token(f"d{usual_sides}", token.raw, token.start, token.end, frozenset({"term", "spelled"}))
-        elif token.has("term") and token.word[0] == "d" and count.has("number") and _is_count(found):
+        elif token.has(Tag.TERM) and token.word[0] == "d" and count.has(Tag.NUMBER) and _is_count(found):
             token = Token(f"{found.pop().number}{token.word}", token.raw, count.start, token.end, token.tags)
-        elif token.has("die") and count.has("number") and count.number > 1 and _is_count(found):
+        elif token.has(Tag.DIE) and count.has(Tag.NUMBER) and count.number > 1 and _is_count(found):
             token = Token(f"{found.pop().number}d{usual_sides}", token.raw, count.start, token.end, frozenset({"term"}))
         found.append(token)
         place += 1
@@ -72,28 +75,30 @@ def _spelled_out(tokens: Tokens, usual_sides: int) -> list[Token]:
 
 
 def _adds_figure(tokens: Tokens, place: int) -> bool:
-    sign = skip(tokens, place, 1, "and")
-    return at(tokens, sign).has("plus") and at(tokens, sign + 1).has("number")
+    sign = skip(tokens, place, 1, Tag.AND)
+    return at(tokens, sign).has(Tag.PLUS) and at(tokens, sign + 1).has(Tag.NUMBER)
 
 
 def _is_count(before: Tokens) -> bool:
-    return not before[-1].has("figure") or not at(before, len(before) - 2).has("got", "equals", "total")
+    return not before[-1].has(Tag.FIGURE) or not at(before, len(before) - 2).has(Tag.GOT, Tag.EQUALS, Tag.TOTAL)
 
 
 def _extend(tokens: Tokens, place: int, parts: list[Token]) -> int:
     while len(parts) < 2 * MAX_TERMS:
         start = (
-            skip(tokens, place, 1, "and", "with") if parts[0].has("spelled") or at(tokens, place).has("and") else place
+            skip(tokens, place, 1, Tag.AND, Tag.WITH)
+            if parts[0].has(Tag.SPELLED) or at(tokens, place).has(Tag.AND)
+            else place
         )
         sign = at(tokens, start)
-        end = skip(tokens, start + 1, 1, "plus") if sign.has("plus") else start + 1
+        end = skip(tokens, start + 1, 1, Tag.PLUS) if sign.has(Tag.PLUS) else start + 1
         operand = at(tokens, end)
         is_dash = sign.word == "-" and len(parts) > 1 and operand.start > sign.end and parts[-1].start == parts[-2].end
-        if not sign.has("plus", "minus") or not operand.has("number", "term") or is_dash:
+        if not sign.has(Tag.PLUS, Tag.MINUS) or not operand.has(Tag.NUMBER, Tag.TERM) or is_dash:
             break
-        if operand.has("determiner") and not at(tokens, end + 1).has("sign"):
+        if operand.has(Tag.DETERMINER) and not at(tokens, end + 1).has(Tag.SIGN):
             break
-        parts += [Token("+" if sign.has("plus") else "-", start=sign.start, end=sign.end), operand]
+        parts += [Token("+" if sign.has(Tag.PLUS) else "-", start=sign.start, end=sign.end), operand]
         place = end + 1
     return place
 
@@ -102,7 +107,7 @@ def _formula(parts: list[Token], usual_sides: int, is_open: bool) -> Token:
     """`unfinished` if it goes on with something else than a figure, as in `1d10 + Force`."""
     dice: Dice | None
     try:
-        dice = parse("".join(str(part.number) if part.has("number") else part.word for part in parts), usual_sides)
+        dice = parse("".join(str(part.number) if part.has(Tag.NUMBER) else part.word for part in parts), usual_sides)
     except DiceError:
         dice = None
     is_counted = len(parts) > 1 or parts[0].word[0].isdigit()

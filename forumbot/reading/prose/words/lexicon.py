@@ -157,8 +157,8 @@ class Vocabulary:
         for place, token in enumerate(tokens):
             if token.tags or len(token.word) < MIN_RESPELLED:
                 continue
-            before = at(tokens, place - 1 - at(tokens, place - 1).has("of"))
-            if before.has("throw", "plus") or at(tokens, place + 1).has("plus"):
+            before = at(tokens, place - 1 - at(tokens, place - 1).has(Tag.OF))
+            if before.has(Tag.THROW, Tag.PLUS) or at(tokens, place + 1).has(Tag.PLUS):
                 for word, node in self.rolls.branches.items():
                     if "trait" in node.tags and OSA.distance(token.word, word, score_cutoff=1) == 1:
                         mended[place] = replace(token, tags=node.tags)

@@ -71,7 +71,7 @@ class Roster:
         place = 0
         while place < len(tokens):
             end, mention = self._mention(words, place, uses_capitals) or (place + 1, tokens[place])
-            if mention.names and mention.has("numbered"):
+            if mention.names and mention.has(Tag.NUMBERED):
                 while found and found[-1].start >= mention.start:
                     found.pop()
             if mention.names:
@@ -89,8 +89,13 @@ class Roster:
         return 1 if "civility" in tags[0] else 2 if "of" in tags[0] and "civility" in tags[1] else 0
 
     def _shortens_group(self, tokens: Tokens, place: int) -> bool:
-        """The full stop of `voy. 2`."""
-        if not at(tokens, place + 1).has("figure"):
+        """The full stop of `voy. 2`, or of `Mr. Okonkwo`."""
+        if (
+            Tag.SHORTENED in self._vocabulary.story.of(at(tokens, place - 1).word)
+            and at(tokens, place - 1).is_capitalised
+        ):
+            return True
+        if not at(tokens, place + 1).has(Tag.FIGURE):
             return False
         word = at(tokens, place - 1).word
         return bool(word) and any(group.startswith(word) and group != word for group in self._groups)
@@ -113,8 +118,8 @@ class Roster:
         key = joined(words[start:end], tags)
         if groups := key.values("group"):
             members = [name for group in groups for name in self._groups[group]]
-            if not key.values("whole") or at(words, end).has("figure"):
-                return self._members(words, start, end, members, key.has("plural"))
+            if not key.values("whole") or at(words, end).has(Tag.FIGURE):
+                return self._members(words, start, end, members, key.has(Tag.PLURAL))
         names = key.values("whole") or key.values("part")
         if end == start + 1 and self._is_common_word(words, start, key, names, uses_capitals):
             return None
@@ -135,20 +140,20 @@ class Roster:
             and not at(words, place + 1).is_capitalised
         ):
             return True  # `le petit` need not be Petit Tom
-        if uses_capitals and word.has("verb", "weapon", "body") and not before.has("determiner"):
+        if uses_capitals and word.has(Tag.VERB, Tag.WEAPON, Tag.BODY) and not before.has(Tag.DETERMINER):
             return True
-        is_noun = (key.has("title") and not before.has("indefinite")) or (
+        is_noun = (key.has("title") and not before.has(Tag.INDEFINITE)) or (
             key.values("whole") and not self._fighters[names[0]].is_player
         )
-        return before.has("determiner") and not is_noun and key.word in (_words(names[0]))
+        return before.has(Tag.DETERMINER) and not is_noun and key.word in (_words(names[0]))
 
     def _guess(self, words: Tokens, place: int) -> frozenset[str]:
         """A name that is shortened (`voy 2`, `Élo`) or mistyped (`Guilaume`)."""
         word, following = words[place], at(words, place + 1)
-        is_numbered = following.has("figure") and (len(word.word) >= MIN_PART or following.start == word.end)
+        is_numbered = following.has(Tag.FIGURE) and (len(word.word) >= MIN_PART or following.start == word.end)
         if not word.word.isalpha() or (word.tags and not (is_numbered and len(word.word) == 1)):
             return frozenset()
-        is_proper = word.is_capitalised and not at(words, place - 1).has("stop", "edge")
+        is_proper = word.is_capitalised and not at(words, place - 1).has(Tag.STOP, Tag.EDGE)
         key = word.word, is_numbered, is_proper
         if key not in self._guesses:
             self._guesses[key] = frozenset(
@@ -162,9 +167,9 @@ class Roster:
 
     def _members(self, words: Tokens, start: int, end: int, members: list[str], plural: bool) -> tuple[int, Token]:
         numbers, after = _numbers_after(words, end, plural)
-        link = start - 1 - at(words, start - 1).has("number")  # `le second des deux voyous`
-        before = link - 1 if plural and at(words, link).has("of") else start - 1
-        if not numbers and at(words, before).has("ordinal"):
+        link = start - 1 - at(words, start - 1).has(Tag.NUMBER)  # `le second des deux voyous`
+        before = link - 1 if plural and at(words, link).has(Tag.OF) else start - 1
+        if not numbers and at(words, before).has(Tag.ORDINAL):
             numbers, start = [words[before].number], before
         chosen = [name for name in members if _number_of(name) in numbers]
         if numbers and not chosen and len(members) > 1:
@@ -172,19 +177,21 @@ class Roster:
         if chosen:
             return after, joined(words[start:after], (PLURAL if len(chosen) > 1 else NAME) | {"numbered"}, (*chosen,))
         mention = self._token(words[start:end], members, PLURAL if plural else UNSURE)
-        if at(words, start - 1).has("other"):
+        if at(words, start - 1).has(Tag.OTHER):
             mention.tags |= {"other"}
         return end, mention
 
     def _bare_ordinal(self, words: Tokens, place: int) -> tuple[int, Token] | None:
         """`le second` alone, when the fight has a single group; but `frapper le premier` means `first`."""
         word, following = words[place], at(words, place + 1)
-        if not word.has("ordinal") or len(self._groups) != 1 or not at(words, place - 1).has("definite"):
+        if not word.has(Tag.ORDINAL) or len(self._groups) != 1 or not at(words, place - 1).has(Tag.DEFINITE):
             return None
-        if at(words, place - 2).has("take") or (at(words, place - 1).has("feminine") and following.has("blow")):
+        if at(words, place - 2).has(Tag.TAKE) or (at(words, place - 1).has(Tag.FEMININE) and following.has(Tag.BLOW)):
             return None
-        is_adverb = word.number == 1 and not at(words, place - 2).has("aim", "sign", "and")
-        if is_adverb or not following.has("sign", "purpose", "finite", "reflexive", "clitic", "aim", "and", "name"):
+        is_adverb = word.number == 1 and not at(words, place - 2).has(Tag.AIM, Tag.SIGN, Tag.AND)
+        if is_adverb or not following.has(
+            Tag.SIGN, Tag.PURPOSE, Tag.FINITE, Tag.REFLEXIVE, Tag.CLITIC, Tag.AIM, Tag.AND, Tag.NAME
+        ):
             return None
         members = [name for name in next(iter(self._groups.values())) if _number_of(name) == word.number]
         return (place + 1, joined([word], NAME | {"rank"}, (*members,))) if members else None
@@ -213,17 +220,19 @@ def _numbers_after(words: Tokens, start: int, plural: bool) -> tuple[list[int], 
         return [words[start + 1].number], start + 3
     numbers: list[int] = []
     end = start
-    place = skip(words, start + (at(words, start).has("minus") and at(words, start + 1).has("figure")), 1, "numero")
-    while at(words, place).has("number"):
+    place = skip(
+        words, start + (at(words, start).has(Tag.MINUS) and at(words, start + 1).has(Tag.FIGURE)), 1, Tag.NUMERO
+    )
+    while at(words, place).has(Tag.NUMBER):
         word, following = words[place], at(words, place + 1)
-        is_article = word.has("determiner") and place == start and not following.has("sign", "purpose")
-        if is_article or following.has("times") or (following.has("blow") and not word.has("figure")):
+        is_article = word.has(Tag.DETERMINER) and place == start and not following.has(Tag.SIGN, Tag.PURPOSE)
+        if is_article or following.has(Tag.TIMES) or (following.has(Tag.BLOW) and not word.has(Tag.FIGURE)):
             break
-        if numbers and not (word.has("figure") and (plural or following.has("sign", "verb", "reflexive"))):
+        if numbers and not (word.has(Tag.FIGURE) and (plural or following.has(Tag.SIGN, Tag.VERB, Tag.REFLEXIVE))):
             break
         numbers.append(word.number)
         end = place + 1
-        if not (following.has("and") or (plural and following.word == ",")):
+        if not (following.has(Tag.AND) or (plural and following.word == ",")):
             break
         place += 2
     return numbers, end

@@ -11,6 +11,7 @@ from forumbot.reading.commands.lexicon import after, keyword
 from forumbot.reading.commands.rolls import has_own_advantage, read_trial
 from forumbot.reading.commands.text import has_figure
 from forumbot.reading.context import Context
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, joined
 from rules.dice import DiceError
 from rules.dice.formula import Name, Throw, addends
@@ -52,7 +53,7 @@ def _with(tokens: list[Token], whole: Token) -> list[Token]:
 
 def _with_edges(tokens: list[Token], text: str, context: Context) -> list[Token]:
     """`un jet de Force avec avantage`, which has no formula to carry it."""
-    for trait in [token for token in tokens if token.has("trait")][:MAX_FORMULAS]:
+    for trait in [token for token in tokens if token.has(Tag.TRAIT)][:MAX_FORMULAS]:
         rest = text[trait.end : trait.end + MAX_LENGTH]
         found = keyword("advantage", "disadvantage").leading(rest) if re.match(r",? \w", rest) else None
         if found and not has_own_advantage(context):
@@ -76,7 +77,7 @@ def _rolls_in(tokens: list[Token], text: str, context: Context) -> Iterator[tupl
 
 
 def _with_leading_traits(tokens: list[Token], text: str, start: int) -> int:
-    for token in reversed([token for token in tokens if token.end <= start and token.has("trait")]):
+    for token in reversed([token for token in tokens if token.end <= start and token.has(Tag.TRAIT)]):
         if text[token.end : start].strip(" ") not in ("+", "*", "×"):
             break
         start = token.start

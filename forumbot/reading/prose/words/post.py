@@ -11,6 +11,7 @@ from forumbot.reading.prose.words.lexicon import Lexicon, Vocabulary, vocabulary
 from forumbot.reading.prose.words.names import Roster
 from forumbot.reading.prose.words.notation import with_notation
 from forumbot.reading.prose.words.speech import stories
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, holds, scan, words_of
 from rules.dice import Dice
 
@@ -63,7 +64,7 @@ def tagged(parts: Parts, context: Context) -> Post:
         rolls = words.with_mistyped_traits(words.rolls.tag(sheet_traits.tag(found) if sheet_traits.branches else found))
         if passage.is_hrp or context.is_gm:
             rolls = with_notation(rolls, typed, context)
-        if holds(rolls, "term", "die", "bare_die"):
+        if holds(rolls, Tag.TERM, Tag.DIE, Tag.BARE_DIE):
             rolls = with_formulas(rolls, context.system.usual_dice.groups[0].sides)
         return rolls
 
@@ -78,7 +79,7 @@ def tagged(parts: Parts, context: Context) -> Post:
         free = [token for token in found if not any(argument.covers(token) for argument in taken)] if taken else found
         story = words.story.tag(words.respelled(free))
         is_only_story = len(found) > MAX_REMARK and not (
-            passage.is_hrp or context.is_gm or holds(found, "figure", "term")
+            passage.is_hrp or context.is_gm or holds(found, Tag.FIGURE, Tag.TERM)
         )
         rolls = found if is_only_story else talk_of_dice(passage, typed, found)
         if passage.is_hrp:
@@ -114,7 +115,7 @@ def _without_restrictions(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
             for end, word in enumerate(tokens[place + 1 : place + 5], place + 1):
                 if "that" in lexicon.of(word.word):
                     dropped |= {place, end}
-                if word.has("sign") or lexicon.of(word.word) & {"that", "negation"}:
+                if word.has(Tag.SIGN) or lexicon.of(word.word) & {"that", "negation"}:
                     break
     return [token for place, token in enumerate(tokens) if place not in dropped]
 

@@ -34,11 +34,11 @@ def stories(passages: Sequence[Passage], speakers: frozenset[str], lexicon: Lexi
     voiceless = dict(told)
     for place, text in told.items():
         for run in (*passages[place].styled, *_STARRED.findall(text)[:MAX_STARRED]):
-            if has(run, "first", "you"):
+            if has(run, Tag.FIRST, Tag.YOU):
                 voiceless[place] = voiceless[place].replace(run, ".".rjust(len(run)))
     if voiceless != told:
         rest = " ".join(voiceless.values())
-        if not has(rest, "first") and (has(rest, "third") or speakers.intersection(words_of(rest))):
+        if not has(rest, Tag.FIRST) and (has(rest, Tag.THIRD) or speakers.intersection(words_of(rest))):
             told = voiceless
     return [told.get(place, passage.text) for place, passage in enumerate(passages)]
 

@@ -93,6 +93,8 @@ class Tag(StrEnum):
     SAME_TARGET = auto()
     TEETH = auto()
     UNDER = auto()
+    THROUGH = auto()
+    SHORTENED = auto()
     STEAD = auto()
     SHELTER = auto()
     COIL = auto()
@@ -124,6 +126,7 @@ class Tag(StrEnum):
     BANG = auto()
     TURN = auto()
     CAUSE = auto()
+    SCAMPER = auto()
     BRACE = auto()
     PROTECT = auto()
     STAND = auto()
@@ -285,6 +288,14 @@ class Tag(StrEnum):
     SLASH = auto()
     DICE = auto()
     TRAIT = auto()
+    GARBLED = auto()
+    UNFINISHED = auto()
+    CLOSE = auto()
+    COUNTED = auto()
+    LINE = auto()
+    EMBLEM = auto()
+    TERM = auto()
+    SPELLED = auto()
 
 
 # Python 3.11 reaches a member through a descriptor, which would double the time that reading a post takes.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
 
+from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.split.flatten import plain
 from rules.dice import Dice
 from rules.system import Trial
@@ -140,7 +141,7 @@ def scan(text: str) -> list[Token]:
 
 
 def words_of(phrase: str) -> tuple[str, ...]:
-    return tuple(token.word for token in scan(phrase) if not token.has("stop"))
+    return tuple(token.word for token in scan(phrase) if not token.has(Tag.STOP))
 
 
 def sentences(tokens: Tokens) -> Iterator[list[Token]]:
@@ -159,5 +160,5 @@ def sentences(tokens: Tokens) -> Iterator[list[Token]]:
 
 
 def _is_abbreviated(word: Token, following: Token) -> bool:
-    goes_on = following.has("plus", "slash", "pause", "figure", "difficulty") or following.raw[:1].islower()
-    return word.has("trait", "difficulty") and goes_on
+    goes_on = following.has(Tag.PLUS, Tag.SLASH, Tag.PAUSE, Tag.FIGURE, Tag.DIFFICULTY) or following.raw[:1].islower()
+    return word.has(Tag.TRAIT, Tag.DIFFICULTY) and goes_on

@@ -22,6 +22,7 @@ Kind = Literal[
     "refused",
 ]
 STOPPING: tuple[Kind, ...] = ("blocked", "forgotten")  # the bot makes no request until it is released
+AGAINST_ROBOTS = ("blocked", "captcha")  # among the adapter's reasons
 FORUM = 0  # the subject of a problem that concerns the whole forum
 GRACE = 900  # seconds by which a poll may be late, which leaves room for cron and for a long poll
 DRIFT = 60  # seconds by which a clock may be set back with no harm
@@ -42,7 +43,7 @@ class Problem:
     @property
     def invites_relay(self) -> bool:
         """The forum refuses robots, which no password would mend."""
-        return self.kind == "blocked" and self.reason in ("blocked", "captcha")
+        return self.kind == "blocked" and self.reason in AGAINST_ROBOTS
 
 
 @dataclass(slots=True)
@@ -61,6 +62,11 @@ class PollState:
     sweep_at: float = 0
     posts_show_at_once: bool = False  # the bot's last post went through no approval queue
     has_looked_back: bool = False  # for the replies of an earlier ledger
+
+    @property
+    def is_paused(self) -> bool:
+        """Every poll plans the next, and only a pause takes that plan away."""
+        return self.next_poll is None and self.last_success is not None
 
     def is_overdue(self, now: float) -> bool:
         """Whether the daemon seems to have stopped."""

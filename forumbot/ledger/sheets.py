@@ -29,3 +29,6 @@ class SavedSheets:
             ON CONFLICT (system, name) DO UPDATE SET sheet = excluded.sheet""",
             [sheet.system, fold(sheet.name), SHEET.to_json(sheet)],
         )
+
+    def remove(self, sheet: SavedSheet) -> None:
+        self._db.execute("DELETE FROM sheets WHERE system = ? AND name = ?", [sheet.system, fold(sheet.name)])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from forumbot.audit.belongings import saved_sheets
 from forumbot.audit.roll_log import LogRow, RollLog
+from forumbot.clerk import NO_TOPIC
 from forumbot.errors import UserError
 from forumbot.ledger import Ledger
 from forumbot.ledger.health import FORUM, PollState, Problem
@@ -18,6 +19,7 @@ from forumbot.model.events import Card, Roster
 from forumbot.model.fight import Fight, Settings
 from forumbot.model.prompt import Prompt, prompt_of
 from forumbot.model.sheet import SavedSheet
+from forumbot.procedure.commands import lifecycle
 from forumbot.secrecy import public
 from forumbot.settings.config import WatchSettings
 from forumbot.site.proofs import Proof, Proofs
@@ -91,11 +93,20 @@ class View:
     def fights(self) -> dict[str, Listed]:
         """By key: those in progress, then the others, each newest first."""
         rows = self._db.execute(
-            """SELECT key, fights.topic, number, status, opened_at, is_staff,
+            # A topic where sheets were only saved has a journal, but no fight is stored for it.
+            """WITH journals AS (
+                SELECT key, topic, number, status, opened_at FROM fights UNION ALL
+                SELECT fight, topic, 0, ?, (SELECT at FROM entries WHERE fight = chains.fight ORDER BY position)
+                FROM chains WHERE fight NOT IN (SELECT key FROM fights) AND (topic = ? OR EXISTS (
+                    SELECT 1 FROM entries WHERE fight = chains.fight AND kind IN ('roster', 'sheet_changed')
+                ))
+            )
+            SELECT key, journals.topic, number, status, opened_at, is_staff,
                 EXISTS (SELECT 1 FROM entries WHERE fight = key AND kind = 'posted'),
                 section, coalesce(title, ''), coalesce(url, ''), is_locked, coalesce(whereabouts, ''), left_at
-            FROM fights JOIN chains ON chains.fight = key LEFT JOIN topics ON topics.id = fights.topic
-            ORDER BY opened_at DESC, number DESC"""
+            FROM journals JOIN chains ON chains.fight = key LEFT JOIN topics ON topics.id = journals.topic
+            ORDER BY opened_at DESC, number DESC""",
+            [lifecycle.idle(NO_TOPIC).status, NO_TOPIC],
         )
         late = set(self._ledger.outbox.topics_due(float("inf")))
         found = []
@@ -214,6 +225,6 @@ class View:
         return self._seen[key]
 
     def _snapshot(self, key: str) -> Fight:
-        if key not in self._snapshots and (fight := self._ledger.fights.get(key)):
-            self._snapshots[key] = fight
+        if key not in self._snapshots:
+            self._snapshots[key] = self._ledger.fights.get(key) or lifecycle.idle(self.fights[key].topic)
         return self._snapshots[key]

@@ -5,7 +5,7 @@ import pytest
 from adapters.manners import Manners
 from forumbot.cli import init
 from forumbot.settings import config
-from forumbot.site.console.pages import builder, joining
+from forumbot.site.console.pages import builder, joining, system
 from tests.console.driver import console_on
 from tests.daemon.arena import arena_with
 
@@ -30,6 +30,7 @@ def no_spacing(monkeypatch):
 @pytest.fixture(autouse=True)
 def short_simulations(monkeypatch):
     monkeypatch.setattr(builder, "RUNS", 50)
+    monkeypatch.setattr(system, "RUNS", 2)
 
 
 @pytest.fixture

@@ -17,12 +17,15 @@ def test_a_pause_outlasts_a_restart_and_loses_nothing(arena, tmp_path):
     with console_on(path) as console:
         console.poll()
         assert "en pause" in console.press(console.open(), "Mettre en pause").text
+        assert "Le bot est en pause" in console.client.get("/fr/index.html").text
     topic, requests = arena.open(opening()), len(arena.faults.log)
     with console_on(path) as console:
         console.poll()
         assert len(arena.faults.log) == requests
         assert "Le bot veille" in console.press(console.open(), "Reprendre").text
-        until(lambda: arena.bot_posts(topic))
+        console.poll()
+        assert len(arena.bot_posts(topic)) == 1
+        assert "Le bot fonctionne" in console.client.get("/fr/index.html").text
 
 
 def test_the_home_page_says_who_is_awaited_and_what_each_post_gave(console, arena):

@@ -51,6 +51,18 @@ def test_a_sheet_is_saved_for_its_own_system_and_each_change_is_journalled(conso
     assert "déjà une fiche" in console.press(console.open("sheet"), SAVE, MARC).text
 
 
+def test_a_sheet_is_removed_once_its_fight_is_over(console, arena):
+    console.press(console.open("sheet"), SAVE, MARC)
+    topic = arena.open("!combat\n!pj Marc")
+    console.poll()
+    assert "combat en cours. Sa fiche" in console.press(console.open("sheet", name="marc"), "Retirer").text
+    arena.say(topic, "MJ", "!fin")
+    console.poll()
+    assert "Aucune fiche" in console.press(console.open("sheet", name="marc"), "Retirer").text
+    assert "Fiche retirée depuis la console : Marc" in Shown(console.client.get("/fr/fight-0-0.html")).text
+    assert CliRunner().invoke(main, ["verify", "--config", str(console.path)]).exit_code == 0
+
+
 def test_a_form_does_not_undo_what_a_thread_did_to_the_sheet(console, arena):
     console.press(console.open("sheet"), SAVE, MARC | {"other": "XP 5"})
     old = console.open("sheet", name="Marc")

@@ -1,5 +1,6 @@
 import os
 from io import BytesIO
+from urllib.parse import unquote
 
 import httpx
 import pytest
@@ -40,6 +41,18 @@ def test_the_setup_writes_an_ordinary_configuration_and_starts_the_bot(empty, ar
 def test_a_wrong_address_says_what_to_do(empty, arena, url, advice):
     shown = empty.press(empty.open("forum"), "Continuer", {"url": url.format(arena.url)})
     assert (shown.status, advice in shown.text, shown.fields()["url"]) == (422, True, url.format(arena.url))
+
+
+@pytest.mark.parametrize("step", ["forum", "account"])
+def test_a_forum_that_refuses_robots_puts_the_relay_first(empty, arena, step):
+    if step == "account":
+        empty.press(empty.open("forum"), "Continuer", {"url": arena.url})
+    arena.app = lambda environ, respond: respond("403 Forbidden", []) and [b"Go away"]
+    fields = {"url": arena.url, "account": BOT, "password": PASSWORD}
+    shown = empty.press(empty.open(step), "Continuer" if step == "forum" else LOG_IN, fields)
+    first = shown.soup.select_one("main .button, main button")
+    assert first.text == "Installer avec le relais"
+    assert arena.url in unquote(first["href"])
 
 
 def test_a_refused_login_keeps_the_password_without_showing_or_saving_it(empty, arena):

@@ -40,6 +40,17 @@ def test_it_follows_a_sheet_between_fights(forum):
         assert len(section(page, "Qui a changé quoi")) == count
 
 
+def test_a_sheet_saved_where_nobody_has_fought_is_on_its_page(forum):
+    forum.post("MJ", AUDE)
+    forum.post("Marc", "!aide", PRIVATE)
+    for client in (forum.visitor(), forum.moderator()):
+        page = client.get(PAGE)
+        assert lxml.html.fromstring(page.text).xpath("//aside//tr[th='Force']/td/text()") == ["3"]
+        [change] = section(page, "Qui a changé quoi")
+        assert "MJ" in change
+        assert [client.get(f"/fr/fight-{topic}-0.html").status_code for topic in (1, PRIVATE)] == [200, 404]
+
+
 def test_the_public_sees_nothing_of_other_sections_nor_of_saved_npcs(forum):
     forum.duel()
     forum.post("MJ", "!pnj Roche : Force 431, Bagarre 1, Santé 80", STAFF)

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from forumbot.daemon import Daemon
@@ -88,6 +89,9 @@ class Bot:
             self._daemon = stack.enter_context(closing(Daemon(config, ledger)))
             stack.enter_context(self._daemon.running())
             log.info("Watching %s as %s.", config.forum.url, config.forum.account)
+        elif state == "paused":
+            with ledger.transaction():  # for the site, which may be another process
+                ledger.health.save(replace(ledger.health.poll_state(), next_poll=None))
         self.error = None
         if config.site.enabled:
             try:

@@ -12,10 +12,8 @@ from forumbot.site.console.services import Services
 
 @contextmanager
 def journalled(services: Services) -> Iterator[Ledger]:
-    """One transaction. The site lists a journal by its fight, so this one has a fight that never starts."""
+    """One transaction."""
     with services.bot.writing() as ledger, ledger.transaction():
-        if ledger.fights.latest(NO_TOPIC) is None:
-            ledger.fights.save(lifecycle.idle(NO_TOPIC), services.clock(), None)
         yield ledger
 
 

@@ -14,6 +14,7 @@ from adapters.forum import ForumError
 from forumbot.errors import Refusal, UserError
 from forumbot.languages import Language
 from forumbot.ledger import Ledger
+from forumbot.ledger.health import AGAINST_ROBOTS
 from forumbot.messages import operator, refusals
 from forumbot.messages.operator import Explained, Mistake, Sentence
 from forumbot.messages.phrasing import Value
@@ -91,6 +92,11 @@ class Screen:
 
     def fail(self, error: UserError | ForumError) -> None:
         self.error = operator.explained(error)
+
+    @property
+    def invites_relay(self) -> bool:
+        """The forum has just refused a robot, and trying again would not help."""
+        return self.error is not None and self.error.sentence.key in [f"forum_errors.{one}" for one in AGAINST_ROBOTS]
 
     @property
     def here(self) -> str:

@@ -23,7 +23,7 @@ PAGES = {
     "relay": Page(relay.show, relay.carry),
     "builder": Page(builder.show, builder.weigh),
     "sheets": Page(sheets.listing),
-    "sheet": Page(sheets.show, sheets.save),
+    "sheet": Page(sheets.show, sheets.act),
     "bestiary": Page(bestiary.listing),
     "npc": Page(bestiary.show, bestiary.save),
     "system": Page(system.show, system.save, needs_setup=False),

@@ -10,9 +10,10 @@ from forumbot.audit.sealing import SealedDealer
 from forumbot.clerk import NO_TOPIC, Clerk
 from forumbot.errors import UserError
 from forumbot.messages.operator import Mistake, plain
+from forumbot.model.events import Notice
 from forumbot.site import characters
-from forumbot.site.console.journal import journalled
-from forumbot.site.console.screen import Screen
+from forumbot.site.console.journal import journalled, note
+from forumbot.site.console.screen import Screen, action
 from forumbot.site.console.sheet_form import SheetForm, command, examples, keyword, one_line
 from forumbot.systems import Systems
 from rules.text import fold
@@ -36,7 +37,23 @@ def show(screen: Screen) -> str:
     return screen.render("sheet", kind="sheet", saved=saved, form=form, examples=examples(system, language))
 
 
-def save(screen: Screen) -> Response:
+def act(screen: Screen) -> Response:
+    return _remove(screen) if action() == "remove" else _save(screen)
+
+
+def _remove(screen: Screen) -> Response:
+    system, name = screen.system, request.args.get("name", "")
+    with journalled(screen.services) as ledger:
+        if saved := ledger.sheets.find(system.name, name):
+            fights = filter(None, map(ledger.fights.latest, ledger.topics.running()))
+            if any(fold(name) in map(fold, one.scene.fighters) for one in fights if one.settings.system == system.name):
+                raise Mistake("sheets.fighting", name=saved.name)  # the fight would save it again
+            ledger.sheets.remove(saved)
+            note(ledger, Notice("sheet_removed", (saved.name,)), screen.services.clock())
+    return screen.go("sheets", "sheet_removed", system=system.name)
+
+
+def _save(screen: Screen) -> Response:
     loaded, system = screen.loaded, screen.system
     language, is_player = loaded.config.language, request.form.get("side") != "npc"
     form, account = SheetForm.sent(request.form, system, language), one_line(request.form.get("account", ""))

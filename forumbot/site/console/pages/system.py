@@ -21,6 +21,8 @@ from forumbot.systems.loading import read_system
 from forumbot.systems.mistakes import Mistake as Slip
 from forumbot.systems.mistakes import Mistakes
 
+RUNS = 30  # the page waits for them at each try
+
 
 @dataclass(frozen=True, slots=True)
 class Trial:
@@ -101,4 +103,4 @@ def _tried(text: str, language: Language) -> Trial:
     except Mistakes as error:
         return Trial(error.found)
     rules = list(Explainer(system.definition, system.wording, language).lines())
-    return Trial((), rules, *sample_fight(system, language))
+    return Trial((), rules, *sample_fight(system, language, RUNS))

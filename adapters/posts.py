@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from lxml import etree
+
 from adapters.body import read_body
 from adapters.dates import read_date
-from adapters.document import Element, is_within, markup_of, number_in, text_of, without_session_ids
+from adapters.document import Element, is_within, number_in, text_of, without_session_ids
 from adapters.forum import Account, Post, Reason, Unreadable
 from adapters.mending import broken_post, mend
 from adapters.page import Page
@@ -46,15 +48,20 @@ def find_posts(page: Page) -> list[FoundPost | None]:
         if element not in page.bodies:
             raise _misfit("text", number, "body")
         is_queued = any(True for _ in _own_parts(page, element, topic.queued))
-        markup = without_session_ids(markup_of(page.bodies[element]))
-        fingerprint = hashlib.blake2b(f"{is_queued}{markup}".encode(), digest_size=12).hexdigest()
-        found[number] = FoundPost(number, fingerprint, is_queued, page, element)
+        found[number] = FoundPost(number, _fingerprint(page.bodies[element], is_queued), is_queued, page, element)
     return list(found.values())
 
 
 def is_locked(page: Page) -> bool:
     topic = page.profile.topic
     return page.has(topic.locked) or bool(topic.reply_link and page.is_logged_in and not page.has(topic.reply_link))
+
+
+def _fingerprint(body: Element, is_queued: bool) -> str:
+    markup = etree.tostring(body, method="html", encoding="utf-8", with_tail=False)
+    if next(body.iter("a", "img", "form"), None) is not None:
+        markup = without_session_ids(markup.decode()).encode()
+    return hashlib.blake2b(str(is_queued).encode() + markup, digest_size=12).hexdigest()
 
 
 def _own_parts(page: Page, post: Element, selectors: Iterable[str]) -> Iterator[Element]:

@@ -119,7 +119,7 @@ def describe(update: Update, name: str, words: tuple[str, ...]) -> None:
 def _is_colour(update: Update, move: Declaration) -> bool:
     """After step 1, a story that names no target only colours the intention that is already in."""
     name, fight = move.fighter, update.fight
-    is_expected = name in roll_call.missing(update) or name in update.memo.narrated
+    is_expected = name in roll_call.missing(update) or (bool(update.memo.narrated) and intentions.is_done(update, name))
     is_meant = move.is_line or bool(move.intention.targets) or questions.on_intention(fight, name) is not None
     return fight.round.has_begun and not is_expected and not is_meant
 

@@ -145,7 +145,7 @@ def _states(voice: Voice, card: Card, *, in_brief: bool) -> list[Node]:
     for effect, last in fighter.effects.items():
         figures = effect_figures(voice, None if in_brief else fighter.figures.get(effect))
         named = voice.word(effect) if last is None else voice.say("roster.effect_until", effect=effect, last=last)
-        parts.append(span(named, bracketed(figures)))
+        parts.append(span(named, bracketed(figures)) if last is None else joined([named, *figures], ", "))
     parts += [voice.say("roster.modifier", value=one.value, unit=one.unit) for one in fighter.modifiers]
     if fighter.out and fighter.departure:
         return [*parts, coloured(AMBER, voice.say(f"roster.{fighter.departure}"))]

@@ -143,3 +143,9 @@ def test_a_forgotten_member_is_on_no_page(forum):
     assert [word for word in ("Zénobie", "Aveu", "Passe d’arme n°") if word in pages.replace("\u00a0", " ")] == [
         "Passe d’arme n°"
     ]
+
+
+@pytest.mark.parametrize("shape", ["json", "csv"])
+def test_no_secret_is_in_the_public_log(secretive, shape):
+    log = CliRunner().invoke(main, ["log", "--database", str(secretive.config.database), "--format", shape])
+    assert (log.exit_code, "Aude" in log.stdout, leaks(log.stdout)) == (0, True, [])

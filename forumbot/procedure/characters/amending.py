@@ -116,15 +116,10 @@ def _save(update: Update, name: str, made: dict[str, tuple[Edit, ...]]) -> str:
     if (saved.is_secret or seat.is_secret) and not update.is_between_fights:
         return ""
     if made[name]:
-        new = edits.written(saved, made[name])
-        seat.is_secret = seat.is_secret or (update.is_between_fights and update.is_staff_topic and not saved.is_player)
+        # An NPC that is changed in the staff's topic is a secret from then on.
         is_secret = update.is_staff_topic and not saved.is_player
-        update.sheets.save(
-            replace(
-                new,
-                is_secret=is_secret,
-                topic=saved.topic if update.is_staff_topic else update.fight.topic,
-                used_at=update.now,
-            )
-        )
+        seat.is_secret |= is_secret and update.is_between_fights
+        topic = saved.topic if update.is_staff_topic else update.fight.topic
+        new = edits.written(saved, made[name])
+        update.sheets.save(replace(new, is_secret=is_secret, topic=topic, used_at=update.now))
     return saved.name

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from adapters.forum import Account
@@ -93,34 +94,44 @@ def _present(update: Update, saved: Sequence[SavedSheet], members: Sequence[Acco
     return here or [one.name for one in players if len(players) <= MAX_STRANGERS]
 
 
+@dataclass(frozen=True, order=True)
+class _Failure:
+    """Why one system cannot read a command. The greatest is the one most worth telling."""
+
+    is_on_own_sheet: bool
+    knows_the_names: bool
+    has_sheets: bool
+    refusal: SystemsRefusal = field(compare=False)
+
+    @classmethod
+    def of(cls, update: Update, error: Refusal | RuleError) -> "_Failure":
+        return cls(
+            bool(update.characters()) and not update.by_gm,
+            error.key not in _MEANT_ELSEWHERE,
+            bool(update.scene.fighters),
+            SystemsRefusal(update.system.name, error.key, error.values),
+        )
+
+
 def carry_out(update: Update, read: Callable[[Context], Order], run: Callable[[Update, Order], None]) -> Order | None:
     """Gives the order if it was about a closed fight's own fighters, who still answer to their names."""
     if (own := _on_own_fighters(update, read)) is not None:
         run(update, own)
         return own
-    readings, errors, usual = [], [], update.fight.settings.system
+    readings, failures, usual = [], [], update.fight.settings.system
     for system in _systems(update):
         with among_sheets(update, system):
             try:
                 order = read(update.context())
             except (Refusal, RuleError) as error:
-                is_theirs = bool(update.characters()) and not update.by_gm
-                errors.append(
-                    (
-                        is_theirs,
-                        error.key not in _MEANT_ELSEWHERE,
-                        bool(update.scene.fighters),
-                        SystemsRefusal(system.name, error.key, error.values),
-                    )
-                )
+                failures.append(_Failure.of(update, error))
             else:
-                readings.append((fit(update, order, usual), system, order))
-    worst = max(errors, key=lambda one: one[:3], default=None)
-    if worst and not readings:
-        raise worst[3]
+                readings.append((_fit(update, order, usual), system, order))
+    if not readings:
+        raise max(failures).refusal
     fitness, system, order = max(readings, key=lambda reading: reading[0])
-    if worst and worst[0] and not any(fitness) and not _is_plain_roll(order):
-        raise worst[3]  # it makes sense only where the author has no character
+    if failures and max(failures).is_on_own_sheet and not any(fitness) and not _is_plain_roll(order):
+        raise max(failures).refusal  # it makes sense only where the author has no character
     with among_sheets(update, system, _guests_of(update, order)):
         run(update, order)
     return None
@@ -204,12 +215,12 @@ def best_for(update: Update, read: Callable[[], Sequence[object]]) -> str:
     fits = []
     for system in (system for system in _systems(update) if update.sheets.all(system.name)):
         with among_sheets(update, system):
-            fits += [(fit(update, request), system.name) for request in read()]
+            fits += [(_fit(update, request), system.name) for request in read()]
     best, name = max(fits, key=lambda one: one[0], default=((0,), ""))
     return name if any(best) else ""
 
 
-def fit(update: Update, order: object, usual: str = "") -> tuple[float, ...]:
+def _fit(update: Update, order: object, usual: str = "") -> tuple[float, ...]:
     """How well a command or a request suits the sheets in hand."""
     system, fight = update.system, update.fight
     if isinstance(order, orders.Enlist):

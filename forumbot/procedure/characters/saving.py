@@ -39,8 +39,9 @@ def _in_place_of(old: SavedSheet | None, new: SavedSheet) -> SavedSheet:
     if old is None or not (old.is_player and new.is_player):
         return new
     state = None if new.sheet.maximums else old.condition
-    kept = {name: value for name, value in old.sheet.traits.items() if name in old.earned}
-    sheet = replace(new.sheet, traits=new.sheet.traits | kept | new.sheet.traits)
+    typed = new.sheet.traits
+    kept = {name: value for name, value in old.sheet.traits.items() if name in old.earned and name not in typed}
+    sheet = replace(new.sheet, traits=typed | kept)
     return replace(new, sheet=sheet, aliases=old.aliases, condition=state, fights=old.fights, earned=old.earned)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from forumbot.errors import Refusal
 from forumbot.model.events import DieCast, Tested
 from forumbot.model.fight import Source
+from forumbot.procedure.characters import sheets
 from forumbot.procedure.update import Update, missing_trait_refused
 from forumbot.reading.commands.rolls import read_trial
 from rules import play
@@ -20,7 +21,7 @@ def for_sheet(update: Update, name: str, trial: Trial) -> Trial:
     if trial.mistyped:
         trial = read_trial(trial.mistyped, update.context())  # refuses it, as `!jet` would
     fighter = update.scene.fighters.get(name)
-    gauges = {trait.name: trait.gauge for trait in update.system.traits if trait.gauge}
+    gauges = sheets.gauges_of(update.system)
 
     def value_of(trait: str) -> int:
         if fighter is None:

@@ -166,6 +166,7 @@ def test_a_default_counts_in_a_test_and_in_a_free_roll():
         ("Marc fait un croche-pied à Éloïse pour la faire tomber.", 100),
         ("Marc essaie de désarmer Éloïse.", 100),
         ("!action manœuvre", 100),
+        ("Marc frappe Éloïse pour la faire reculer.", 90),
         ("!action tire", 90),
     ],
 )

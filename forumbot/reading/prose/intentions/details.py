@@ -53,7 +53,7 @@ def intentions_of(post: Post, reading: Reading) -> list[Intention]:
     holds_a_gun = any(
         is_ranged(one, post.vocabulary) for one in [one for one in weapons if weapon in (None, one.name)][:1]
     )
-    kinds = _kinds_of_blow(related, holds_a_gun=holds_a_gun) if best.is_blow else [reading.action]
+    kinds = _kinds_of_blow(post, related, holds_a_gun=holds_a_gun) if best.is_blow else [reading.action]
     goal = best.sentence.quote if reading.action == OTHER else _goal(best)
     goal = goal if len(goal) <= MAX_GOAL else goal[:MAX_GOAL].rpartition(" ")[0] + "…"
     actions = [context.system.action(context.system.action_for(kind)) for kind in kinds]
@@ -82,7 +82,7 @@ def _told_arguments(post: Post, related: list[Candidate], words: Tokens, *, is_b
     return list(arguments_in(words, post.vocabulary.told_arguments, post.vocabulary, post.context.system))
 
 
-def _kinds_of_blow(related: Sequence[Candidate], *, holds_a_gun: bool) -> list[str]:
+def _kinds_of_blow(post: Post, related: Sequence[Candidate], *, holds_a_gun: bool) -> list[str]:
     """The likeliest first, then any that is nearly as likely. A goal outweighs its means, and a wound a grip."""
     best = related[0]
     together = [one for one in related if one.sentence is best.sentence]
@@ -140,6 +140,9 @@ def _kinds_of_blow(related: Sequence[Candidate], *, holds_a_gun: bool) -> list[s
             weights[kind], weight * (LAST if one.place == max(other.place for other in together) else 1)
         )
     if best.pattern.is_vague and best.clause.does(Tag.WOUND) and all(one.pattern.is_vague for one in together):
+        weights.pop(MANOEUVRE, 0)
+    is_struck = any(one.pattern.action == ATTACK and one.clause.does(Tag.WOUND) for one in together)
+    if is_struck and not post.context.system.has_manoeuvres:
         weights.pop(MANOEUVRE, 0)
     ranked = sorted(weights, key=lambda kind: -weights[kind]) or [wound]
     return [kind for kind in ranked if weights[kind] >= weights[ranked[0]] * NEARLY]

@@ -75,7 +75,7 @@ def _readable(context: PollContext, topics: list[Topic], count: int) -> Iterator
 
 def _may_be_read(context: PollContext, topic: Topic) -> bool:
     is_open = topic.not_before <= context.clock() and not context.problems.has(topic.id, "frozen")
-    may_be_back = bool(topic.whereabouts) and topic.has_news
+    may_be_back = bool(topic.whereabouts) and (topic.has_news or context.problems.has(topic.id, "moved"))
     return is_open and (may_be_back or context.watch.covers(topic.id, topic.section))
 
 

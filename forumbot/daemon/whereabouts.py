@@ -22,6 +22,8 @@ def has_left(context: PollContext, topic: Topic, view: TopicView) -> bool:
         topic.section = section
         return False
     topic.section, topic.has_news, topic.is_unlisted, topic.doubt = section, False, False, ""
+    if topic.id not in context.listed:
+        topic.marker = ""  # so that its return to the listing is news
     with context.ledger.transaction():
         _leave(context, topic, "moved")
         if _is_at_stake(context, topic):

@@ -94,6 +94,10 @@ def test_a_link_left_in_the_listing_does_not_keep_a_moved_topic_watched(arena, a
     arena.declare_round(topic)
     arena.poll(times=2)
     assert (arena.rolls(topic), public_fights(arena), arena.requests()) == ([], [], ["/f1-"])
+    arena.board.topics = topics
+    arena.board.move(topic, arena.section)
+    arena.poll(after=2 * HOUR)
+    assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
 
 
 def test_a_moved_fight_goes_on_once_its_topic_is_named_or_its_section_watched(arena, aside):

@@ -110,7 +110,7 @@ class _Builder:
             shown = self._said["shown"]["aimed" if move.aim == "enemy" else "plain"].replace(
                 "NAME", self._shown(move.name)
             )
-            yield key, ActionWords(words=(*typed, *usual.get(key, {}).get("words", ())), shown=shown, prose=forms)
+            yield key, ActionWords(words=(*typed, *usual.get(key, {}).get("words", ())), shown=shown, prose=typed)
 
     def _short_forms(self, move: Move) -> Iterator[str]:
         """`Boule de feu` will do for `Boule de feu suprême`, if nothing else in the file starts so."""

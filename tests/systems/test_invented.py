@@ -135,3 +135,17 @@ def test_a_potion_is_one_of_the_actions_of_a_story():
     game.post(A, "Marc boit une potion, puis assène un coup lourd à Éloïse.")
     game.post(A, "ok")
     assert (gauges(game, A), gauges(game, B)) == ([30, 15], [40, 7])
+
+
+@pytest.mark.parametrize(
+    ("story", "action"),
+    [
+        ("Marc lance Flammèche sur Éloïse.", "Flammèche"),
+        ("Marc utilise Poudre dodo.", "Poudre dodo"),
+        ("Je lance flammèche sur Éloïse pour la brûler.", "Flammèche"),
+        ("Marc décide d’utiliser Rugissement contre Éloïse.", "Rugissement"),
+        ("Marc lança Vol-Vie sur Éloïse.", "Vol-Vie"),
+    ],
+)
+def test_a_technique_is_named_with_no_article(story, action):
+    assert f"Marc utilise {action} contre Éloïse" in invented("creature-battle").post(A, story)

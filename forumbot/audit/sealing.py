@@ -118,7 +118,8 @@ class SealedDealer:
         if seal.fight != fight.key:
             return seal.fight != _key_after(fight)
         if seal.scope == "free":
-            return bool(seal.draws)
+            # An answer that waits for its group's must be drawn from the seal that came before it.
+            return bool(seal.draws) and not any(group.answers for group in fight.groups)
         return not fight.is_running or any(isinstance(event, RoundEnded) for event in events)
 
     def _scopes_needed(self, fight: Fight) -> list[Scope]:

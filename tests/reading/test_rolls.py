@@ -37,6 +37,7 @@ def rolls(text):
         ("1d10 + Force x 2", "1d10+6"),
         ("1d10 + Force - Dex", "1d10+1"),
         ("1d20+3 - Force", "1d20+3"),
+        ("1d20 + 3 - Force", "1d20+3"),
         ("1d10 - Force", "1d10"),
         ("1d20, viser le garde 1", "1d20 viser le garde 1"),
         ("1d20 sur la porte 2", "1d20 sur la porte 2"),

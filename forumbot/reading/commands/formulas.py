@@ -73,7 +73,7 @@ class Formulas:
         """After `1d20+3`, or the system's own die, a spaced dash says what the roll is for."""
         if re.search(r"[-+*×] ?[^\W\d_]{2}", text):
             return False
-        return bool(re.search(r"[0-9][+-][0-9]+$", text)) or self.is_usual(text.split()[-1])
+        return bool(re.search(r"[+-] ?[0-9]+$", text)) or self.is_usual(text.split()[-1])
 
     def start_in(self, text: str) -> int:
         return next(

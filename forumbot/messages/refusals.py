@@ -48,6 +48,8 @@ def plain(error: Refusal | RuleError, language: Language, system: System = BUILT
 def _sentence(voice: Voice, key: str, values: dict[str, Value]) -> Node:
     own = voice.rewordings("refusals")
     tables = (own, voice.words.errors, load(voice.language, "commands")["refusals"], voice.catalogue["refusals"])
+    if key == "figure_needed" and (names := voice.words.traits.get(str(values["name"]))):
+        values = values | {"name": names[0]}  # the reader gives the trait's key
     # A system and a reader may use one key with different values.
     sentences = [table[key] for table in tables if key in table]
     for sentence in sentences[:-1]:

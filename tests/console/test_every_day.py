@@ -40,6 +40,8 @@ def test_the_home_page_says_who_is_awaited_and_what_each_post_gave(console, aren
     assert "Quelle <belle> soirée. Rien à faire" in chatter
     assert "Intention de Marc : attaque → Voyou" in blow
     assert "Commande !combat" in first and "refusée" not in first
+    console.path.write_text('language = "en"\n' + console.path.read_text("utf-8"), "utf-8")
+    assert "Command !fight" in console.open("posts", "en").text
 
 
 def test_a_command_that_was_refused_is_not_shown_as_done(console, arena):
@@ -109,6 +111,8 @@ def test_a_slip_in_a_file_stops_no_fight_and_is_mended_in_the_console(console, a
         "gms = [",
         True,
     )
+    assert "s’arrête trop tôt" in refused.text
+    assert "la ligne 2" in console.press(refused, "Enregistrer", {"text": "\nlanguage = fr"}).text
     console.press(refused, "Enregistrer", {"text": sound})
     assert "gmz" not in console.open().text
 
@@ -152,6 +156,6 @@ def test_a_backup_is_one_click_and_only_the_daily_ones_rotate(console, arena, tm
 
 def test_the_practice_forum_starts_with_no_configuration(empty):
     shown = empty.press(empty.open(), "Lancer l’entraînement")
-    url = shown.soup.find("a", string="Ouvrir le forum")["href"]
+    url = shown.soup.select_one("[role=status] a")["href"]
     assert "Maëlle" in httpx.get(url, trust_env=False).text
     assert "Lancer l’entraînement" in empty.press(shown, "Le fermer").text

@@ -77,14 +77,19 @@ def test_a_form_does_not_undo_what_a_thread_did_to_the_sheet(console, arena):
 
 
 @pytest.mark.parametrize("page", ["sheet", "npc"])
-@pytest.mark.parametrize(
-    "slip", [{"trait-Force": "beaucoup"}, {"weapons": "épée, bonnus 2"}, {"name": "Marc : Force 9"}, {"name": " "}]
-)
-def test_a_bad_sheet_saves_nothing_and_loses_nothing(console, page, slip):
-    shown = console.press(console.open(page), SAVE, MARC | slip)
-    assert (shown.status, shown.fields().items() >= (MARC | slip).items()) == (422, True)
+def test_a_bad_sheet_saves_nothing_and_loses_nothing(console, page):
+    form = console.open(page)
+    for slip in ({"trait-Force": "beaucoup"}, {"weapons": "épée, bonnus 2"}, {"name": "Marc : Force 9"}, {"name": " "}):
+        shown = console.press(form, SAVE, MARC | slip)
+        assert (shown.status, shown.fields().items() >= (MARC | slip).items()) == (422, True), slip
     assert ("Aucun" in console.open("sheets").text, "Aucun" in console.open("bestiary").text) == (True, True)
     assert journal(console) == []
+
+
+def test_a_refusal_names_a_trait_as_its_field_does(console):
+    console.path.write_text('language = "en"\n' + console.path.read_text("utf-8"), "utf-8")
+    shown = console.press(console.open("sheet", "en"), "Save", {"name": "Marc", "trait-Strength": "lots"})
+    assert "“Strength” needs" in shown.text
 
 
 def test_the_bestiary_is_its_ordinary_file_with_its_comments(console):
@@ -93,7 +98,9 @@ def test_the_bestiary_is_its_ordinary_file_with_its_comments(console):
     path.write_text(rat, "utf-8")
     console.path.write_text('bestiary = "bêtes.toml"\n' + console.path.read_text("utf-8"), "utf-8")
     console.press(console.open("npc"), SAVE, VOYOU | {"duel": "1"})
-    console.press(console.open("npc", name="Rat"), SAVE, {"trait-Force": "2"})
+    form = console.open("npc", name="Rat")
+    console.press(form, SAVE, {"trait-Force": "2"})
+    assert "a changé" in console.press(form, SAVE).text
     npcs = console.services.workspace.current().npcs
     assert [(one.name, one.takes_challenges) for one in npcs] == [("Rat", False), ("Voyou", True)]
     console.press(console.open("npc", name="Voyou"), "Retirer")
@@ -126,6 +133,8 @@ def test_a_system_is_tried_mended_saved_and_renamed(console, arena):
     assert "Ce que le bot a compris" in page.text and page.soup.select(".thread .told")
     wrong = console.press(page, SAVE, {"text": f"nomm = 3\n{text}"})
     assert (wrong.status, "Ligne 1" in wrong.text, wrong.fields()["text"]) == (422, True, f"nomm = 3\n{text}")
+    unclosed = console.press(page, SAVE, {"text": 'nom = "Brume'}).soup.select("[role=alert]")[-1]
+    assert (unclosed.code.text, "`" in unclosed.text) == ('"', False)
     saved = console.press(wrong, SAVE, {"text": text})
     console.press(saved, SAVE, {"text": text.replace("Mon système", "Brume")})
     topic = arena.open("!combat")

@@ -32,9 +32,9 @@ def test_nothing_shows_or_changes_without_the_key_even_for_a_moderator(console):
     assert console.services.bot.state == "running"
 
 
-@pytest.mark.parametrize(
-    ("headers", "changes", "status"),
-    [
+def test_only_its_own_forms_count(console):
+    form = console.open().fields() | {"action": "pause"}
+    for headers, changes, status in [
         ({}, {"form_token": ""}, 403),
         ({}, {"form_token": "é"}, 403),
         ({"Origin": "http://localhost:1"}, {}, 403),
@@ -42,12 +42,10 @@ def test_nothing_shows_or_changes_without_the_key_even_for_a_moderator(console):
         ({"Sec-Fetch-Site": "same-site"}, {}, 403),
         ({"Host": "ailleurs.example"}, {}, 400),
         ({"Origin": "http://localhost"}, {}, 303),
-    ],
-)
-def test_only_its_own_forms_count(console, headers, changes, status):
-    form = console.open().fields() | {"action": "pause"} | changes
-    assert console.client.post("/fr/console.html", data=form, headers=headers).status_code == status
-    assert console.services.bot.state == ("paused" if status == 303 else "running")
+    ]:
+        answer = console.client.post("/fr/console.html", data=form | changes, headers=headers)
+        expected = status, "paused" if status == 303 else "running"
+        assert (answer.status_code, console.services.bot.state) == expected, (headers, changes)
 
 
 def test_guessing_the_key_is_throttled_and_the_owner_stays_in(empty):

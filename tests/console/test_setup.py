@@ -34,13 +34,14 @@ def test_the_setup_writes_an_ordinary_configuration_and_starts_the_bot(empty, ar
         assert ledger.fights.latest(topic).settings.system == "dk"
 
 
-@pytest.mark.parametrize(
-    ("url", "advice"),
-    [("", "Collez l’adresse"), ("http://[x", "pas l’adresse d’un forum"), ("{}/static/die.svg", "ne reconnaît pas")],
-)
-def test_a_wrong_address_says_what_to_do(empty, arena, url, advice):
-    shown = empty.press(empty.open("forum"), "Continuer", {"url": url.format(arena.url)})
-    assert (shown.status, advice in shown.text, shown.fields()["url"]) == (422, True, url.format(arena.url))
+def test_a_wrong_address_says_what_to_do(empty, arena):
+    for url, advice in [
+        ("", "Collez l’adresse"),
+        ("http://[x", "pas l’adresse d’un forum"),
+        (f"{arena.url}/static/die.svg", "ne reconnaît pas"),
+    ]:
+        shown = empty.press(empty.open("forum"), "Continuer", {"url": url})
+        assert (shown.status, advice in shown.text, shown.fields()["url"]) == (422, True, url)
 
 
 @pytest.mark.parametrize("step", ["forum", "account"])
@@ -63,20 +64,18 @@ def test_a_refused_login_keeps_the_password_without_showing_or_saving_it(empty, 
     assert "qui mène" in empty.press(refused, LOG_IN, {"account": BOT}).text
 
 
-@pytest.mark.parametrize(
-    ("fields", "advice"),
-    [
+def test_a_bad_choice_comes_back_as_it_was_typed(empty, arena):
+    places = at_places(empty, arena)
+    for fields, advice in [
         ({"sections": ["1"], "more_gms": "<b>Personne"}, "aucun membre nommé « <b>Personne »"),
         ({"sections": ["1"], "more_gms": ""}, "au moins un MJ"),
         ({"sections": ["1"], "more_gms": "2"}, "un compte à lui"),
         ({"more_gms": "3"}, "au moins une section"),
         ({"more_sections": "Arènes", "more_gms": "3"}, "Vouliez-vous dire « Arène »"),
-    ],
-)
-def test_a_bad_choice_comes_back_as_it_was_typed(empty, arena, fields, advice):
-    shown = empty.press(at_places(empty, arena), "Continuer", fields)
-    assert advice in shown.text
-    assert (shown.fields().items() >= fields.items(), empty.path.exists()) == (True, False)
+    ]:
+        shown = empty.press(places, "Continuer", fields)
+        assert advice in shown.text
+        assert (shown.fields().items() >= fields.items(), empty.path.exists()) == (True, False), fields
 
 
 def test_a_new_gm_needs_no_restart_and_comments_stay(console, arena):

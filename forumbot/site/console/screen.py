@@ -1,8 +1,10 @@
 """One request to the console: what it may reach, and how it is answered."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from tomllib import TOMLDecodeError
 from urllib.parse import urlencode
 
 from flask import redirect, request
@@ -92,6 +94,10 @@ class Screen:
 
     def fail(self, error: UserError | ForumError) -> None:
         self.error = operator.explained(error)
+        if isinstance(error.__cause__, TOMLDecodeError):  # the commonest slip, which the parser words in English
+            line = re.search(r"at line (\d+)", str(error.__cause__))
+            sentence = Sentence.of("files.syntax_at", line=line[1]) if line else Sentence("files.syntax_at_end")
+            self.error = Explained(sentence, detail=str(error))
 
     @property
     def invites_relay(self) -> bool:

@@ -76,6 +76,9 @@ def _fill(screen: Screen, entries: Any, at: int | None, was: str) -> str:
     form = SheetForm.sent(request.form, screen.system, screen.loaded.config.language)
     if fold(form.name) != fold(was) and fold(form.name) in _npcs(screen):
         raise Mistake("sheets.taken", name=form.name)
+    old = _npcs(screen).get(fold(was))
+    if old and request.form.get("version") != SheetForm.of(old, screen.system, screen.loaded.config.language).version:
+        raise Mistake("sheets.changed")
     if at is None:
         entries.append({"name": form.name, "system": screen.system.name})
     entry = entries[-1 if at is None else at]

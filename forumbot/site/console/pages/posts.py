@@ -12,9 +12,11 @@ from forumbot.messages.operator import Sentence
 from forumbot.model import heard
 from forumbot.model.events import Heard
 from forumbot.model.memo import KnownPost
+from forumbot.reading.commands.words import canonical
 from forumbot.reading.split import split
 from forumbot.site import timeline
 from forumbot.site.console.screen import Screen
+from forumbot.site.console.sheet_form import command
 from forumbot.site.view import View
 from rules.system import System
 
@@ -72,7 +74,9 @@ def _readings(screen: Screen, ledger: Ledger, view: View, rows: list[tuple[int, 
 def _worded(screen: Screen, system: System, item: heard.HeardItem) -> Sentence:
     match item:
         case heard.HeardCommand():
-            return Sentence.of("heard.command", name=f"!{item.name}")
+            language = screen.loaded.config.language  # the journal has the French word
+            key = canonical(item.name, language)
+            return Sentence.of("heard.command", name=command(language, key) if key else f"!{item.name}")
         case heard.HeardIntention():
             said = system_words(screen.language, system).actions.get(item.action)
             what = " → ".join(filter(None, [said.words[0] if said else item.action, item.target]))

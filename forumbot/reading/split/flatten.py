@@ -63,6 +63,9 @@ def styled_lines(node: Node) -> Iterator[str]:
 
 def _pieces(node: Node) -> Iterator[str | None]:
     """None marks a place where a line must end."""
+    if node.kind is Kind.TEXT:
+        yield _clean(node.text)
+        return
     if node.takes_own_line:
         yield None
     if node.kind in (Kind.RULE, Kind.QUOTE):
@@ -83,7 +86,8 @@ def _pieces(node: Node) -> Iterator[str | None]:
 def _content(node: Node) -> Iterator[str | None]:
     if node.kind is Kind.SPOILER:
         yield SPOILER_OPEN + " ".join(_clean(node.label).split()) + TITLE_END
-    yield _clean(node.text.removeprefix("@") if node.kind is Kind.MENTION else node.text)
+    if node.text:
+        yield _clean(node.text.removeprefix("@") if node.kind is Kind.MENTION else node.text)
     for child in node.children:
         yield from _pieces(child)
     if node.kind is Kind.SPOILER:

@@ -23,7 +23,7 @@ class Subjects:
         self._others = [name for name in self._fighters if name not in self.own]
         is_named = any(token.names and set(token.names) <= set(self.own) for token in story)
         votes, firsts = _gender_votes(story, self.own), sum(token.has(Tag.FIRST, Tag.MY) for token in story)
-        self._is_first_person = firsts > (votes.total() / 3 if is_named else 0)
+        self._is_first_person = firsts > (votes.total() / 5 if is_named else 0)
         self._is_second_person = not (context.is_gm or is_named or firsts) and holds(story, Tag.SECOND)
         self._known_gender = cast.gender(self._selves[0]) if self._selves else ""
         self._gender = self._known_gender or max(votes, key=votes.__getitem__, default="")
@@ -177,13 +177,14 @@ class Subjects:
 
 
 def _gender_votes(story: Tokens, own: Collection[str]) -> Counter[str]:
-    """For the gender of the author's character: a pronoun that follows their name counts most, then a late one."""
+    """For the gender of the author's character: a pronoun counts more after their name, late, or capitalised."""
     votes: Counter[str] = Counter()
     weight = 1
     for place, token in enumerate(story):
         if token.names:
             weight = 4 if set(token.names) <= set(own) else 1
         elif token.has(Tag.THIRD) and gender_of(token):
-            votes[gender_of(token)] += weight + (place > 0.7 * len(story))
+            leads = 2 if token.is_capitalised else 1
+            votes[gender_of(token)] += (weight + (place > 0.7 * len(story))) * leads
             weight = min(weight, 2)
     return votes

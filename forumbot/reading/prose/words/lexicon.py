@@ -33,7 +33,8 @@ BEFORE_VERB = ("reflexive", "particle")
 MIN_ABBREVIATION = 2
 MIN_RESPELLED = 5  # letters
 
-_REPEATED = re.compile(r"(\w)\1+")
+_REPEATABLE = frozenset({Tag.WOUND, Tag.MANOEUVRE, Tag.PULL})
+_REPEATED = re.compile(r"(\w)(?=\1)")
 
 
 @dataclass(slots=True)
@@ -78,7 +79,14 @@ class Lexicon:
             if token.raw in ("à", "À"):
                 tags -= {"has"}
             if end == place + 1:
-                token = Token(token.word, token.raw, token.start, token.end, token.tags | tags, token.number)
+                token = Token(
+                    token.word,
+                    token.raw,
+                    token.start,
+                    token.end,
+                    token.tags | tags if token.tags else tags,
+                    token.number,
+                )
             elif tags:
                 token = joined(tokens[place:end], tags)
             if not token.number and ("number" in tags or "ordinal" in tags):
@@ -103,7 +111,7 @@ class Spelling:
     def sound(self, word: str) -> str:
         for letters, same in self.alike.items():
             word = word.replace(letters, same)
-        return _REPEATED.sub(r"\1", word) if self.loose_doubles else word
+        return _REPEATED.sub("", word) if self.loose_doubles else word
 
     def is_participle(self, verb: Token) -> bool:
         return verb.raw.partition(" ")[0].lower().endswith((*self.participles,))
@@ -137,19 +145,20 @@ class Vocabulary:
                 }:
                     kept.append(token)
                 continue
-            again = [
-                word.removeprefix(prefix) for prefix in self.spelling.again if token.raw.lower().startswith(prefix)
-            ]
-            stems = [word, *(stem for stem in again if self.story.of(stem) & {Tag.WOUND, Tag.MANOEUVRE, Tag.PULL})]
-            if known := next(
-                filter(None, (self.verbs_by_sound.get(self.spelling.sound(stem)) for stem in stems)), None
-            ):
+            if known := self.verbs_by_sound.get(self.spelling.sound(word)) or self._done_again(token):
                 kept.append(replace(token, word=known))
             elif not word.endswith((*self.spelling.adverbs,)) or Tag.DETERMINER in self.story.of(
                 at(kept, len(kept) - 1).word
             ):
                 kept.append(token)
         return kept
+
+    def _done_again(self, token: Token) -> str | None:
+        typed = token.raw.lower()
+        for prefix in self.spelling.again:
+            if typed.startswith(prefix) and self.story.of(stem := token.word.removeprefix(prefix)) & _REPEATABLE:
+                return self.verbs_by_sound.get(self.spelling.sound(stem))
+        return None
 
     def with_mistyped_traits(self, tokens: list[Token]) -> list[Token]:
         """`jet de Dextérié`, `Force+Bagare`: only where a trait is due, and one letter away from it."""

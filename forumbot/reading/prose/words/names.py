@@ -104,7 +104,7 @@ class Roster:
         tags = self._vocabulary.story.of(token.word)
         if Tag.NUMBER in tags or Tag.ORDINAL in tags:
             return self._vocabulary.story.tag([token])[0]
-        return token.tagged(token.tags | tags) if tags else token
+        return token.tagged(token.tags | tags if token.tags else tags) if tags else token
 
     def _mention(self, words: Tokens, start: int, uses_capitals: bool) -> tuple[int, Token] | None:
         word = words[start]

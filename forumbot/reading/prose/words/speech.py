@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from forumbot.reading.parts import Passage
 from forumbot.reading.prose.words.lexicon import Lexicon
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import scan, words_of
+from forumbot.reading.prose.words.tokens import scan
 from forumbot.reading.split.flatten import plain
 
 MAX_STARRED = 20
 MAX_TECHNIQUE = 50  # characters
 
+_WORD = re.compile(r"\w+")
 _STARRED = re.compile(r"\*[^*\n]+\*")
 _QUOTED = re.compile(r"«[^«»]*»|«[^«»\n]*|“[^“”]*”|\"[^\"\n]*\"|(?<!\w)°[^°\n]*°|~[^~\n]*~|<<[^<>\n]*>>")
 _DASHED = re.compile(r"^[ \t]*[-–—―](?!>|.{1,30}[-–—―][ \t]*$).*", re.MULTILINE)  # `— Marc —` is a heading
@@ -27,20 +28,24 @@ def stories(passages: Sequence[Passage], speakers: frozenset[str], lexicon: Lexi
     In a story told in the third person, a `je` in italics, in colour or between stars is a thought or a reply.
     """
 
-    def has(text: str, *tags: str) -> bool:
-        return any(lexicon.of(word).intersection(tags) for word in words_of(text))
+    def has(words: set[str], *tags: str) -> bool:
+        return any(lexicon.of(word).intersection(tags) for word in words)
 
     told = {place: _without_speech(one.text, speakers, lexicon) for place, one in enumerate(passages) if not one.is_hrp}
     voiceless = dict(told)
     for place, text in told.items():
         for run in (*passages[place].styled, *_STARRED.findall(text)[:MAX_STARRED]):
-            if has(run, Tag.FIRST, Tag.YOU):
+            if has(_words(run), Tag.FIRST, Tag.YOU):
                 voiceless[place] = voiceless[place].replace(run, ".".rjust(len(run)))
     if voiceless != told:
-        rest = " ".join(voiceless.values())
-        if not has(rest, Tag.FIRST) and (has(rest, Tag.THIRD) or speakers.intersection(words_of(rest))):
+        rest = _words(" ".join(voiceless.values()))
+        if not has(rest, Tag.FIRST) and (has(rest, Tag.THIRD) or speakers & rest):
             told = voiceless
     return [told.get(place, passage.text) for place, passage in enumerate(passages)]
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(plain(text).replace("œ", "oe")))
 
 
 def _without_speech(text: str, speakers: frozenset[str], lexicon: Lexicon) -> str:

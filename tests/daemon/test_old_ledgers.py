@@ -19,6 +19,11 @@ from tests.daemon.players import OPENING, next_move
 
 LEDGERS = Path(__file__).with_name("ledgers")
 TOPIC = 1
+# So that the kept ledger holds more than exchanges: changed sheets, an effect, options to come, and a test.
+STORES_MORE = (
+    ("MJ", "!soin Marc : 1d4\n!donne Marc : 10 XP\n!effet Marc : béni, +1, 2 tours\n!option délai 30j"),
+    ("MJ", "!jet Marc : Force contre Voyou 1 : Force"),
+)
 
 
 def play_until(arena, is_enough):
@@ -55,7 +60,11 @@ def keep_this_releases_ledger():
     with arena_with() as arena:
         arena.start()
         arena.open(OPENING.format(pace="strict", health=15))
-        play_until(arena, lambda fight: fight.exchanges and fight.wait.reason == "dice")
+        play_until(arena, lambda fight: fight.exchanges and fight.wait.reason == "intentions")
+        for author, words in STORES_MORE:
+            arena.say(TOPIC, author, words)
+            arena.poll(after=300)
+        play_until(arena, lambda fight: fight.wait.reason == "dice")
         posts = [(post.author.name, post.text) for post in arena.board.posts(TOPIC)]
         name = version("forumbot")
         (LEDGERS / f"{name}.sql").write_text("\n".join(arena.ledger.db.conn.iterdump()) + "\n", "utf-8")

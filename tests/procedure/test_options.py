@@ -37,7 +37,7 @@ def test_a_new_deadline_counts_from_when_it_is_told():
 
 def test_what_cannot_change_is_refused_whole():
     game = duel()
-    assert "dites quelle option" in game.post("MJ", "!option")
+    assert "Dites quelle option" in game.post("MJ", "!option")
     assert "!option" in game.post("MJ", "!option rythme rapide, brigandyne")
     assert game.fight.settings.pace == "strict"
 

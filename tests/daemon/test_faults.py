@@ -119,9 +119,14 @@ class Ordeal:
         return thread
 
     def check_dice(self):
-        """A kill undoes a draw with its transaction. Worked out again, it must be the same die."""
+        """A kill undoes a draw with its transaction. Worked out again, it must be the same die.
+
+        An unsealed die can go with its seed, if that was made in the same transaction. Nobody has seen either.
+        """
         draws = {tuple(line.split()) for line in (self.folder / "draws").read_text().splitlines()}
-        assert len(draws) == len({draw[:2] for draw in draws}) == self.ledger.db["rolls"].count
+        versions, rolls = Counter(draw[:2] for draw in draws), list(self.ledger.db["rolls"].rows)
+        assert len(versions) == len(rolls)
+        assert [roll for roll in rolls if roll["is_sealed"] and versions[roll["fight"], str(roll["number"])] != 1] == []
 
 
 def outcome(ledger, topic):

@@ -1,5 +1,7 @@
 """The members' posts as they were read. A text is kept only if it bears on play."""
 
+from functools import lru_cache
+
 from sqlite_utils import Database
 
 from adapters.forum import Account, Post
@@ -12,6 +14,10 @@ MEMO: Codec[Memo] = Codec(Memo)
 HOUR = 3600
 
 
+# An edited post is looked up twice, and unpacking a large one is much of its cost.
+_tree = lru_cache(maxsize=1)(TREE.unpack)
+
+
 class Posts:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -22,7 +28,7 @@ class Posts:
         if row is None:
             return None
         topic, fight, author, author_id, body, memo, led_to_roll, is_deleted = row
-        tree = TREE.unpack(body) if body else Node(Kind.SPAN)
+        tree = _tree(body) if body else Node(Kind.SPAN)
         account = Account(author, author_id)
         return KnownPost(post, topic, fight, account, tree, MEMO.from_json(memo), bool(led_to_roll), bool(is_deleted))
 

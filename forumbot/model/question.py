@@ -44,7 +44,8 @@ class Doubt:
     @property
     def limits_choice(self) -> bool:
         """Whether, after a die, the answer must be one of the readings. A story with no attempt has only guesses."""
-        return bool(self.readings) and self.reason != "no_attempt"
+        is_guess = self.reason == "no_attempt" or (self.reason == "which_action" and len(self.readings) < 2)
+        return bool(self.readings) and not is_guess
 
     def concerns(self, name: str) -> bool:
         return name == self.fighter or (self.reason == "which_fighter" and name in self.candidates)

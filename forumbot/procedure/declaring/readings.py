@@ -79,6 +79,8 @@ def _ask_again(update: Update, name: str, asked: Doubt, account: Account) -> Non
         update.decline("only_offered", name)
         questions.ask(update, open_, to=account)  # no new reading is offered to someone who has seen their die
         return
+    if open_ and open_.reason == "read_back" and not asked.readings and not asked.draft:
+        asked = replace(asked, reason="which_action", readings=open_.readings)
     if intentions.pending(update, name):
         intentions.withdraw(update, name)
     questions.ask(update, replace(asked, readings=intentions.feasible(update, name, asked.readings)), to=account)

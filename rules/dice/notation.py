@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 
 from rules.dice.formula import Formula, Name, Operation, Throw, bind, has_throw
@@ -22,6 +23,9 @@ _COMPARISON = r"\s*(<=|<|>=|>|=)?\s*([0-9]+)"
 _WORD_END = re.compile(r"[^\W\d_](?![^\W\d_])|[0-9](?![0-9])")
 _FACE = re.compile(r"(.*?)(?:\s+[x*]\s?([0-9]{1,4}))?")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,5}")
+_BEFORE_NAMED_DIE = (r"\s*(?:d[ée]s?|die|dice)\s+(?:d[eu]\s+|d['’])?", r"\s*d\s*", r"\s+")
+_NOTHING_FOLLOWS = re.compile(r"\s*(?:[+)-]|\Z)")
+_ONE = Figure(1)
 _SIGNS: dict[str, Sign] = {"+": "+", "-": "-", "*": "*", "x": "*", "/": "/", "min": "min", "max": "max"}
 
 
@@ -42,6 +46,9 @@ class Glossary:
         return next((name for name in self.dice if fold(name) == fold(words)), None)
 
 
+_NO_WORDS = Glossary()
+
+
 def parse(text: str, default_sides: int | None = None) -> Dice:
     """A formula that has dice and no traits."""
     formula = read_formula(text, default_sides=default_sides)
@@ -54,7 +61,7 @@ def read_formula(text: str, glossary: Glossary | None = None, default_sides: int
     """All of `text` must be a formula, so that a typo is refused, not dropped. `1D+4` takes `default_sides`."""
     if len(text) > MAX_LENGTH:
         raise DiceError("dice_too_long", limit=MAX_LENGTH)
-    return _Reader(text, glossary or Glossary(), default_sides).whole()
+    return _Reader(text, glossary or _NO_WORDS, default_sides).whole()
 
 
 def die_with(faces: Sequence[str], name: str = "") -> Group:
@@ -80,7 +87,7 @@ class _Reader:
         return formula
 
     def _take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.compile(pattern, re.IGNORECASE).match(self._text, self._at):
+        if found := _compiled(pattern).match(self._text, self._at):
             self._at = found.end()
         return found
 
@@ -111,7 +118,7 @@ class _Reader:
         return self._expect(r"[\s+-]*")[0].count("-") % 2 == 1
 
     def _operand(self) -> Formula:
-        operand = self._throw(Figure(1), is_counted=False) or self._amount()
+        operand = self._throw(_ONE, is_counted=False) or self._amount()
         if isinstance(operand, Figure) or (self._text[self._at - 1] == ")" and not has_throw(operand)):
             operand = self._throw(operand, is_counted=True) or operand
         label = self._take(r"\s*\[\s*([^\W\d_][^\[\]]*?)\s*\]")
@@ -158,7 +165,7 @@ class _Reader:
 
     def _throw(self, count: Formula, *, is_counted: bool) -> Throw | None:
         start = self._at
-        for opening in (r"\s*(?:d[ée]s?|die|dice)\s+(?:d[eu]\s+|d['’])?", r"\s*d\s*", r"\s+")[: 2 + is_counted]:
+        for opening in _BEFORE_NAMED_DIE[: 2 + is_counted] if self._glossary.dice else ():
             if self._take(opening) and (die := self._named_die()):
                 return self._read_as(Throw(count, Figure(die.sides), die))
             self._at = start
@@ -187,7 +194,7 @@ class _Reader:
         """What follows the sides, in any order, then the face from which a die is a hit."""
         group, drops = throw.group, False
         is_plain = not group.values and not group.names
-        while not group.names:
+        while not group.names and not _NOTHING_FOLLOWS.match(self._text, self._at):
             if is_plain and not group.explodes and self._take(r"(?<!\s)!"):  # `1d10 !` is French punctuation
                 group = replace(group, explodes=True)
             elif is_plain and (found := self._take(rf"\s*r(o|r)?{_COMPARISON}")):
@@ -203,7 +210,12 @@ class _Reader:
                 break
         if is_plain and (found := self._take(r"\s*(>=|>)\s*([0-9]+)")):
             group = replace(group, hit_from=int(found[2]) + (found[1] == ">"))
-        return replace(throw, group=group, drops=drops)
+        return throw if group is throw.group else replace(throw, group=group, drops=drops)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def _run(comparison: str | None, face: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """What prose can mean. Fighters are always given by their exact name; traits by the system's name for them."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from forumbot.errors import Refusal
 from forumbot.model.question import Certainty, Doubt
@@ -48,6 +49,7 @@ class Unread:
     """HRP that seems meant for the bot, and that it cannot read."""
 
     quote: str = ""
+    reason: Literal["hrp_unread", "hrp_two_rolls", "hrp_damage"] = "hrp_unread"
 
 
 @dataclass(frozen=True, slots=True)

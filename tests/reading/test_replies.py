@@ -97,6 +97,28 @@ def test_what_cannot_be_used_is_answered(role, text):
 
 
 @pytest.mark.parametrize(
+    "text", ["je lance Force ou Dextérité ?", "je lance Force ou Dextérité", "1d6 ou 1d10, je lance"]
+)
+def test_two_alternative_rolls_get_a_question_and_no_die(text):
+    assert [move.reason for move in read(f"[HRP]{text}[/HRP]", context(step=3))] == ["hrp_two_rolls"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_answered"),
+    [
+        ("Attaque : 7 au dé, dégâts : 9", True),
+        ("7 au dé et 9 de dégâts", True),
+        ("7 au dé pour les dégâts", False),
+        ("7+4 = 11 dégâts", False),
+        ("7 au dé, et j'ai encaissé 3 dégâts", False),
+    ],
+)
+def test_damage_typed_beside_a_result_is_answered(text, is_answered):
+    moves = read(f"[HRP]{text}[/HRP]", context(step=3))
+    assert (Unread(reason="hrp_damage") in moves) == is_answered
+
+
+@pytest.mark.parametrize(
     "text",
     ["Bien joué !", "Coucou ! Je réponds ce soir, promis.", "Désolée, semaine de partiels, je fais au plus vite"],
 )

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from forumbot.reading.moves import Declaration
 from tests.reading.stories import load, tally
+from tests.reading.table import context, read
 
 ROWS = [row for path in sorted(Path(__file__).parent.glob("long_posts/*.jsonl")) for row in load(path)]
 
@@ -18,3 +20,11 @@ def test_an_action_line_is_right_and_sure_whatever_the_story():
     found = tally(ROWS, with_line=True)
     assert found["right"] >= 0.97 * found.total()
     assert not found["wrong"]
+
+
+def test_the_same_blow_is_sure_alone_and_read_back_at_the_end_of_a_long_story():
+    blow = "Guillaume frappe Roche au visage."
+    opening = "La nuit est froide. La pluie ne cesse pas depuis le matin. Les quais sont déserts à cette heure. "
+    stories = (blow, f"{opening}Une cloche sonne au loin, du côté du port. {blow}")
+    moves = [move for story in stories for move in read(story, context()) if isinstance(move, Declaration)]
+    assert [move.certainty for move in moves] == ["sure", "likely"]

@@ -86,8 +86,8 @@ def _take_move(update: Update, move: Move, *, is_story: bool) -> None:
             choices.choose(update, (), move.option)
             update.heard.append(HeardCommand(COMMANDS["choice"].name))
         case Unread():
-            update.heard.append(Questioned("hrp_unread"))
-            update.notice("hrp_unread", account=update.author.name)
+            update.heard.append(Questioned(move.reason))
+            update.notice(move.reason, account=update.author.name)
 
 
 def _request(update: Update, move: RollRequest) -> None:

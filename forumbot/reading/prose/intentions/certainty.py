@@ -15,6 +15,7 @@ from rules.scene import ATTACK, HEAL, PROTECT, Intention
 
 MAX_OFFERED = 4
 OFFERED = 1 / 8  # of the best score
+MAX_SURE = 4  # sentences: a longer story is always read back
 UNASKED = 0.8  # the least merit, when the bot awaits no intention from this fighter
 
 
@@ -29,7 +30,7 @@ class Bar:
 
 
 LIKELY_IF_SHORT, SURE_IF_SHORT = Bar(0.27, 0.13, 1.45, 0), Bar(0.36, 0, 1.8, 0.75)
-LIKELY, SURE = Bar(0.45, 0.3, 2.0, 0.72), Bar(0.75, 0.6, 5, 2)
+LIKELY, SURE = Bar(0.45, 0.3, 1.6, 0.8), Bar(0.75, 0.6, 5, 2)
 IN_LINE = Bar(0, 0, 1.45, 0)
 
 
@@ -59,7 +60,8 @@ def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) ->
         )
     if not _clears(post, top, rivals, bar) or _is_torn(post, top, rivals, story):
         return _doubt(post, top, rivals, (intention, *others))
-    is_sure = not (kin and not is_stated) and _is_sure(post, top, rivals, is_brief)
+    is_open_to_doubt = not is_stated and (bool(kin) or (not is_brief and len(story) > MAX_SURE))
+    is_sure = not is_open_to_doubt and _is_sure(post, top, rivals, is_brief)
     return Declaration(
         best.actor,
         intention,
@@ -87,11 +89,13 @@ def _clears(post: Post, top: Reading, rivals: Sequence[Reading], bar: Bar) -> bo
         return False
     if not best.is_blow or top.target is None or _is_told(post, top):
         return True
+    if bar is LIKELY and scene.fighters[top.target].side == scene.fighters[best.actor].side:
+        return False  # a friend who is not named is more likely the one being rescued
     is_described = any(one.aim.is_described and not one.aim.unknown for one in top.candidates[:3])
     if best.aim.unknown and not is_described and len(best.aim.odds) > 1:
         return False
     is_known = (is_described or top.target == scene.fighters[best.actor].opponent) and bar.odds <= 1
-    return is_known or top.odds >= bar.odds
+    return is_known or top.odds >= bar.odds or (bar is LIKELY and _is_named_nearby(top))
 
 
 def _is_told(post: Post, top: Reading) -> bool:

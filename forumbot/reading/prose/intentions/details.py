@@ -107,7 +107,10 @@ def _kinds_of_blow(post: Post, related: Sequence[Candidate], *, holds_a_gun: boo
     is_shot = any(one.pattern.action == SHOOT for one in (related if holds_a_gun else together)) and not any(
         one.clause.has(Tag.BLOW, Tag.FIST) for one in together
     )
-    is_armed = any(one.clause.has(Tag.WEAPON) for one in together)
+    is_swung = not is_shown and any(
+        one.clause.does(Tag.WIELD) and one.clause.has(Tag.OBJECT) and one.clause.has(Tag.BODY) for one in together
+    )
+    is_armed = is_swung or any(one.clause.has(Tag.WEAPON) for one in together)
     wound = (
         SHOOT
         if (is_shot and (holds_a_gun or not is_armed)) or ((is_shown or holds_a_gun) and not (is_close or is_armed))

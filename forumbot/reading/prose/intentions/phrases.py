@@ -144,6 +144,8 @@ def _is_noun(tokens: Tokens, place: int) -> bool:
     if at(tokens, start).has(Tag.MY, Tag.INDEFINITE) and not at(tokens, place + 1).has(Tag.DETERMINER, Tag.NAME):
         return True  # `mon premier vrai combat`
     is_in_phrase = (before.is_unknown or before.has(Tag.LOOKS, Tag.FILLER, Tag.ADJECTIVE)) and not before.names
+    if before.has(Tag.OTHER) and at(tokens, place - 2).has(Tag.INDEFINITE):
+        return True  # `une autre flèche`
     return (
         is_in_phrase and at(tokens, place - 2).has(Tag.DETERMINER) and not at(tokens, place - 3).has(Tag.SIGN, Tag.AND)
     )

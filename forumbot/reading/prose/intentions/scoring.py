@@ -156,14 +156,11 @@ def _sequel(one: Candidate, candidates: Sequence[Candidate]) -> float:
         and (last.subject is one.clause.subject or last.subject.has(Tag.FIRST))
         and not any(other.clause is last for other in candidates)
     )
-    return (
-        0.6
-        if is_unread
-        and one.pattern.action == MANOEUVRE
-        and one.clause.role is Role.MAIN
-        and last.tokens[0].start > one.clause.tokens[0].start
-        else 1
-    )
+    if not is_unread or last.tokens[0].start <= one.clause.tokens[0].start:
+        return 1
+    if one.is_blow and one.clause.role is Role.GOAL and one.clause.target is None:
+        return 0.35  # `se cale pour viser, et…`
+    return 0.6 if one.pattern.action == MANOEUVRE and one.clause.role is Role.MAIN else 1
 
 
 def _tense(one: Candidate, story: Sequence[Sentence], context: Context) -> float:

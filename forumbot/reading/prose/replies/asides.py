@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from forumbot.reading.moves import Adjustment, Declaration, Move, Pick, RollRequest, Unread, WhoseTurn
+from forumbot.reading.moves import Adjustment, Declaration, Move, Pick, RollReport, RollRequest, Unread, WhoseTurn
 from forumbot.reading.prose.rolls.terms import offers_two_rolls
 from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.words.statements import stated
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Tokens, at, holds, is_question, sentences
+from forumbot.reading.prose.words.tokens import Tokens, at, holds, is_question, sentences, skip
 
 MAX_REMARK = 8  # words
 MAX_CHATTER = 70  # tokens
@@ -24,11 +25,14 @@ def read_asides(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tupl
         here = [move for at_place, move in placed if at_place == place]
         if adjustment := _adjustment(post, text, here, [move for _, move in placed]):
             yield place, adjustment
+        if any(isinstance(move, RollReport) for move in here) and _adds_damage(text):
+            yield place, Unread(reason="hrp_damage")
         for sentence in sentences(text.rolls):
             if holds(sentence, Tag.WHOSE_TURN) or (is_question(sentence) and holds(sentence, Tag.MY_TURN)):
                 yield place, WhoseTurn()
             elif not here and not adjustment and _is_for_the_bot(post, sentence):
-                yield place, Unread(text.text[sentence[0].start : sentence[-1].end].strip()[:MAX_QUOTE])
+                quote = text.text[sentence[0].start : sentence[-1].end].strip()[:MAX_QUOTE]
+                yield place, Unread(quote, "hrp_two_rolls" if offers_two_rolls(sentence) else "hrp_unread")
 
 
 def is_chatter(post: Post) -> bool:
@@ -66,6 +70,19 @@ def _adjustment(post: Post, text: Text, here: Sequence[Move], moves: Sequence[Mo
         and not post.vocabulary.story.of(at(text.words, place - 1).word) & {Tag.AIM, Tag.TOWARD}
     ]
     return Adjustment(next(iter(named), None), {argument.key: argument.value for argument in text.arguments})
+
+
+def _adds_damage(text: Text) -> bool:
+    """`14 au dé, dégâts : 9`. In `3+4 = 7 dégâts`, the damage is the result itself."""
+    tokens = [token for sentence in stated(text.rolls, Tag.EARLIER, Tag.GENERIC) for token in sentence]
+    for place in [place for place, token in enumerate(tokens) if token.has(Tag.FIGURE)][1:]:
+        label = at(tokens, skip(tokens, place - 1, -1, Tag.COLON, Tag.EQUALS))
+        unit = at(tokens, skip(tokens, place + 1, 1, Tag.OF))
+        before = tokens[place - 1]
+        is_apart = not (before.is_unknown or before.has(Tag.EQUALS, Tag.PLUS, Tag.MINUS))  # `j'ai pris 3 dégâts`
+        if label.has(Tag.DAMAGE) or (unit.has(Tag.DAMAGE) and is_apart):
+            return True
+    return False
 
 
 def _is_for_the_bot(post: Post, sentence: Tokens) -> bool:

@@ -46,7 +46,8 @@ def read_requests(post: Post) -> Iterator[tuple[int, RollRequest | Doubt]]:
 def _player_requests(post: Post, text: Text) -> Iterator[RollRequest | Doubt]:
     context = post.context
     due = tuple(name for name in context.own if name in context.due)
-    for sentence in stated(_without_stakes(post, text), Tag.LATER, Tag.EARLIER, Tag.MYSELF, Tag.GENERIC):
+    sentences = stated(_without_stakes(post, text), Tag.LATER, Tag.EARLIER, Tag.MYSELF, Tag.GENERIC)
+    for sentence in filterfalse(offers_two_rolls, sentences):
         for demand in demands(sentence):
             if not _asks_the_bot(demand.tokens, is_question(sentence)):
                 continue

@@ -59,7 +59,8 @@ def _completed(written: Trial, words: Tokens, reason: str) -> Trial:
 
 def offers_two_rolls(sentence: Tokens) -> bool:
     """`jet de Force ou de Dextérité`: the bot does not choose."""
-    is_called_for = holds(sentence, Tag.ROLL, Tag.THROW, Tag.ORDERS) and "?" not in sentence[-1].word
+    is_own = any(token.has(Tag.FIRST) and at(sentence, place + 1).has(Tag.ROLL) for place, token in enumerate(sentence))
+    is_called_for = holds(sentence, Tag.ROLL, Tag.THROW, Tag.ORDERS) and (is_own or "?" not in sentence[-1].word)
     return is_called_for and any(
         token.has(Tag.OR)
         and at(sentence, skip(sentence, place - 1, -1, Tag.PAUSE)).has(Tag.TRAIT, Tag.DICE)

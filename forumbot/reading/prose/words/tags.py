@@ -242,6 +242,7 @@ class Tag(StrEnum):
     WHOSE_TURN = auto()
     MY_TURN = auto()
     TO_HIT = auto()
+    DAMAGE = auto()
     LAST = auto()
     STOCK = auto()
     INCLUDING = auto()

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
 from forumbot.reading.moves import Declaration
-from tests.reading.stories import load, tally
+from tests.reading.stories import load, tally, verdict
 from tests.reading.table import context, read
 
 ROWS = [row for path in sorted(Path(__file__).parent.glob("long_posts/*.jsonl")) for row in load(path)]
@@ -28,3 +30,21 @@ def test_the_same_blow_is_sure_alone_and_read_back_at_the_end_of_a_long_story():
     stories = (blow, f"{opening}Une cloche sonne au loin, du côté du port. {blow}")
     moves = [move for story in stories for move in read(story, context()) if isinstance(move, Declaration)]
     assert [move.certainty for move in moves] == ["sure", "likely"]
+
+
+@pytest.mark.parametrize(
+    ("post", "expected"),
+    [
+        pytest.param("r019", {"right"}, id="a tug is no shot"),
+        pytest.param("r020", {"right", "asked"}, id="the last opponent is not assumed when another is in mind"),
+        pytest.param("r023", {"right"}, id="the nearest table is nobody"),
+        pytest.param("r028", {"right"}, id="cutting clothes to dress a wound is no blow"),
+    ],
+)
+def test_a_story_that_invites_a_misreading(post, expected):
+    assert verdict(next(row for row in ROWS if row["id"] == post)) in expected
+
+
+def test_a_players_name_as_a_label_tells_whom_the_gm_calls_tu():
+    row = next(row for row in ROWS if row["id"] == "r024")
+    assert verdict(row | {"expect": {"Professeur Halden": row["expect"]["Professeur Halden"]}}) == "right"

@@ -137,6 +137,7 @@ class Collector:
         if starts_paragraph and (titled := [name for token in sentence.text.title for name in token.names]):
             self._subjects.head(titled)
         tokens = [self._cast.identify(token) for token in phrases(sentence.tokens, self._post.vocabulary)]
+        self._subjects.hail(tokens)
         is_void = is_question(tokens) or holds(tokens, Tag.THOUGHT) or self._is_not_meant(sentence)
         if not is_void and self._points(sentence, tokens):
             return

@@ -16,6 +16,7 @@ from rules.scene import ATTACK, HEAL, PROTECT, Intention
 MAX_OFFERED = 4
 OFFERED = 1 / 8  # of the best score
 MAX_SURE = 4  # sentences: a longer story is always read back
+UNRIVALLED = 0.7  # the least odds of the one being fought, when a long story does not point them out
 UNASKED = 0.8  # the least merit, when the bot awaits no intention from this fighter
 
 
@@ -94,7 +95,8 @@ def _clears(post: Post, top: Reading, rivals: Sequence[Reading], bar: Bar) -> bo
     is_described = any(one.aim.is_described and not one.aim.unknown for one in top.candidates[:3])
     if best.aim.unknown and not is_described and len(best.aim.odds) > 1:
         return False
-    is_known = (is_described or top.target == scene.fighters[best.actor].opponent) and bar.odds <= 1
+    is_usual = top.target == scene.fighters[best.actor].opponent and (bar is not LIKELY or top.odds >= UNRIVALLED)
+    is_known = (is_described or is_usual) and bar.odds <= 1
     return is_known or top.odds >= bar.odds or (bar is LIKELY and _is_named_nearby(top))
 
 

@@ -35,7 +35,7 @@ def intentions_of(post: Post, reading: Reading) -> list[Intention]:
         for one in reading.candidates[1:MAX_RELATED]
         if one.sentence.voice is not best.sentence.voice or one.sentence.number >= best.sentence.number - 1
     ]
-    related = [best, *(one for one in near if merit(one) > 0.3)]
+    related = [best, *(one for one in near if merit(one) > 0.3 and not _is_a_tug(one))]
     words = [
         token for sentence in dict.fromkeys(one.sentence for one in reversed(related)) for token in _words(sentence)
     ]
@@ -64,6 +64,11 @@ def intentions_of(post: Post, reading: Reading) -> list[Intention]:
         )
         for action in actions
     ]
+
+
+def _is_a_tug(one: Candidate) -> bool:
+    """`tire de toutes ses forces`, of a fighter with no gun, says nothing of the kind of blow."""
+    return one.pattern.action == SHOOT and one.lacks_gun and "aim" in one.factors
 
 
 def _words(sentence: Sentence) -> list[Token]:

@@ -166,10 +166,16 @@ def _chunked(tokens: Tokens) -> list[Token]:
         phrase = _phrase(tokens[place:end], tokens[end : end + MAX_TRAIL])
         if len(found) > 1 and found[-1].has(Tag.GENITIVE):  # `Roche's arm` becomes `arm of Roche`
             found[-2:] = [phrase, found[-1].tagged({Tag.OF}), found[-2]]
-        else:
+        elif not _is_superlative_of(at(found, len(found) - 1), phrase):
             found.append(phrase)
         place = end
     return found
+
+
+def _is_superlative_of(noun: Token, phrase: Token) -> bool:
+    """In `la table la plus proche`, the last words are nobody."""
+    is_bare = phrase.has(Tag.LOOKS) and not (phrase.names or phrase.has(*NOUNS))
+    return noun.has(*THINGS) and is_bare and phrase.has(Tag.DEFINITE) and " " in phrase.word
 
 
 def _phrase_end(tokens: Tokens, start: int) -> int:

@@ -224,6 +224,13 @@ def _recap(one: Candidate, story: Sequence[Sentence], context: Context) -> float
     return RECAP if sentence is story[0] else (0.65 if context.is_gm else 0.4) if is_opening else 1
 
 
+def _prepares_care(one: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """`déchire la manche et panse la plaie`: a violent verb that points at nobody, just before a dressing."""
+    is_aimed = one.clause.has(Tag.SOMEONE, Tag.OBJECT, Tag.INDIRECT, Tag.YOU, Tag.ONTO, Tag.BLOW)
+    later = (other for other in candidates if other.sentence is one.sentence and other.place > one.place)
+    return one.pattern.action == ATTACK and not is_aimed and any(other.pattern.action == HEAL for other in later)
+
+
 def _purpose(one: Candidate, candidates: Sequence[Candidate], context: Context) -> float:
     """In one sentence, a blow outweighs what it is for, and a first step gives way to what follows."""
     voice, strength = one.sentence.voice, one.pattern.strength
@@ -234,8 +241,13 @@ def _purpose(one: Candidate, candidates: Sequence[Candidate], context: Context) 
         and other.clause is not one.clause and other.clause.role in _MEANT and other.chance > 0.5
     ]  # fmt: skip
     blows = [
-        other for other in others if other.is_blow and other.pattern.strength >= 0.65 and _side(other, context) == 1
-    ]
+        other
+        for other in others
+        if other.is_blow and other.pattern.strength >= 0.65 and _side(other, context) == 1
+        and not _prepares_care(other, candidates)
+    ]  # fmt: skip
+    if _prepares_care(one, candidates):
+        return ON_THE_SIDE
     if not one.is_blow:
         blows = [other for other in blows if not (other.pattern.is_vague and strength > other.pattern.strength)]
         is_last = (

@@ -9,7 +9,7 @@ from forumbot.reading.prose.intentions.clauses import Clause, Role
 from forumbot.reading.prose.intentions.memory import Memory, Odds, evenly, likeliest, scaled
 from forumbot.reading.prose.intentions.phrases import ARMS
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Token, Tokens, holds
+from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds
 
 THREATS = (Tag.WOUND, Tag.MANOEUVRE, Tag.SHOOT, Tag.RUSH, Tag.APPROACH, Tag.WIELD, Tag.TAKE)
 
@@ -40,6 +40,13 @@ class Subjects:
     def head(self, names: Collection[str]) -> None:
         """A heading or a label names whom the next words are about."""
         self._topic, self._topic_gender, self._is_fresh = dict.fromkeys(names, 1.0), "", False
+
+    def hail(self, sentence: Tokens) -> None:
+        """A GM's `Marc : ton coup a porté` turns to that player."""
+        first = at(sentence, 0)
+        is_label = first.has(Tag.NAME) and at(sentence, 1).has(Tag.COLON) and not self.is_own(evenly(first.names))
+        if self._is_gm and is_label:
+            self.addressee = first.names
 
     def is_own(self, odds: Odds | None) -> bool:
         return odds is not None and sum(chance for name, chance in odds.items() if name in self.own) > 0.5

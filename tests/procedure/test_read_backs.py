@@ -153,3 +153,19 @@ def test_the_prompt_shows_the_action_line_until_it_has_been_used():
     assert "Action : …" in game.post("Guillaume", "Guillaume frappe le voyou.")
     game.post("MJ", "!action Voyou : passe")
     assert "Action : …" not in game.post("Guillaume", "Il serre les dents.\n\nAction : je cogne le voyou")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[HRP]oui voilà, je me protège quoi, je tape personne[/HRP]",
+        "Action : j'attaque personne",
+        "Je frappe personne.",
+    ],
+)
+def test_hitting_nobody_is_no_attack_even_with_no_ne(text):
+    game = waiting_for_guillaume()
+    game.post("Guillaume", text)
+    game.wait(13)
+    assert game.health("Voyou") == 8
+    assert not any("Guillaume attaque" in said for said in game.said)

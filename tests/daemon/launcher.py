@@ -2,6 +2,9 @@
 
 A line is `TIME POINT`: the process gets SIGKILL at that poll's POINT-th checkpoint, if it has so many. The answer is
 `done`, or the checkpoint's name and the exit status. Each daemon is forked from this process, to save the imports.
+
+Each roll is a line of the file `draws`, as it is drawn. The transaction that held it then adds a line: `committed`,
+or `undone` by a kill.
 """
 
 import gc
@@ -28,12 +31,24 @@ from forumbot.ledger.codec import Codec
 from forumbot.offline.replay import Thread
 from forumbot.settings import config
 
-order = SimpleNamespace(now=0.0, uptime=0.0, points_left=0)
+order = SimpleNamespace(now=0.0, uptime=0.0, points_left=0, has_drawn=False)
+
+
+def note(*words):
+    with Path(sys.argv[1]).with_name("draws").open("a") as file:
+        print(*words, file=file)
+
+
+def note_fate(fate):
+    if order.has_drawn:
+        note(fate)
+    order.has_drawn = False
 
 
 def checkpoint(name):
     order.points_left -= 1
     if order.points_left == 0:
+        note_fate("undone")
         os.write(1, f"{name} ".encode())
         os.kill(os.getpid(), signal.SIGKILL)
 
@@ -56,7 +71,7 @@ class Stepped(Daemon):
         return 0
 
 
-def install_hooks(draws):
+def install_hooks():
     transaction, post, roll = Ledger.transaction, Browser.post, sealing.SealedDealer.roll
 
     @contextmanager
@@ -67,6 +82,7 @@ def install_hooks(draws):
             if is_outermost:
                 checkpoint(f"before_commit:{caller}")
         if is_outermost:
+            note_fate("committed")
             checkpoint(f"after_commit:{caller}")
 
     def watched_post(browser, submission, delay):
@@ -80,8 +96,9 @@ def install_hooks(draws):
 
     def noted_roll(dealer, dice, draw):
         rolled = roll(dealer, dice, draw)
-        with draws.open("a") as file:
-            print(draw.fight, draw.number, *rolled.faces, file=file)
+        seal = dealer._drawn[draw.fight, draw.number].seal
+        note(draw.fight, draw.number, seal.seed, *rolled.faces)
+        order.has_drawn = True
         return rolled
 
     Ledger.transaction, Browser.post, sealing.SealedDealer.roll = watched_transaction, watched_post, noted_roll
@@ -104,7 +121,7 @@ def warm_up():
 if __name__ == "__main__":
     path = Path(sys.argv[1])
     warm_up()
-    install_hooks(path.with_name("draws"))
+    install_hooks()
     gc.freeze()
     status = -signal.SIGKILL
     while status == -signal.SIGKILL:

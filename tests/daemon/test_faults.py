@@ -12,6 +12,7 @@ import sys
 from collections import Counter, defaultdict
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from click.testing import CliRunner
@@ -20,6 +21,7 @@ from adapters.forum import Account
 from adapters.tree import own_text
 from forumbot.cli import main
 from forumbot.ledger import Ledger
+from forumbot.ledger.chain import hashed, topic_of
 from forumbot.offline.replay import TOPIC, Thread
 from tests.daemon.arena import BOT, arena_with
 from tests.daemon.players import OPENING, next_move
@@ -119,14 +121,43 @@ class Ordeal:
         return thread
 
     def check_dice(self):
-        """A kill undoes a draw with its transaction. Worked out again, it must be the same die.
+        """Each roll is committed once. One that a kill undid comes out the same, unless its seed was undone with it.
 
-        An unsealed die can go with its seed, if that was made in the same transaction. Nobody has seen either.
+        Such a seed must have left no trace, in the ledger or on the forum. It gives the rolls that went that way.
         """
-        draws = {tuple(line.split()) for line in (self.folder / "draws").read_text().splitlines()}
-        versions, rolls = Counter(draw[:2] for draw in draws), list(self.ledger.db["rolls"].rows)
-        assert len(versions) == len(rolls)
-        assert [roll for roll in rolls if roll["is_sealed"] and versions[roll["fight"], str(roll["number"])] != 1] == []
+        draws = draws_in(self.folder / "draws")
+        stored = {
+            (fight, str(logged.cast.number)): logged.cast.roll.faces
+            for (fight,) in self.ledger.db.execute("SELECT DISTINCT fight FROM rolls").fetchall()
+            for logged in self.ledger.journal.last_rolls(fight, -1)
+        }
+        assert sorted((one.roll, one.faces) for one in draws["committed"]) == sorted(stored.items())
+        seeds = {row["seed"] for row in self.ledger.db["seals"].rows}
+        assert [one for one in draws["committed"] if one.seed not in seeds] == []
+        assert [one for one in draws["undone"] if one.seed in seeds and one.faces != stored.get(one.roll)] == []
+        topics = {topic_of(fight) for fight, _ in stored}
+        shown = "".join(post.text for topic in topics for post in self.arena.bot_posts(topic))
+        lost = [one for one in draws["undone"] if one.seed not in seeds]
+        assert [one for one in lost if one.seed in shown or hashed(one.seed)[:16] in shown] == []
+        return lost
+
+
+class Drawn(NamedTuple):
+    roll: tuple[str, str]  # its fight and its number
+    seed: str
+    faces: tuple[int, ...]
+
+
+def draws_in(path):
+    by_fate, pending = defaultdict(list), []
+    for first, *rest in map(str.split, path.read_text().splitlines()):
+        if rest:
+            pending.append(Drawn((first, rest[0]), rest[1], tuple(map(int, rest[2:]))))
+        else:
+            by_fate[first] += pending
+            pending = []
+    assert pending == []
+    return by_fate
 
 
 def outcome(ledger, topic):
@@ -169,10 +200,26 @@ def test_a_kill_at_each_commit_and_send_of_a_round_changes_nothing(tmp_path):
                 break
         ordeal.settle()
         ordeal.check(topic)
-        ordeal.check_dice()
+        assert ordeal.check_dice() == []
         assert ordeal.releases == 0
         commits = {f"{when}_commit:{where}" for when in ("before", "after") for where in ("survey", "take_in", "_send")}
         assert {*commits, "before_send:", "after_send:"} <= set(ordeal.kills)
+
+
+def test_a_die_changes_only_if_a_kill_undoes_its_seed_before_anyone_has_seen_either(tmp_path):
+    """The first free roll opens the seal that was shown. The second, read in the same poll, needs a new seed."""
+    with ordeal_in(tmp_path) as ordeal:
+        topic = ordeal.arena.open(OPENING.format(pace="rapide", health=500))
+        while not ordeal.kills["before_commit:take_in"]:
+            ordeal.settle()
+            for name in ("Marc", "Témoin"):
+                ordeal.arena.say(topic, name, "!jet 1d1000")
+            assert ordeal.poll(kill_at=ordeal.kills.total() + 1)
+        ordeal.settle()
+        ordeal.check(topic)
+        sealed, unsealed = draws_in(tmp_path / "draws")["undone"]
+        assert ordeal.check_dice() == [unsealed]
+        assert sealed.faces == ordeal.arena.rolls(topic)[-2].cast.roll.faces
 
 
 def test_fights_survive_faults_and_kills(tmp_path):
@@ -200,7 +247,7 @@ def test_fights_survive_faults_and_kills(tmp_path):
         ordeal.settle()
         for topic in topics:
             ordeal.check(topic)
-        ordeal.check_dice()
+        lost = ordeal.check_dice()
         assert set(upsets.counts) == set(Upsets.KINDS)
         moments = Counter(name.split(":")[0] for name in ordeal.kills.elements())
         posts = sum(len(arena.bot_posts(topic)) for topic in topics)
@@ -208,3 +255,4 @@ def test_fights_survive_faults_and_kills(tmp_path):
         print(f"{faults.counts.total()} faults: { {str(fault): count for fault, count in faults.counts.items()} }")
         print(f"{upsets.counts.total()} upsets: {dict(upsets.counts)}")
         print(f"{moments.total()} kills: {dict(moments)}; {ordeal.releases} held replies released")
+        print(f"{len(draws_in(tmp_path / 'draws')['undone'])} rolls undone by a kill, {len(lost)} with their seed")

@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from adapters.forum import Post
 from adapters.tree import own_text
@@ -26,8 +26,7 @@ def _key_after(fight: Fight) -> str:
     return f"{fight.topic}-{fight.number + 1}"
 
 
-@dataclass(frozen=True, slots=True)
-class _Drawn:
+class _Drawn(NamedTuple):
     seal: Seal
     ticket: str
     is_sealed: bool

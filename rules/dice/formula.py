@@ -23,6 +23,8 @@ MAX_MODIFIER = 100_000
 MAX_TOTAL = 10_000_000
 MAX_THROWS = 2 * MAX_DICE  # on average, rerolls included
 
+_NO_DICE = Dice(())
+
 ValueOf = Callable[[str], int]
 
 
@@ -57,31 +59,30 @@ def traits_of(formula: Formula) -> tuple[str, ...]:
 
 
 def has_throw(formula: Formula) -> bool:
-    return any(isinstance(part, Throw) for part in _parts(formula))
+    if isinstance(formula, Operation):
+        return has_throw(formula.left) or has_throw(formula.right)
+    return isinstance(formula, Throw)
 
 
 def bind(formula: Formula, value_of: ValueOf) -> tuple[Dice, tuple[Figure, ...]]:
     """The roll, and the figures that its modifier adds up from. A formula with no dice is all modifier."""
-    dice = Dice(())
-    figures = []
+    dice, figures, modifier = _NO_DICE, [], 0
     for sign, part in addends(formula):
         if not has_throw(part):
             figure = _figure(part, value_of)
-            figures.append(replace(figure, value=OPERATIONS[sign](0, figure.value)))
-        elif isinstance(part, Throw):
-            dice = dice.joined(sign, Dice((_group(part, value_of),)))
+            figures.append(figure if sign == "+" else replace(figure, value=-figure.value))
+            modifier += figures[-1].value
         else:
-            groups = tuple(_group(one, value_of) for one in _parts(part) if isinstance(one, Throw))
-            product = Dice(groups, steps=tuple(_steps(part, value_of)))
-            dice = dice.joined(sign, product) if dice.groups or sign == "-" else product
-    return _within_limits(dice.plus(sum(figure.value for figure in figures))), tuple(figures)
+            added = _dice(part, value_of)
+            dice = dice.joined(sign, added) if dice.groups or sign == "-" else added
+    return _within_limits(dice.plus(modifier)), tuple(figures)
 
 
 def addends(formula: Formula, sign: Literal["+", "-"] = "+") -> Iterator[tuple[Literal["+", "-"], Formula]]:
     if isinstance(formula, Operation) and formula.sign in ("+", "-"):
         yield from addends(formula.left, sign)
         yield from addends(formula.right, "+" if formula.sign == sign else "-")
-    elif formula != Figure(0):
+    elif not isinstance(formula, Figure) or formula.value:
         yield sign, formula
 
 
@@ -92,6 +93,13 @@ def _parts(formula: Formula) -> Iterator[Formula]:
         yield from (*_parts(formula.left), *_parts(formula.right))
     elif isinstance(formula, Throw):
         yield from (*_parts(formula.count), *_parts(formula.sides))
+
+
+def _dice(addend: Formula, value_of: ValueOf) -> Dice:
+    if isinstance(addend, Throw):
+        return Dice((_group(addend, value_of),))
+    groups = tuple(_group(one, value_of) for one in _parts(addend) if isinstance(one, Throw))
+    return Dice(groups, steps=tuple(_steps(addend, value_of)))
 
 
 def _steps(formula: Formula, value_of: ValueOf) -> Iterator[Step]:
@@ -140,9 +148,8 @@ def _group(throw: Throw, value_of: ValueOf) -> Group:
         raise DiceError("dice_keep", count=count)
     if throw.group.hit_from is not None and not 1 <= throw.group.hit_from <= sides:
         raise DiceError("dice_threshold", sides=sides)
-    rerolls = tuple((low, min(high, sides)) for low, high in throw.group.rerolls)
-    group = replace(throw.group, count=count, sides=sides, keep=keep, rerolls=rerolls)
-    if rerolls and (not group.clear_faces or any(not 1 <= low <= high for low, high in rerolls)):
+    group = throw.group.sized(count, sides, keep)
+    if group.rerolls and (not group.clear_faces or any(not 1 <= low <= high for low, high in group.rerolls)):
         raise DiceError("dice_reroll", sides=sides)
     return group
 

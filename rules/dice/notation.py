@@ -25,7 +25,13 @@ _FACE = re.compile(r"(.*?)(?:\s+[x*]\s?([0-9]{1,4}))?")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,5}")
 _BEFORE_NAMED_DIE = (r"\s*(?:d[ée]s?|die|dice)\s+(?:d[eu]\s+|d['’])?", r"\s*d\s*", r"\s+")
 _NOTHING_FOLLOWS = re.compile(r"\s*(?:[+)-]|\Z)")
-_ONE = Figure(1)
+_ONE, _ZERO = Figure(1), Figure(0)
+_PLAIN = Group(1, 0)  # a `Throw` holds the count and the sides
+_LETTERED = {
+    "%": (Figure(100), _PLAIN),
+    "k": (Figure(6), Group(1, 0, krasse=True)),
+    "f": (Figure(len(FUDGE_FACES)), Group(1, 0, values=FUDGE_FACES)),
+}
 _SIGNS: dict[str, Sign] = {"+": "+", "-": "-", "*": "*", "x": "*", "/": "/", "min": "min", "max": "max"}
 
 
@@ -110,15 +116,18 @@ class _Reader:
         is_negative = self._minus()
         formula = self._operand()
         while sign := self._take(r"\s*([*/x])"):
-            right = Operation("-", Figure(0), self._operand()) if self._minus() else self._operand()
+            right = Operation("-", _ZERO, self._operand()) if self._minus() else self._operand()
             formula = Operation(_SIGNS[sign[1].lower()], formula, right)
-        return Operation("-", Figure(0), formula) if is_negative else formula
+        return Operation("-", _ZERO, formula) if is_negative else formula
 
     def _minus(self) -> bool:
         return self._expect(r"[\s+-]*")[0].count("-") % 2 == 1
 
     def _operand(self) -> Formula:
-        operand = self._throw(_ONE, is_counted=False) or self._amount()
+        number = self._take(r"[0-9]+")
+        operand = Figure(int(number[0])) if number else self._throw(_ONE, is_counted=False) or self._amount()
+        if _NOTHING_FOLLOWS.match(self._text, self._at):
+            return operand
         if isinstance(operand, Figure) or (self._text[self._at - 1] == ")" and not has_throw(operand)):
             operand = self._throw(operand, is_counted=True) or operand
         label = self._take(r"\s*\[\s*([^\W\d_][^\[\]]*?)\s*\]")
@@ -129,14 +138,12 @@ class _Reader:
         return replace(operand, label=label[1])
 
     def _amount(self) -> Formula:
-        if number := self._take(r"[0-9]+"):
-            return Figure(int(number[0]))
         if opening := self._take(r"(min|max)?\s*\("):
             return self._parenthesis((opening[1] or "").lower())
         if trait := self._words(self._glossary.trait):
             return Name(trait)
         if die := self._named_die():
-            return Throw(Figure(1), Figure(die.sides), die)
+            return Throw(_ONE, Figure(die.sides), die)
         raise self._unreadable()
 
     def _parenthesis(self, function: str = "") -> Formula:
@@ -170,24 +177,22 @@ class _Reader:
                 return self._read_as(Throw(count, Figure(die.sides), die))
             self._at = start
         if self._take(r"\s*d") and (kind := self._kind(is_counted)):
-            if count == Figure(0):
+            if isinstance(count, Figure) and not count.value:
                 raise self._unreadable()
             return self._read_as(Throw(count, *kind))
         self._at = start
         return None
 
     def _kind(self, is_counted: bool) -> tuple[Formula, Group] | None:
+        if found := self._take(_SIDES):
+            return _LETTERED.get(found[1].lower()) or (Figure(int(found[1])), _PLAIN)
         if listed := self._take(r"\s*\{([^{}]*)\}"):
             die = die_with(re.split(r"[,;|]", listed[1]))
             return Figure(die.sides), die
         if self._take(r"\("):
-            return self._parenthesis(), Group(1, 0)
-        if found := self._take(_SIDES):
-            sides = found[1].lower()
-            group = Group(1, 0, krasse=sides == "k", values=FUDGE_FACES if sides == "f" else ())
-            return Figure({"%": 100, "k": 6, "f": len(FUDGE_FACES)}.get(sides) or int(sides)), group
+            return self._parenthesis(), _PLAIN
         if self._default_sides and self._take(rf"(?=k[hl0-9]|g[0-9]|{_NO_LETTER})" if is_counted else _NO_LETTER):
-            return Figure(self._default_sides), Group(1, 0)
+            return Figure(self._default_sides), _PLAIN
         return None
 
     def _read_as(self, throw: Throw) -> Throw:
@@ -195,6 +200,9 @@ class _Reader:
         group, drops = throw.group, False
         is_plain = not group.values and not group.names
         while not group.names and not _NOTHING_FOLLOWS.match(self._text, self._at):
+            if is_plain and (found := self._take(r"\s*(>=|>)\s*([0-9]+)")):
+                group = replace(group, hit_from=int(found[2]) + (found[1] == ">"))
+                break
             if is_plain and not group.explodes and self._take(r"(?<!\s)!"):  # `1d10 !` is French punctuation
                 group = replace(group, explodes=True)
             elif is_plain and (found := self._take(rf"\s*r(o|r)?{_COMPARISON}")):
@@ -208,9 +216,7 @@ class _Reader:
                 group, drops = replace(group, keep=int(found[2] or 1), keep_lowest="h" in found[1].lower()), True
             else:
                 break
-        if is_plain and (found := self._take(r"\s*(>=|>)\s*([0-9]+)")):
-            group = replace(group, hit_from=int(found[2]) + (found[1] == ">"))
-        return throw if group is throw.group else replace(throw, group=group, drops=drops)
+        return throw if group is throw.group else Throw(throw.count, throw.sides, group, drops)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rules.dice.shapes import MAX_EXPLOSIONS, MAX_REROLLS, Dice, DiceError, Group
 
@@ -9,8 +10,7 @@ DrawFace = Callable[[int], int]
 """Gives one face of a die with that many sides."""
 
 
-@dataclass(frozen=True, slots=True)
-class Die:
+class Die(NamedTuple):
     faces: tuple[int, ...]  # several if it exploded
     worth: int
     kept: bool = True
@@ -92,11 +92,14 @@ def _roll_group(group: Group, draw: DrawFace) -> list[Die]:
         heights = [sum(map(group.shows, die.faces)) for die in dice]
         best_first = sorted(range(group.count), key=heights.__getitem__, reverse=not group.keep_lowest)
         for at in best_first[group.keep :]:
-            dice[at] = replace(dice[at], kept=False)
+            dice[at] = dice[at]._replace(kept=False)
     return dice
 
 
 def _roll_die(group: Group, draw: DrawFace) -> Die:
+    if not group.rerolls and not group.explodes:
+        face = draw(group.sides)
+        return Die((face,), group.worth(face))
     rerolled: list[int] = []
     faces = [_throw(group, draw, rerolled)]
     while group.explodes and faces[-1] == group.sides and len(faces) <= MAX_EXPLOSIONS:
@@ -107,7 +110,7 @@ def _roll_die(group: Group, draw: DrawFace) -> Die:
 def _throw(group: Group, draw: DrawFace, rerolled: list[int]) -> int:
     while group.rerolls_once or len(rerolled) < MAX_REROLLS:
         face = draw(group.sides)
-        if not group.rerolls or group.is_clear(face):
+        if group.is_clear(face):
             return face
         rerolled.append(face)
         if group.rerolls_once:

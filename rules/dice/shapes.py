@@ -50,6 +50,12 @@ class Group:
     names: tuple[str, ...] = ()  # the words on each face, which is then worth its number
     label: str = field(default="", compare=False)
 
+    def sized(self, count: int, sides: int, keep: int | None) -> "Group":
+        """Every formula comes through here, and `replace` takes three times as long."""
+        rerolls = self.rerolls and tuple((low, min(high, sides)) for low, high in self.rerolls)
+        reading = self.keep_lowest, self.explodes, self.hit_from, self.krasse, rerolls, self.rerolls_once
+        return Group(count, sides, self.negative, keep, *reading, self.values, self.names, self.label)
+
     def shows(self, face: int) -> int:
         return self.values[face - 1] if self.values else face
 
@@ -141,10 +147,13 @@ class Dice:
 
     def total_of(self, groups: Iterable[int]) -> int:
         """From what each group came to."""
+        if not self.steps:
+            signed = (-total if group.negative else total for group, total in zip(self.groups, groups, strict=True))
+            return sum(signed, self.modifier)
         return self.work_out(groups, lambda one: one.value, lambda sign, *both: OPERATIONS[sign](*both)) + self.modifier
 
     def plus(self, amount: int) -> "Dice":
-        return replace(self, modifier=self.modifier + amount)
+        return Dice(self.groups, self.modifier + amount, self.steps) if amount else self
 
     def joined(self, sign: Literal["+", "-"], other: "Dice") -> "Dice":
         """One roll of both."""

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import astuple, fields, replace
 from fractions import Fraction
 
 import icepool
@@ -365,3 +366,8 @@ def test_named_faces(typed):
     dice, _ = bind(read_formula(typed, GLOSSARY, 6), SHEET.get)
     assert read_faces(dice, [3, 2]).names == ["touché", "raté"]
     assert [dice.groups[0].face_showing(words) for words in ("TOUCHE", "raté", "autre")] == [3, 1, None]
+
+
+def test_sizing_a_group_keeps_each_of_its_other_fields():
+    group = replace(Group(*(field.name for field in fields(Group))), rerolls=((1, 2),))
+    assert astuple(group.sized(4, 6, 3)) == astuple(replace(group, count=4, sides=6, keep=3))

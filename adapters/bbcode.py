@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from adapters import tree
 from adapters.styles import HTML_KINDS, colour, is_small, kind_of_style, kinds_by_tag, safe_address
@@ -74,7 +75,8 @@ def _scan(text: str) -> Iterator[Node | _Tag]:
     position = 0
     never_closed: set[str] = set()
     while match := _TOKEN.search(text, position):
-        yield _plain(text[position : match.start()])
+        if match.start() > position:
+            yield _plain(text[position : match.start()])
         position = match.end()
         name = (match["name"] or "").lower()
         if name in ("code", "img") and not match["end"] and name not in never_closed:
@@ -88,7 +90,7 @@ def _scan(text: str) -> Iterator[Node | _Tag]:
 
 
 def _plain(source: str) -> Node:
-    return tree.text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), source))
+    return tree.text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), source) if "&" in source else source)
 
 
 def _verbatim(name: str, content: str) -> Node:
@@ -138,6 +140,7 @@ def _value(written: str) -> str:
     return written[1:].partition('"')[0] if written.startswith('"') else written
 
 
+@lru_cache(maxsize=256)
 def _opened(kind: Kind, value: str) -> Node:
     match kind:
         case Kind.COLOUR:
@@ -190,7 +193,7 @@ class _Builder:
             self._open.append(_Frame(tag, tag.node))
 
     def _end(self, start: _Tag) -> None:
-        if not any(frame.tag is start for frame in self._open):
+        if self._open[-1].tag is not start and not any(frame.tag is start for frame in self._open):
             return
         crossed: list[_Tag] = []
         while (tag := self._pop()) is not start:
@@ -219,7 +222,7 @@ def _built(frame: _Frame) -> Node:
     children = tree.merge_text(frame.children)
     if frame.node.kind in (Kind.LIST, Kind.TABLE, Kind.ROW):
         children = tuple(child for child in children if child.kind is not Kind.TEXT or child.text.strip())
-    node = replace(frame.node, children=children)
+    node = Node(frame.node.kind, frame.node.text, children, frame.node.label)
     if node.kind is Kind.LINK and not node.label:
         address = safe_address("".join(child.text for child in children))
         return replace(node, label=address) if address else replace(node, kind=Kind.SPAN)

@@ -1,6 +1,6 @@
 """The neutral tree that posts are read into, and that the bot's messages are written in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
@@ -80,24 +80,26 @@ def merge_text(nodes: Iterable[Node]) -> tuple[Node, ...]:
 def own_text(node: Node) -> str:
     """The author's own words: spoilers and code are kept, and quotes are left out."""
     pieces: list[str] = []
-    for piece in _pieces(node):
-        if piece is None:
-            if pieces and not pieces[-1].endswith("\n"):
-                pieces.append("\n")
-        elif piece:
-            pieces.append(piece)
+    _gather(node, pieces)
     return "".join(pieces).strip()
 
 
-def _pieces(node: Node) -> Iterator[str | None]:
-    """None marks a place where a line must end."""
-    if node.takes_own_line:
-        yield None
-    if node.kind is not Kind.QUOTE:
-        yield node.text
-        for child in node.children:
-            yield from _pieces(child)
-    if node.kind is Kind.CELL:
-        yield "\t"
-    if node.takes_own_line:
-        yield None
+def end_line(pieces: list[str]) -> None:
+    """Unless it has just ended. No piece may be empty."""
+    if pieces and not pieces[-1].endswith("\n"):
+        pieces.append("\n")
+
+
+def _gather(node: Node, pieces: list[str]) -> None:
+    if is_apart := node.kind in _OWN_LINE:
+        end_line(pieces)
+        if node.kind is Kind.QUOTE:
+            return
+    if node.text:
+        pieces.append(node.text)
+    for child in node.children:
+        _gather(child, pieces)
+    if is_apart:
+        end_line(pieces)
+    elif node.kind is Kind.CELL:
+        pieces.append("\t")

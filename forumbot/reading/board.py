@@ -6,7 +6,7 @@ Le membre 'NAME' a effectué l'action suivante : Lancer de dés
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -95,7 +95,9 @@ def _shown(throw: _Throw) -> tuple[int | str, ...]:
 def _throws(body: Node) -> list[_Throw]:
     throws: list[_Throw] = []
     roller, is_bold, awaits_faces = "", False, False
-    for marked in "".join(_pieces(body)).replace("\xa0", " ").split("\n"):
+    pieces: list[str] = []
+    _gather(body, pieces)
+    for marked in filter(None, "".join(pieces).replace("\xa0", " ").split("\n")):
         line = marked[:MAX_LINE].replace(_BOLD, "")
         if (header := _HEADER.match(marked[:MAX_LINE]) or _HEADER.match(line)) and not _DIE.match(line):
             roller, awaits_faces = (header[1] or header[2]).replace(_BOLD, "").strip(), False
@@ -116,16 +118,19 @@ def _throws(body: Node) -> list[_Throw]:
     return throws
 
 
-def _pieces(node: Node) -> Iterator[str]:
+def _gather(node: Node, pieces: list[str]) -> None:
+    if node.kind is Kind.TEXT:
+        pieces.append(node.text)
+        return
     edge = "\n" if node.takes_own_line else _BOLD if node.kind is Kind.BOLD else ""
-    yield edge
+    pieces.append(edge)
     if node.kind is Kind.IMAGE:
-        yield _IMAGE + node.label + _IMAGE
+        pieces.append(_IMAGE + node.label + _IMAGE)
     elif node.kind not in (Kind.QUOTE, Kind.CODE):
-        yield node.text
+        pieces.append(node.text)
         for child in node.children:
-            yield from _pieces(child)
-    yield edge
+            _gather(child, pieces)
+    pieces.append(edge)
 
 
 def _sides(label: str) -> int | None:

@@ -1,10 +1,12 @@
 """Cuts a post into story, HRP and commands."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from adapters.tree import Node
 from forumbot.languages import Language, load, system_words
@@ -23,7 +25,7 @@ BARE_BLOCK, ACTION_BLOCK = -1, -2  # HRP that nothing marks, and action lines
 MAX_STYLED_LINES = 60
 QUOTATION_MARKS = {"«": "»", "“": "”", '"': '"'}
 
-_COMMAND = re.compile(r"(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
+_COMMAND = re.compile(r"\s*+(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
 _SIGNATURE = re.compile(r"^[ \t]*(_{5,}|-- )[ \t]*$", re.MULTILINE)
 _CONTROL = re.compile("[\x01-\x03]")
 _WORD = re.compile(r"[^\W_]|🎲")
@@ -38,8 +40,7 @@ _TRAIT = re.compile(
 _FIGURES = re.compile(rf"[+−-]?\d+(?: ?/ ?\d+)? ?%?|[{_DOTS} ]+")
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(NamedTuple):
     text: str
     block: int = 0  # 0 in the story, else the number of its HRP block
     title: str = ""
@@ -85,7 +86,7 @@ def _patterns(language: Language) -> _Patterns:
 def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     """`markers` are a forum's own words for HRP."""
     patterns, marks = _patterns(language), marks_for(language, tuple(markers))
-    text = "\n".join(_unquoted(_unsigned(flatten(body), marks).split("\n"), patterns))
+    text = "\n".join(_unquoted(_unsigned(flatten(body), marks), patterns))
     commands, lines = _take_commands(list(_lines(text, marks)), language)
     styled = list(islice(styled_lines(body), MAX_STYLED_LINES))
     passages = [
@@ -104,19 +105,19 @@ def _unsigned(text: str, marks: Marks) -> str:
     return text
 
 
-def _unquoted(lines: list[str], patterns: _Patterns) -> Iterator[str]:
+def _unquoted(text: str, patterns: _Patterns) -> Iterator[str]:
     """Drops typed quotes: `Marc a écrit :`, then what is in quotation marks, or else the paragraph."""
     closing: str | None = None  # empty when only a blank line ends the quote
     announced = False
-    for line in lines:
-        if closing is None and (header := patterns.quoting.match(plain(line))):
-            line, announced = line[header.end() :], True
+    for line, folded in zip(text.split("\n"), plain(text).split("\n"), strict=True):
+        if closing is None and ":" in folded and (header := patterns.quoting.match(folded)):
+            line, folded, announced = line[header.end() :], folded[header.end() :], True
         if announced and line.strip():
             line, announced = line.strip(), False
             closing = QUOTATION_MARKS.get(line[0], "")
             line = line[1:] if closing else line
         if closing is None:
-            yield "" if line.startswith("> ") or patterns.footer.match(plain(line)) else line
+            yield "" if line.startswith("> ") or patterns.footer.match(folded) else line
         elif closing and closing in line:
             yield line.rpartition(closing)[2]
             closing = None
@@ -131,13 +132,15 @@ def _lines(text: str, marks: Marks) -> Iterator[_Line]:
     held: list[_Line] = []
     at = 0
     for number, aside in enumerate([*Finder(text, marks).asides(), None], 1):
-        *ended, rest = text[at : aside.start if aside else None].split("\n")
-        for piece in ended if aside else [*ended, rest]:
-            line = _line(" ".join([*story, piece.lstrip(" ")]))
-            yield from [line, *held] if line.text or not story else held
+        *ended, rest = (text[at : aside.start] if aside else f"{text[at:]}\n").split("\n")
+        if ended:
+            ended[0] = " ".join([*story, ended[0].lstrip(" ")])
+            first, *others = _cut("\n".join(ended))
+            yield from [first, *held] if first.text or not story else held
+            yield from others
             story, held = [], []
         if aside:
-            block = [_line(line, number, aside.title) for line in aside.text.split("\n")]
+            block = _cut(aside.text, number, aside.title)
             if held or rest.strip():
                 held += block
             else:
@@ -146,25 +149,19 @@ def _lines(text: str, marks: Marks) -> Iterator[_Line]:
             at = aside.end
 
 
-def _line(text: str, block: int = 0, title: str = "") -> _Line:
-    return _Line(_CONTROL.sub(" ", text).strip(" ").rstrip(), block, title)
+def _cut(text: str, block: int = 0, title: str = "") -> list[_Line]:
+    return [_Line(line.lstrip(" ").rstrip(), block, title) for line in _CONTROL.sub(" ", text).split("\n")]
 
 
 def _take_commands(lines: list[_Line], language: Language) -> tuple[list[CommandText], list[_Line]]:
     commands, others = [], []
-    at = 0
-    while at < len(lines):
-        found = _COMMAND.match(lines[at].text.lstrip())
-        name = canonical(found[2], language) if found else None
-        at += 1
-        if not found or (found[1] and not name):
-            others.append(lines[at - 1])
-            continue
-        rows: list[str] = []
-        if name in SHEET_COMMANDS:
-            rows, at = _sheet_rows(lines, at, _patterns(language))
-        commands.append(CommandText(found[2], "\n".join([found[3].strip(), *rows])))
-    return commands, others
+    resumes = 0  # after the last command and its rows, which hold no command
+    for at, line in enumerate(lines):
+        if (found := _COMMAND.match(line.text)) and ((name := canonical(found[2], language)) or not found[1]):
+            others += lines[resumes:at]
+            rows, resumes = _sheet_rows(lines, at + 1, _patterns(language)) if name in SHEET_COMMANDS else ([], at + 1)
+            commands.append(CommandText(found[2], "\n".join([found[3].strip(), *rows])))
+    return commands, others + lines[resumes:]
 
 
 def _sheet_rows(lines: list[_Line], start: int, patterns: _Patterns) -> tuple[list[str], int]:
@@ -175,7 +172,7 @@ def _sheet_rows(lines: list[_Line], start: int, patterns: _Patterns) -> tuple[li
         text = lines[at].text
         if not _WORD.search(text) and not _FIGURES.search(text.replace(" ", "")):
             continue
-        if _COMMAND.match(text.lstrip()) or len(text) > MAX_SHEET_LINE or patterns.heading.match(plain(text)):
+        if _COMMAND.match(text) or len(text) > MAX_SHEET_LINE or patterns.heading.match(plain(text)):
             break
         cells = [cell.strip() for cell in _CELLS.split(text) if cell.strip()]
         figures = sum(bool(_FIGURES.fullmatch(cell)) for cell in cells + text.split())
@@ -220,38 +217,42 @@ def _with_action_lines(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
         label = patterns.action_label.search(plain(line.text)) if len(line.text) <= MAX_ACTION_LINE else None
         if label and (line.block or not label.start()):
             title, text = line.text[label.start(1) : label.end(1)].rstrip(" *:"), line.text[label.end() :]
-            found += [replace(line, text=line.text[: label.start()]), _Line(text, ACTION_BLOCK, title, True)]
-            covering = None if text else replace(line, title=title)
+            found += [line._replace(text=line.text[: label.start()]), _Line(text, ACTION_BLOCK, title, True)]
+            covering = None if text else line._replace(title=title)
         elif covering and line.block == covering.block and (line.text or not found[-1].text):
             found.append(_Line(line.text, ACTION_BLOCK, covering.title, True))
         else:
             covering = None
-            is_titled = bool(line.title and patterns.action_title.match(plain(line.title)))
-            found.append(replace(line, is_action=True) if is_titled else line)
+            is_titled = line.title and patterns.action_title.match(plain(line.title))
+            found.append(line._replace(is_action=True) if is_titled else line)
     return found
 
 
 def _with_bare_ending(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
     """Last lines that talk of dice or of the forum are HRP, though nothing marks them."""
-    told = [at for at, line in enumerate(lines) if not line.block and _WORD.search(line.text)]
-    for at in reversed(told):
+
+    def told(places: Iterable[int]) -> Iterator[int]:
+        return (at for at in places if not lines[at].block and _WORD.search(lines[at].text))
+
+    first = next(told(range(len(lines))), None)
+    for at in told(reversed(range(len(lines)))):
         text = lines[at].text
         starts = [0, *(found.end() for found in _SENTENCE_START.finditer(text))]
         sentences = zip(starts, [*starts[1:], len(text)], strict=True)
         cut = next((start for start, end in sentences if patterns.table_talk.search(plain(text[start:end]))), None)
-        if cut is None and at != told[0] and patterns.smiley.search(plain(text)):
+        if cut is None and at != first and patterns.smiley.search(plain(text)):
             cut = 0
         if cut is None:
             break
         if len(text[:cut].split()) > 2:
             return [*lines[:at], _Line(text[:cut].rstrip()), _Line(text[cut:], BARE_BLOCK), *lines[at + 1 :]]
-        lines[at] = replace(lines[at], block=BARE_BLOCK)
+        lines[at] = lines[at]._replace(block=BARE_BLOCK)
     return lines
 
 
 def _passages(lines: list[_Line]) -> list[Passage]:
     passages: list[Passage] = []
-    for (block, title, is_action), group in groupby(lines, lambda line: (line.block, line.title, line.is_action)):
+    for (block, title, is_action), group in groupby(lines, attrgetter("block", "title", "is_action")):
         texts = [line.text.strip() if _WORD.search(line.text) else "" for line in group]
         if not block:
             passages += [Passage("\n".join(run)) for filled, run in groupby(texts, bool) if filled]

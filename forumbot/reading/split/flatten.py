@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from adapters.tree import Kind, Node
+from adapters.tree import Kind, Node, end_line
 from rules.text import fold
 
 SPOILER_OPEN, TITLE_END, SPOILER_CLOSE = "\x01", "\x02", "\x03"
 
 _IGNORED = {Kind.QUOTE, Kind.CODE, Kind.STRIKE, Kind.LITERAL}
+_LEAVES_BLANK_LINE = {Kind.RULE, Kind.QUOTE}
+_STYLED = {Kind.ITALIC, Kind.COLOUR}
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s\[\]()<>\x01-\x03]+", re.IGNORECASE)
@@ -40,63 +43,68 @@ def plain(text: str) -> str:
 
 
 def flatten(body: Node) -> str:
-    """Quotes, code, struck text and addresses are left out. Table cells are separated by tabs."""
+    """Quotes, code, struck text and addresses are left out. Tabs separate cells, and one blank line is many."""
     pieces: list[str] = []
-    for piece in _pieces(body):
-        if piece is None:
-            if pieces and not pieces[-1].endswith("\n"):
-                pieces.append("\n")
-        elif piece:
-            pieces.append(piece)
+    _gather(body, pieces)
     text = _LAYOUT_TAG.sub(_replace_layout, _without_hidden("".join(pieces)))
-    return _ADDRESS.sub("", _TYPED_SPOILER.sub(_mark_spoiler, text))
+    return _BLANK_LINES.sub("\n\n", _ADDRESS.sub("", _TYPED_SPOILER.sub(_mark_spoiler, text)))
 
 
 def styled_lines(node: Node) -> Iterator[str]:
     """Each line of what is in italics or in colour."""
-    if node.kind in (Kind.ITALIC, Kind.COLOUR):
+    if node.kind in _STYLED:
         yield from filter(None, map(str.strip, flatten(node).split("\n")))
     elif node.kind not in _IGNORED:
         for child in node.children:
-            yield from styled_lines(child)
+            if child.children:
+                yield from styled_lines(child)
 
 
-def _pieces(node: Node) -> Iterator[str | None]:
-    """None marks a place where a line must end."""
-    if node.kind is Kind.TEXT:
-        yield _clean(node.text)
+def _gather(node: Node, pieces: list[str]) -> None:
+    kind = node.kind
+    if kind is Kind.TEXT:
+        _add(node.text, pieces)
         return
-    if node.takes_own_line:
-        yield None
-    if node.kind in (Kind.RULE, Kind.QUOTE):
-        yield "\n"
-    elif node.kind is Kind.CELL:
-        cell = "".join(piece or " " for child in node.children for piece in _pieces(child))
-        yield " ".join(cell.split()) + "\t"
-    elif node.kind is Kind.ROW:
+    if is_apart := node.takes_own_line:
+        end_line(pieces)
+    if kind in _LEAVES_BLANK_LINE:
+        pieces.append("\n")
+    elif kind is Kind.CELL:
+        cell: list[str] = []
+        for child in node.children:
+            _gather(child, cell)
+        pieces.append(" ".join("".join(cell).split()) + "\t")
+    elif kind is Kind.ROW:
         for child in node.children:
             if child.kind is not Kind.TEXT or child.text.strip():
-                yield from _pieces(child)
-    elif node.kind not in _IGNORED:
-        yield from _content(node)
-    if node.takes_own_line:
-        yield None
+                _gather(child, pieces)
+    elif kind not in _IGNORED:
+        _gather_content(node, pieces)
+    if is_apart:
+        end_line(pieces)
 
 
-def _content(node: Node) -> Iterator[str | None]:
-    if node.kind is Kind.SPOILER:
-        yield SPOILER_OPEN + " ".join(_clean(node.label).split()) + TITLE_END
+def _gather_content(node: Node, pieces: list[str]) -> None:
+    if is_spoiler := node.kind is Kind.SPOILER:
+        pieces.append(SPOILER_OPEN + " ".join(_clean(node.label).split()) + TITLE_END)
     if node.text:
-        yield _clean(node.text.removeprefix("@") if node.kind is Kind.MENTION else node.text)
+        _add(node.text.removeprefix("@") if node.kind is Kind.MENTION else node.text, pieces)
     for child in node.children:
-        yield from _pieces(child)
-    if node.kind is Kind.SPOILER:
-        yield SPOILER_CLOSE
+        _gather(child, pieces)
+    if is_spoiler:
+        pieces.append(SPOILER_CLOSE)
+
+
+def _add(text: str, pieces: list[str]) -> None:
+    if text := _clean(text):
+        pieces.append(text)
 
 
 def _clean(text: str) -> str:
-    text = unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
-    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", text)
+    if text.isprintable():
+        return text.replace("\ufe0f", "")
+    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text.replace("\r\n", "\n")))
 
 
 def _without_hidden(text: str) -> str:

@@ -38,6 +38,7 @@ HOSTILE = {
     "line breaks": ("Marc", "\n", "frappe"),
     "one word": ("", "a", ""),
     "digits": ("HRP : ", "1", ""),
+    "spaced digits": ("", "1 ", ""),
     "dots": ("Marc", ".", "a"),
     "one-letter lines": ("", "a\n", ""),
     "one-letter sentences": ("", "A. ", ""),
@@ -51,7 +52,15 @@ HOSTILE = {
     "speech": ("", "« a » — b\n", ""),
     "nested tags": ("", "[b][i][spoiler]a", ""),
     "sibling tags": ("", "[b]a[/b] ", ""),
+    "rules": ("", "a[hr]", ""),
+    "paragraphs": ("", "a\n\n", ""),
+    "brackets": ("", "[a]", ""),
+    "open brackets": ("", "[", ""),
+    "one-digit lines": ("", "1\n", ""),
+    "the forum's dice": ("", "'a':1\n", ""),
     "commands": ("", "!x\n", ""),
+    "long commands": ("", f"!jet {'a; ' * 1300}\n", ""),
+    "names in commands": (f"!action {'Garde 7 ' * 19}\n" * 30, "a\n", ""),
     "rolls": ("", "!jet 100d1000\n", ""),
 }
 

@@ -33,6 +33,14 @@ def test_a_post_past_the_length_limit_is_refused_whole():
     assert game.state == (1, "Guillaume")
 
 
+def test_a_players_commands_have_a_length_in_all_and_a_gms_have_none():
+    game, rolls = duel(), f"!jet 1d6, {'a' * 290}\n" * 20
+    assert "dépassent 5000 caractères" in game.post("Guillaume", rolls)
+    assert game.rolls == []
+    game.post("MJ", rolls)
+    assert len(game.rolls) == 20
+
+
 def test_a_post_gets_a_bounded_number_of_rolls_and_refusals():
     game = Game()
     reply = game.post("MJ", "!jet 1d6\n" * 100 + "".join(f"!jet 1d6+x{n}\n" for n in range(100)))

@@ -147,3 +147,10 @@ def test_a_sheet_takes_its_traits_and_not_the_story(sheet, rows):
     post = f"!pj Marc\n{sheet}\n\nTour 1\nIls sont 3."
     assert commands(post) == [("pj", "\n".join(["Marc", *rows]))]
     assert cut(post) == [("story", "Tour 1\nIls sont 3.")]
+
+
+def test_a_post_of_very_many_lines_keeps_its_commands_and_its_last_blocks():
+    parts = split(parse("!jet\nHRP : avant\n\n" + "a\n" * 3000 + "\nAction : je pare"), "fr")
+    assert [command.word for command in parts.commands] == ["jet"]
+    assert [passage.text for passage in parts.passages if passage.is_hrp] == ["avant", "je pare"]
+    assert sum(passage.text.count("a") for passage in parts.passages if not passage.is_hrp) == 3000

@@ -26,6 +26,7 @@ from forumbot.reading.split import split
 
 MAX_POST_LENGTH = 100_000
 MAX_COMMANDS, MAX_GM_COMMANDS = 30, 500
+MAX_COMMAND_TEXT = 5000  # characters in all the commands of a post, unless it is a GM's
 
 
 def take_post(update: Update, new: NewPost) -> None:
@@ -100,6 +101,9 @@ def parts_of(update: Update, body: Node) -> Parts | None:
     if parts is None or len(parts.commands) > most:
         if update.takes_part or parts:
             update.notice("post_too_long", length=MAX_POST_LENGTH, commands=most)
+        return None
+    if not update.by_gm and sum(len(typed.rest) for typed in parts.commands) > MAX_COMMAND_TEXT:
+        update.notice("commands_too_long", length=MAX_COMMAND_TEXT)
         return None
     return parts
 

@@ -1,7 +1,7 @@
 """Looks words up as people type them. The words of every language count, those of the forum's own first."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Generic, TypeVar
 
@@ -27,6 +27,7 @@ class Lexicon(Generic[T]):
                 self._meanings.setdefault(key, meaning)
                 self._spellings.setdefault(" ".join(key), phrase)
         self._by_stems = {_stems(key): meaning for key, meaning in reversed(self._meanings.items())}
+        self._openers = {stems[:1] for stems in self._by_stems}
         self._longest = max(map(len, self._meanings), default=0)
 
     def __contains__(self, text: str) -> bool:
@@ -38,6 +39,8 @@ class Lexicon(Generic[T]):
 
     def leading(self, text: str) -> tuple[T, str] | None:
         """The longest phrase that starts the text, and what follows it."""
+        if not (first := WORD.search(text)) or _stems(words(first[0])) not in self._openers:
+            return None
         for word in reversed(list(islice(WORD.finditer(text), self._longest))):
             if (meaning := self.get(text[: word.end()])) is not None:
                 return meaning, trim(text[word.end() :])
@@ -67,6 +70,7 @@ class Lexicon(Generic[T]):
         return None
 
 
+@lru_cache(maxsize=1024)
 def _stems(key: tuple[str, ...]) -> tuple[str, ...]:
     """Lets a feminine or a plural pass."""
     return tuple(word.removesuffix("s").rstrip("e") if len(word) > 4 else word for word in key)

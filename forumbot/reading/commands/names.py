@@ -1,7 +1,9 @@
 """Finds the fighters that a command names. It never guesses: a doubtful name is refused, with the nearest."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands.arguments import arguments_of
@@ -12,6 +14,7 @@ from forumbot.reading.context import Context
 from rules.text import fold
 
 Names = tuple[str, ...]
+_Index = dict[tuple[str, ...], list[str]]  # the fighters that some words stand for
 
 _AND = re.compile(r"[,;&+]| (?:et|and) ", re.IGNORECASE)
 _NAMES_END = re.compile(r"[:\n]|(?:\+| -) ?[0-9]")
@@ -77,12 +80,13 @@ class Roster:
             raise
 
     def is_misspelt(self, text: str) -> bool:
-        return self._spellings().nearest(text, 70) is not None
+        return self._spellings.nearest(text, 70) is not None
 
     def unknown(self, text: str) -> Refusal:
-        nearest = self._spellings().nearest(without(text, "article") or text, 50)
+        nearest = self._spellings.nearest(without(text, "article") or text, 50)
         return Refusal("unknown_name", name=text, nearest=nearest) if nearest else Refusal("nobody_here", name=text)
 
+    @cached_property
     def _spellings(self) -> Lexicon[str]:
         """A secret NPC is nobody's to hear of before it enters a fight."""
         unheard_of = self._context.secret if self._context.present is not None else ()
@@ -103,29 +107,25 @@ class Roster:
 
     def _by_name(self, text: str) -> Names:
         key = words(text)
-        alike = [name for name, own in self._words.items() if own == key]
+        alike = self._named.get(key, [])
         if not alike and key and key[-1].isdigit():  # `Voyous 1 et 2`
-            alike = [name for name, own in self._words.items() if _singular(own) == _singular(key)]
+            alike = self._named_in_singular.get(_singular(key), [])
         return _only(text, [name for name in alike if fold(name) == fold(text)] or alike)
 
     def _by_alias(self, text: str) -> Names:
-        key = words(text)
-        return self._present(
-            name
-            for name, aliases in self._context.aliases.items()
-            if name in self._fighters and any(key in (words(one), words(without(one, "article"))) for one in aliases)
-        )
+        return self._present(dict.fromkeys(self._aliased.get(words(text), ())))
 
     def _by_group(self, text: str) -> Names:
         key = _singular(words(text))
-        groups = {name: _singular(self._group(name, own)) for name, own in self._words.items()}
-        if key not in groups.values():
+        if not (members := self._grouped.get(key)):
             return ()
         # Reinforcements are numbered from 2, so the first of them has the group's name and no number.
-        return self._present(name for name, own in self._words.items() if key == (groups[name] or _singular(own)))
+        first = [name for name in self._named_in_singular.get(key, ()) if not self._group(name)]
+        return self._present(filter({*members, *first}.__contains__, self._fighters))
 
-    def _group(self, name: str, own: tuple[str, ...]) -> tuple[str, ...]:
+    def _group(self, name: str) -> tuple[str, ...]:
         """Fighters numbered by hand form a group too."""
+        own = self._words[name]
         return words(self._fighters[name].group) or (own[:-1] if own and own[-1].isdigit() else ())
 
     def _by_role(self, text: str) -> Names:
@@ -140,17 +140,51 @@ class Roster:
         return self._find(rest) if rest and after(rest, "everyone") is None else ()
 
     def _by_account(self, text: str) -> Names:
-        key, accounts = words(text), self._context.accounts
-        return _only(text, [name for name in self._fighters if words(accounts.get(name, "")) == key])
+        return _only(text, self._played_by.get(words(text), ()))
 
     def _by_part(self, text: str) -> Names:
         key = words(text)
         if not any(len(word) > 2 and word.isalpha() for word in key) or self._is_game_word(without(text, "of")):
             return ()
-        matching = (name for name, own in self._words.items() if f" {' '.join(key)} " in f" {' '.join(own)} ")
-        found = self._present(matching)
-        is_one_group = len({self._group(name, self._words[name]) or (name,) for name in found}) == 1
+        part = f" {' '.join(key)} "
+        found = self._present([name for name, own in self._spaced.items() if part in own])
+        is_one_group = len({self._group(name) or (name,) for name in found}) == 1
         return found if is_one_group else _only(text, found)
+
+    def _index(self, key_of: Callable[[str], tuple[str, ...]]) -> _Index:
+        index: _Index = defaultdict(list)
+        for name in self._fighters:
+            index[key_of(name)].append(name)
+        return index
+
+    @cached_property
+    def _spaced(self) -> dict[str, str]:
+        return {name: f" {' '.join(own)} " for name, own in self._words.items()}
+
+    @cached_property
+    def _named(self) -> _Index:
+        return self._index(self._words.__getitem__)
+
+    @cached_property
+    def _named_in_singular(self) -> _Index:
+        return self._index(lambda name: _singular(self._words[name]))
+
+    @cached_property
+    def _grouped(self) -> _Index:
+        return self._index(lambda name: _singular(self._group(name)))
+
+    @cached_property
+    def _played_by(self) -> _Index:
+        return self._index(lambda name: words(self._context.accounts.get(name, "")))
+
+    @cached_property
+    def _aliased(self) -> _Index:
+        index: _Index = defaultdict(list)
+        for name, aliases in self._context.aliases.items():
+            for alias in aliases if name in self._fighters else ():
+                for key in {words(alias), words(without(alias, "article"))}:
+                    index[key].append(name)
+        return index
 
     def _present(self, names: Iterable[str]) -> Names:
         names = tuple(names)

@@ -46,7 +46,7 @@ def _each_roll(text: str, formulas: Formulas) -> list[str]:
     first, *rest = _NEXT_ROLL.split(text)
     rolls = [first]
     for sign, part in zip(rest[::2], rest[1::2], strict=True):
-        if formulas.are_in(rolls[-1]) and formulas.are_in(part):
+        if formulas.are_in(part) and formulas.are_in(rolls[-1]):
             rolls.append(part)
         else:
             rolls[-1] += sign + part

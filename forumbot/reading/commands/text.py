@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from forumbot.errors import Refusal
 from forumbot.reading.commands.limits import MAX_COMMAND, MAX_NAME, short
@@ -36,6 +37,7 @@ def unquote(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and _QUOTES.get(text[0]) == text[-1] else text
 
 
+@lru_cache(maxsize=1024)  # each piece of a command is looked up in many lexicons
 def words(text: str) -> tuple[str, ...]:
     """What two spellings of one thing share: `Voyou-1` and `voyou 1` give the same."""
     return tuple(fold(word) for word in WORD.findall(text))

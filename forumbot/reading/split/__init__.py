@@ -23,6 +23,7 @@ MAX_HEADING_WORDS = 6
 MAX_SHEET_LINE = MAX_ACTION_LINE = 400
 BARE_BLOCK, ACTION_BLOCK = -1, -2  # HRP that nothing marks, and action lines
 MAX_STYLED_LINES = 60
+MAX_LINES = 2000  # from a post's end; those before them give their commands, and are not cut up further
 QUOTATION_MARKS = {"«": "»", "“": "”", '"': '"'}
 
 _COMMAND = re.compile(r"\s*+(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
@@ -66,7 +67,7 @@ def _patterns(language: Language) -> _Patterns:
     for system in BUILT_IN:
         for parameter in system_words(language, system).sheet_parameters.values():
             labels += parameter.words
-    formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A[\W\d]*\d[\W\d]*\Z|\d ?\+ ?\d+ ?= ?\d"
+    formula = r"\dd\d+\b|\bd\d+ ?[+=:] ?\d|\A\W*+\d[\W\d]*+\Z|\d ?\+ ?\d+ ?= ?\d"
     formula += rf"|\A\W*(?:{any_of(words['result_labels'])}) ?[:=] ?\d"
     whole = rf"(?:\A\W*(?:\w+ ){{0,2}}|[,;:] ?)(?:{any_of(words['last_words'])})(?!\w| \w|'|-\w)"
     action = rf"(?:(?:{any_of(words['label_fillers'])}) )?(?:{any_of(words['action_labels'])})\b"
@@ -89,9 +90,10 @@ def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     text = "\n".join(_unquoted(_unsigned(flatten(body), marks), patterns))
     commands, lines = _take_commands(list(_lines(text, marks)), language)
     styled = list(islice(styled_lines(body), MAX_STYLED_LINES))
+    last = _with_bare_ending(_with_action_lines(lines[-MAX_LINES:], patterns), patterns)
     passages = [
         replace(passage, styled=tuple(line for line in styled if line in passage.text))
-        for passage in _passages(_with_bare_ending(_with_action_lines(lines, patterns), patterns))
+        for passage in (*_in_bulk(lines[:-MAX_LINES]), *_passages(last))
     ]
     return Parts(tuple(commands), tuple(passages))
 
@@ -248,6 +250,12 @@ def _with_bare_ending(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
             return [*lines[:at], _Line(text[:cut].rstrip()), _Line(text[cut:], BARE_BLOCK), *lines[at + 1 :]]
         lines[at] = lines[at]._replace(block=BARE_BLOCK)
     return lines
+
+
+def _in_bulk(lines: list[_Line]) -> Iterator[Passage]:
+    for is_hrp in (False, True):
+        if text := "\n".join([line.text for line in lines if line.text and bool(line.block) == is_hrp]):
+            yield Passage(text, is_hrp)
 
 
 def _passages(lines: list[_Line]) -> list[Passage]:

@@ -9,6 +9,8 @@ from functools import lru_cache
 from forumbot.languages import Language, load
 from forumbot.reading.split.flatten import SPOILER_CLOSE, SPOILER_OPEN, TITLE_END, plain
 
+MAX_MARKS = 2000  # in one post; past them, its brackets are left in its story
+
 _OPENERS = {")": "(", "]": "[", "}": "{", SPOILER_CLOSE: SPOILER_OPEN}
 _BRACKET = re.compile(r"[\[\]{}\x01\x03]|(?<![:;])(?<![:;]-)[()]")  # a smiley closes nothing
 _LINE_END = re.compile(r"\n|\Z")
@@ -74,7 +76,9 @@ class Finder:
 
     def asides(self) -> Iterator[Aside]:
         at = command_end = 0
-        while mark := self._marks.opening.search(self._plain, at):
+        for _ in range(MAX_MARKS):
+            if not (mark := self._marks.opening.search(self._plain, at)):
+                return
             at = mark.end()
             if mark["command"]:
                 command_end = _next(self._line_ends, at)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import RollReport
@@ -16,6 +17,8 @@ from rules.dice import Dice
 
 MAX_BENEFICIARY_DISTANCE = 7  # tokens
 
+MAX_FIGURES = 50  # in one passage; a list of faces counts for one
+_OF_DICE = (Tag.ON_DIE, Tag.DIE, Tag.DICE, Tag.HITS)
 _UNROLLED_TAG = re.compile(r"\[rand\b[^\]]{0,40}\]|\[roll=\"|\[dice seed", re.IGNORECASE)
 
 
@@ -53,13 +56,15 @@ def _claims(post: Post, text: Text, author: str | None) -> Iterator[tuple[str, F
     is_hrp = text.is_hrp or (len(post.texts) == 1 and len(text.rolls) <= 2)
     if not (holds(text.rolls, Tag.NUMBER, Tag.NO_HITS) if is_hrp else holds(text.rolls, Tag.FIGURE)):
         return
+    if not is_hrp and not holds(text.rolls, Tag.COUNTED, *_OF_DICE):
+        return
     sentences = stated(text.rolls, Tag.EARLIER, Tag.GENERIC)
     tokens = [token for sentence in sentences if is_hrp or _names_the_die(sentence) for token in sentence]
     is_terse = is_hrp and not any(token.is_unknown or token.has(Tag.NEGATION) for token in text.rolls)
     owners = _owners(post, tokens, author)
     expected, previous = post.expected(author or ""), None
     retry = next((place for place, token in enumerate(tokens) if token.has(Tag.AGAIN)), 0)
-    for figure in figures(tokens, expected):
+    for figure in islice(figures(tokens, expected), MAX_FIGURES):
         if _is_small_talk(post, text, tokens, figure, expected):
             return
         is_second = previous and holds(tokens[previous.place : figure.place], Tag.AGAIN, Tag.ORDINAL, Tag.RANK)
@@ -101,7 +106,7 @@ def _stands_alone(tokens: Tokens, place: int) -> bool:
 def _names_the_die(sentence: Tokens) -> bool:
     """Outside HRP, dice that characters play are no result: the sentence must be about nothing else."""
     is_bare = not any(token.is_unknown or token.has(Tag.THIRD) for token in sentence)
-    return holds(sentence, Tag.COUNTED) or (is_bare and holds(sentence, Tag.ON_DIE, Tag.DIE, Tag.DICE, Tag.HITS))
+    return holds(sentence, Tag.COUNTED) or (is_bare and holds(sentence, *_OF_DICE))
 
 
 def _owners(post: Post, tokens: Tokens, author: str | None) -> list[str | None]:

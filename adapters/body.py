@@ -59,7 +59,8 @@ class _Reader:
 
     def read_children(self, tag: Element, depth: int, is_verbatim: bool) -> tuple[Node, ...]:
         if len(tag) == 0 and tag.tag not in _ENDS_LINE:  # most tags hold a few words and nothing else
-            return tree.merge_text([self._text(tag.text or "", is_verbatim)])
+            words = self._text(tag.text or "", is_verbatim)
+            return (words,) if words.text else ()
         nodes = tree.merge_text(node for piece in self._pieces(tag) for node in self._read(piece, depth, is_verbatim))
         if is_verbatim:
             return nodes

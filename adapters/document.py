@@ -16,7 +16,7 @@ Element: TypeAlias = etree._Element
 _META_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
-_BY_ATTRIBUTE = re.compile(r"descendant-or-self::\*(?=\[\(*@(\w+) and )")
+_BY_ATTRIBUTE = re.compile(r"descendant-or-self::\*(?=\[\(*@(\w+) and (?:contains\(@\1(, '[^']*')\))?)")
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w*(?:&amp;|&)?")
 
 
@@ -86,7 +86,11 @@ def _codec(label: str | None) -> str | None:
 def compile_selector(selector: str) -> etree.XPath:
     path = HTMLTranslator().css_to_xpath(selector)
     # Going through the attribute is three times as fast as testing every element for it.
-    return etree.XPath(path if " or " in path else _BY_ATTRIBUTE.sub(r"\g<0>/@\1/parent::*", path))
+    return etree.XPath(path if " or " in path else _BY_ATTRIBUTE.sub(_through_attribute, path))
+
+
+def _through_attribute(step: re.Match[str]) -> str:
+    return f"{step[0]}/@{step[1]}{f'[contains(.{step[2]})]' if step[2] else ''}/parent::*"
 
 
 def select(scope: Element, selectors: Iterable[str]) -> list[Element]:

@@ -92,9 +92,10 @@ class Page:
             if post := number_in(self.profile.links.post, str(entry.get("url", ""))):
                 dates[post] = str(entry.get("datePublished", ""))
 
-        for script in self.find_all(["script[type='application/ld+json']"]):
-            with suppress(ValueError, RecursionError):
-                json.loads(script.text or "", object_hook=note)
+        for script in self.document.root.iter("script"):
+            if script.get("type") == "application/ld+json" and not self.is_user_written(script):
+                with suppress(ValueError, RecursionError):
+                    json.loads(script.text or "", object_hook=note)
         return dates
 
     @cached_property

@@ -90,10 +90,13 @@ def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     text = "\n".join(_unquoted(_unsigned(flatten(body), marks), patterns))
     commands, lines = _take_commands(list(_lines(text, marks)), language)
     styled = list(islice(styled_lines(body), MAX_STYLED_LINES))
-    last = _with_bare_ending(_with_action_lines(lines[-MAX_LINES:], patterns), patterns)
+    cut = max(len(lines) - MAX_LINES, 0)
+    while 0 < cut < len(lines) and 0 != lines[cut].block == lines[cut - 1].block:  # half of an HRP block could mislead
+        cut += 1
+    last = _with_bare_ending(_with_action_lines(lines[cut:], patterns), patterns)
     passages = [
         replace(passage, styled=tuple(line for line in styled if line in passage.text))
-        for passage in (*_in_bulk(lines[:-MAX_LINES]), *_passages(last))
+        for passage in (*_in_bulk(lines[:cut]), *_passages(last))
     ]
     return Parts(tuple(commands), tuple(passages))
 

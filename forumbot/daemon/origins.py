@@ -44,6 +44,11 @@ def sort(context: PollContext, topic: Topic, posts: list[Post]) -> Sorted:
     return Sorted(news, history, _note(context, topic, posts, news, imported))
 
 
+def has_late_posts(context: PollContext, topic: Topic, posts: list[Post]) -> bool:
+    members = [post for post in posts if post.author.id != context.bot.id and not post.is_queued]
+    return any(not is_history(context, topic, post) for post in _late(context, topic, members))
+
+
 def is_history(context: PollContext, topic: Topic, post: Post) -> bool:
     # A forum can add a GM's next words to the reply that he pasted.
     was_passed = post.id in context.ledger.sightings(topic.id) and post.author.id not in context.clerk.house.gms
@@ -69,6 +74,8 @@ def _were_approved_late(context: PollContext, topic: Topic, late: list[Post]) ->
     """Or else they come from another topic. A GM's posts can do more harm, and are seldom held for approval."""
     seen, authors = context.ledger.sightings(topic.id), Counter(post.author.id for post in late)
     if not seen.cursor or _is_before(late[0], topic.floor_at - APPROVAL_LASTS):
+        return False
+    if context.ledger.posts.was_any_passed_over(topic.id, after=late[0].id):  # the rest of that merge
         return False
     if not context.clerk.house.gms.isdisjoint(authors):
         return len(late) == 1 and late[0].id > seen.cursor

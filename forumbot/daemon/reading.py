@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from adapters.forum import Bookmark, Post, TopicView
 from forumbot.daemon import absences, copies, origins, whereabouts
+from forumbot.daemon.agenda import SWEEP_DEPTH
 from forumbot.daemon.context import PollContext
 from forumbot.daemon.problems import OF_SENDING
 from forumbot.daemon.sending import hold, note_queued
@@ -23,6 +24,8 @@ def catch_up(context: PollContext, topic: Topic, depth: int = 1) -> bool:
         _begin(context, topic)
         return True
     view = read(context, topic, depth)
+    if depth < SWEEP_DEPTH and not view.from_start and origins.has_late_posts(context, topic, _posts(context, view)):
+        view = read(context, topic, SWEEP_DEPTH)  # if they come from a merge, its other posts will tell
     if whereabouts.has_left(context, topic, view) or freezes(context, topic, view):
         return False
     gone = absences.gone(context, topic, view)

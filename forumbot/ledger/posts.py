@@ -59,6 +59,10 @@ class Posts:
         query = "SELECT coalesce(min(id), 0) FROM posts WHERE topic = ? AND fight = ?"
         return int(self._db.execute(query, [topic, fight]).fetchone()[0])
 
+    def was_any_passed_over(self, topic: int, after: int) -> bool:
+        query = "SELECT 1 FROM posts WHERE topic = ? AND fight = '' AND id > ? LIMIT 1"
+        return self._db.execute(query, [topic, after]).fetchone() is not None
+
     def authors(self, topic: int) -> list[Account]:
         """Each under the name that they last wrote with."""
         query = "SELECT author, author_id, max(id) FROM posts WHERE topic = ? AND author_id NOT NULL GROUP BY author_id"

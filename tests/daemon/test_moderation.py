@@ -200,6 +200,23 @@ def test_a_topic_that_is_merged_into_a_fight_has_no_command_run(arena, aside, wr
     assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
 
 
+@pytest.mark.parametrize("authors", [("MJ", "Marc"), ("Marc", "MJ")])
+def test_a_merge_that_straddles_two_pages_is_not_taken_for_a_late_approval(arena, aside, authors):
+    """Marc's post is read apart from the GM's, which shows where it comes from: either before it or after it."""
+    topic = arena.fight()
+    arena.chat(topic, 2)
+    other = arena.board.open_topic(aside, arena.board.member_named(authors[0]), "Ailleurs", "!jet 1d6").id
+    arena.say(other, authors[1], "!jet 1d6")
+    arena.chat(topic, 1)
+    arena.declare_round(topic)
+    arena.poll()
+    arena.board.merge(ids(arena, other), topic)
+    arena.chat(topic, 1)
+    arena.poll()
+    arena.poll(after=HOUR, times=3)
+    assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
+
+
 def test_two_new_members_posts_that_are_approved_together_are_no_merge(arena):
     topic = arena.fight()
     queued = [arena.say(topic, "Marc", "!action attaque Voyou"), arena.say(topic, "Badaud", "Bonjour.")]

@@ -61,11 +61,17 @@ class _Reader:
         if len(tag) == 0 and tag.tag not in _ENDS_LINE:  # most tags hold a few words and nothing else
             words = self._text(tag.text or "", is_verbatim)
             return (words,) if words.text else ()
-        nodes = tree.merge_text(node for piece in self._pieces(tag) for node in self._read(piece, depth, is_verbatim))
+        read: list[Node] = []
+        for piece in self._pieces(tag):
+            read += (
+                [self._text(piece, is_verbatim)] if isinstance(piece, str) else self._read(piece, depth, is_verbatim)
+            )
+        nodes = tree.merge_text(read)
         if is_verbatim:
             return nodes
         ends_line = [node.takes_own_line for node in nodes[1:]] + [tag.tag in _ENDS_LINE]
-        return tree.merge_text(map(_without_hanging_spaces, nodes, ends_line))
+        trimmed = map(_without_hanging_spaces, nodes, ends_line)
+        return tuple([node for node in trimmed if node.text or node.kind is not Kind.TEXT])
 
     def _pieces(self, tag: Element) -> Iterator[_Piece]:
         if tag.text:
@@ -90,21 +96,16 @@ class _Reader:
     def _words(self, tag: Element) -> str:
         return "".join(piece for piece in self._within(tag) if isinstance(piece, str))
 
-    def _read(self, piece: _Piece, depth: int, is_verbatim: bool) -> Iterator[Node]:
-        if isinstance(piece, str):
-            yield self._text(piece, is_verbatim)
-        elif piece.tag == "br":
-            self._is_at_line_start = True
-            yield _NEWLINE
-        elif piece.tag == "img":
-            self._is_at_line_start = False
-            yield self._image(piece)
-        elif depth >= MAX_DEPTH - 1:
-            yield self._flatten(piece)
-        else:
-            yield self._container(piece, depth, is_verbatim or piece.tag in ("pre", "textarea"))
-            if piece.tag == "p" and any(after not in self._left_out for after in piece.itersiblings()):
-                yield _NEWLINE  # the blank line between paragraphs
+    def _read(self, tag: Element, depth: int, is_verbatim: bool) -> list[Node]:
+        name = tag.tag
+        if name in ("br", "img"):
+            self._is_at_line_start = name == "br"
+            return [_NEWLINE if name == "br" else self._image(tag)]
+        if depth >= MAX_DEPTH - 1:
+            return [self._flatten(tag)]
+        node = self._container(tag, depth, is_verbatim or name in ("pre", "textarea"))
+        leaves_blank_line = name == "p" and any(after not in self._left_out for after in tag.itersiblings())
+        return [node, _NEWLINE] if leaves_blank_line else [node]
 
     def _text(self, content: str, is_verbatim: bool) -> Node:
         if not is_verbatim:

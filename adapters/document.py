@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
@@ -16,7 +17,8 @@ Element: TypeAlias = etree._Element
 _META_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
-_BY_ATTRIBUTE = re.compile(r"descendant-or-self::\*(?=\[\(*@(\w+) and (?:contains\(@\1(, '[^']*')\))?)")
+_NON_CHARACTER = re.compile(rb"\xef\xbf[\xbe\xbf]")
+_BY_ATTRIBUTE = re.compile(r"descendant-or-self::\*(?=\[\(*@(\w+) and )")
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w*(?:&amp;|&)?")
 
 
@@ -39,8 +41,8 @@ class Document:
 def parse_document(
     content: bytes, url: str = "", status: int = 200, charset: str | None = None, redirect: str = ""
 ) -> Document:
-    text, charset = _decode(content, charset)
-    source = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="ignore").translate(None, _CONTROLS)
+    source, charset = _in_utf8(content, charset)
+    source = _NON_CHARACTER.sub(b"", source).translate(None, _CONTROLS)
     # A stray </html> in a post would make lxml drop the posts after it.
     source, ends = _PAGE_END.subn(b"", source)
     root, is_too_deep = _parse(source)
@@ -53,22 +55,29 @@ def parse_mended(source: bytes, original: Document) -> Document:
 
 
 def _parse(source: bytes) -> tuple[Element, bool]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     root = etree.fromstring(source, parser) if source.strip() else None
     return etree.Element("html") if root is None else root, bool(parser.error_log.filter_from_fatals())
 
 
-def _decode(content: bytes, header_charset: str | None) -> tuple[str, str]:
+def _in_utf8(content: bytes, header_charset: str | None) -> tuple[bytes, str]:
+    """Also gives the charset that the page's forms are sent in."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace"), "utf-8"
-    if charset := _codec(header_charset):
-        return content.decode(charset, "replace"), charset
-    meta = _META_CHARSET.search(content, 0, 8192)
-    charset = _codec(meta[1].decode() if meta else None)
-    try:
-        return content.decode("utf-8-sig"), charset or "utf-8"
-    except UnicodeDecodeError:
-        return content.decode(charset or "cp1252", "replace"), charset or "cp1252"
+        return _recoded(content, "utf-16"), "utf-8"
+    stated = _codec(header_charset)
+    meta = None if stated else _META_CHARSET.search(content, 0, 8192)
+    charset = stated or _codec(meta[1].decode() if meta else None)
+    if stated in (None, "utf-8"):
+        with suppress(UnicodeDecodeError):
+            content.decode()
+            return content.removeprefix(codecs.BOM_UTF8), charset or "utf-8"
+    return _recoded(content, charset or "cp1252"), charset or "cp1252"
+
+
+def _recoded(content: bytes, charset: str) -> bytes:
+    return content.decode(charset, "replace").encode(errors="ignore")
 
 
 def _codec(label: str | None) -> str | None:
@@ -86,11 +95,7 @@ def _codec(label: str | None) -> str | None:
 def compile_selector(selector: str) -> etree.XPath:
     path = HTMLTranslator().css_to_xpath(selector)
     # Going through the attribute is three times as fast as testing every element for it.
-    return etree.XPath(path if " or " in path else _BY_ATTRIBUTE.sub(_through_attribute, path))
-
-
-def _through_attribute(step: re.Match[str]) -> str:
-    return f"{step[0]}/@{step[1]}{f'[contains(.{step[2]})]' if step[2] else ''}/parent::*"
+    return etree.XPath(path if " or " in path else _BY_ATTRIBUTE.sub(r"\g<0>/@\1/parent::*", path))
 
 
 def select(scope: Element, selectors: Iterable[str]) -> list[Element]:

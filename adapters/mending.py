@@ -17,7 +17,8 @@ from adapters.forum import Reason, Unreadable
 from adapters.page import Page
 
 _TAG = re.compile(
-    rb"""<(?: div(?=[\s>/])(?P<open>) | /div\b[^<>]*>(?P<close>)
+    rb"""<(?=/?di|!|sc|sty|te|ti|if)  # spares most tags the trial of each form below
+         (?: div(?=[\s>/])(?P<open>) | /div\b[^<>]*>(?P<close>)
             | !--(?:-?>|.*?(?:--!?>|\Z))
             | s(?P<s>cript|tyle)[\s>/].*?(?:</s(?P=s)|\Z)
             | t(?P<t>extarea|itle)[\s>/].*?(?:</t(?P=t)|\Z)

@@ -1,6 +1,7 @@
 """Makes sense of the tags, colours, sizes, styles and addresses that users write."""
 
 import re
+from functools import lru_cache
 
 from adapters.tree import Kind, Node
 
@@ -52,6 +53,7 @@ def safe_address(address: str) -> str:
     return address if re.fullmatch(r"(?:https?://|/|\./|www\.)[^\s<>\"]*", address, re.IGNORECASE) else ""
 
 
+@lru_cache(maxsize=256)  # a post uses the same few, line after line
 def kind_of_style(style: str) -> Node:
     """The childless node that a span with this CSS stands for."""
     style = style.lower()

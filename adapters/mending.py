@@ -46,11 +46,12 @@ class _Stretch:
 
 def mend(page: Page) -> Page:
     """It raises if a post hides the later ones, as an unclosed comment does."""
-    if not page.document.source or not page.post_ids:
+    if page.is_sound or not page.document.source or not page.post_ids:
         return page
     if not page.bodies:
         return _regrouped(page)
     text = _Mender(page).mended()
+    page.is_sound = text is None
     return page if text is None else Page(parse_mended(text, page.document), page.profile)
 
 

@@ -26,6 +26,7 @@ class Page:
     def __init__(self, document: Document, profile: Profile) -> None:
         self.document = document
         self.profile = profile
+        self.is_sound = False  # it is known to need no mending
         self._user_parts_by_post: dict[Element, set[Element | None]] = {}
         self._first_parts: dict[tuple[Element, str], Element | None] = {}
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from statistics import fmean
 
-from adapters.document import Element, is_within, select, text_of
+from adapters.document import Element, is_within, says, select, text_of
 from adapters.forum import Overrides, Reason, Unreadable
 from adapters.mending import mend
 from adapters.page import Page
@@ -61,8 +62,12 @@ def fitted(page: Page, overrides: Overrides) -> Page:
 
 
 def readable(page: Page) -> Page:
-    """For a saved page, where no earlier check could learn the theme. A profile that reads it is left alone."""
-    if _reads_well(page, ""):
+    """For a saved page, where no earlier check could learn the theme. A profile that reads it is left alone.
+
+    Its last selectors, which go by a part of a class's name, do not count: they find a tooltip as readily as a post.
+    """
+    is_loose = any("*=" in one for one in page.body_selectors[:1] if one != page.profile.topic.body[0])
+    if not is_loose and _reads_well(page, ""):
         return page
     try:
         return fitted(page, learn(page))
@@ -89,7 +94,8 @@ def _fit(page: Page, keys: Keys, own_words: str) -> _Fit | None:
     bodies = list(page.bodies.values())
     name_mark, name = (2 * _SURE, None)
     if not all(_finds_text(page, post, page.profile.topic.author[:1], bodies) for post in sample):
-        name_mark, name = _choose(page, sample, clues.as_author, lambda post: name_holder(page, post), bodies)
+        # In a theme of its own, the profile's loosest selectors would give a guest's post to whoever it links to.
+        name_mark, name = _choose(page, sample, clues.as_author, partial(name_holder, page), bodies, pins=bool(topic))
     if body_mark <= 0 or name_mark <= 0:
         return None
     if name:
@@ -128,8 +134,13 @@ def _choose(
     weigh: _Weigh,
     present: Callable[[Element], Element | None],
     bodies: Iterable[Element],
+    *,
+    pins: bool = False,
 ) -> tuple[float, str | None]:
-    """The best mark, with its selector; or with None if the profile's own reading is about as good."""
+    """The best mark, with its selector; or with None if the profile's own reading is about as good.
+
+    With `pins`, the selector is given even if it reads this page as the profile does.
+    """
 
     def parts(selector: str) -> list[Element | None]:
         return [
@@ -145,6 +156,8 @@ def _choose(
     own = [present(post) for post in posts]
     marks = {selector: mark(parts(selector)) for selector in dict.fromkeys(_selectors(posts, weigh, bodies))}
     best = max(marks, key=marks.__getitem__, default=None)
+    if pins and best and marks[best] >= mark(own):
+        return marks[best], best
     if best is None or marks[best] <= mark(own) + (_MARGIN if mark(own) > 0 else 0):
         return mark(own), None
     return marks[best], None if words(parts(best)) == words(own) else best
@@ -158,7 +171,7 @@ def _selectors(posts: list[Element], weigh: _Weigh, bodies: Iterable[Element]) -
 
 
 def _author_link(page: Page, posts: list[Element], clues: Clues) -> str | None:
-    """Only the link around an avatar: one in a field may be to a friend, who would be taken for the author."""
+    """Only an avatar or a profile button: a link in a field may be to a friend, who would be taken for the author."""
     try:
         if any(found.author.id for found in find_posts(page) if found):
             return None
@@ -166,8 +179,9 @@ def _author_link(page: Page, posts: list[Element], clues: Clues) -> str | None:
         return None
     for post in posts:
         for link in post.iter("a"):
-            around = (link, *link, *islice(link.iterancestors(), 2))
-            if clues.member(link) and not page.is_user_written(link) and any("ava" in names_of(one) for one in around):
+            is_avatar = any("ava" in names_of(one) for one in (link, *link, *islice(link.iterancestors(), 2)))
+            is_button = any(says("profil|perfil", f"{one.get('alt')} {one.get('title')}") for one in link.iter())
+            if clues.member(link) and not page.is_user_written(link) and (is_avatar or is_button):
                 return selector_of(link, post)
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice, takewhile
 
-from adapters.document import Element, number_in, says, text_of
+from adapters.document import Element, is_within, number_in, says, text_of
 from adapters.mending import SIGNATURE
 from adapters.page import Page
 
@@ -24,7 +24,8 @@ _LONGEST_CAPTION = 120
 
 
 def names_of(element: Element) -> str:
-    return f"{element.get('class', '')} {element.get('id', '')}".lower().strip()
+    invented_tag = element.tag if "-" in str(element.tag) else ""
+    return f"{element.get('class', '')} {element.get('id', '')} {invented_tag!s}".lower().strip()
 
 
 def is_signature(element: Element) -> bool:
@@ -46,6 +47,7 @@ class Clues:
         self.as_body, self.as_author = cache(self._as_body), cache(self._as_author)
         self._repeats = Counter(words for post in posts for words in {self.text(part) for part in post.iter()})
         self._frames = {post: self._around(self._signs_of_frame(post)) for post in posts}
+        self._columns = {post: self._authors_column(post) for post in posts}
 
     def member(self, link: Element) -> int | None:
         return number_in(self._page.profile.links.member, link.get("href", ""))
@@ -61,6 +63,7 @@ class Clues:
         mark -= 6 * (part in self._frames[post]) + 5 * self._is_caption(words) + 3 * (not words)
         mark -= 4 * (self._repeats[words] > 1) + 7 * self._leaves_text_out(part, post)
         mark -= 1.5 * any(is_furniture(child) and self.text(child) for child in part)
+        mark -= 4 * any(_is_mostly_date(self.text(child)) for child in part) + 6 * (self._columns[post] in above)
         mark += 2.5 * any(map(is_signature, (*part, *islice(part.itersiblings(), 2)))) + (part.find("br") is not None)
         mark -= 4 * (not re.search(r"[^\W\d_]", words)) + 7 * self._follows_label(part)
         mark -= 2 * (part.tag not in ("div", "td", "article", "section", "main"))
@@ -94,15 +97,33 @@ class Clues:
 
     def _signs_of_frame(self, post: Element) -> Iterator[Element]:
         """What only the board writes: the author's name, profile fields, the subject, links with the post's number."""
-        number = re.compile(rf"(?:#p?|[?&;](?:p|pid|msg)=){self._page.post_ids[post]}\b")
-        parts = [part for part in post.iter() if next(part.iterancestors("blockquote"), None) is None]
-        yield from (part for part in parts if number.search(part.get("href", "")) or names_of(part) == "label")
+        parts = [part for part in post.iter() if not _is_quoted(part)]
+        yield from self._own_links(post)
+        yield from (part for part in parts if names_of(part) == "label")
         yield from (
             part for part in parts if self._title and re.fullmatch(r"Re ?: ", self.text(part).removesuffix(self._title))
         )
         marks = {part: self.as_author(part, post) for part in parts if part.tag in ("a", "span", "strong")}
         if marks and marks[name := max(marks, key=marks.__getitem__)] > 2:
             yield name
+
+    def _authors_column(self, post: Element) -> Element | None:
+        """The box of the avatar and the name, apart from the post's own links and signature. It may hold a sheet."""
+        links = [link for link in post.iter("a") if self.member(link)]
+        avatar = next((link for link in links if link.find(".//img") is not None and not self.text(link)), None)
+        name = next((link for link in links if self.text(link)), None)
+        if avatar is None or name is None:
+            return None
+        column = next(box for box in avatar.iterancestors() if is_within(name, [box]))
+        own_links = list(self._own_links(post))
+        is_apart = not any(is_within(link, [column]) for link in own_links) and not any(
+            map(is_signature, column.iter())
+        )
+        return column if own_links and is_apart else None
+
+    def _own_links(self, post: Element) -> Iterator[Element]:
+        number = re.compile(rf"(?:#p?|[?&;](?:p|pid|msg)=){self._page.post_ids[post]}\b")
+        return (link for link in post.iter("a") if number.search(link.get("href", "")) and not _is_quoted(link))
 
     def _follows_label(self, part: Element) -> bool:
         before = part.getprevious()
@@ -139,6 +160,10 @@ class Clues:
     @staticmethod
     def _around(parts: Iterator[Element]) -> set[Element]:
         return {one for part in parts for one in (part, *part.iterancestors())}
+
+
+def _is_quoted(element: Element) -> bool:
+    return next(element.iterancestors("blockquote"), None) is not None
 
 
 def _is_coloured_name(element: Element) -> bool:

@@ -21,12 +21,14 @@ _MOST_KINDS = 6
 def framings(page: Page) -> Iterator[Keys]:
     """Each is a guess, the likeliest first."""
     for (anchor, pattern), marks in islice(_anchors(page), _MOST_KINDS):
-        if selector := _shared_selector(marks):
-            is_bare = "." not in selector
-            yield {"post": anchor if is_bare else selector, "post_id": pattern, "post_anchor": ""}
-        for blocks in _blocks_around(marks):
-            if selector := _shared_selector(blocks):
-                yield {"post": selector, "post_id": pattern, "post_anchor": anchor}
+        own = _shared_selector(marks)
+        themselves = [{"post": own if "." in own else anchor, "post_id": pattern, "post_anchor": ""}] if own else []
+        following, around = (
+            [{"post": selector, "post_id": pattern, "post_anchor": anchor} for selector in selectors if selector]
+            for selectors in ([_shared_selector(_following(marks))], map(_shared_selector, _blocks_around(marks)))
+        )
+        # An empty mark stands for what follows it, which one stray tag can cut short. A box is safer.
+        yield from themselves + around if any(map(text_of, marks)) else around + themselves + following
 
 
 def _anchors(page: Page) -> Iterator[tuple[tuple[str, str], list[Element]]]:
@@ -59,11 +61,13 @@ def _numbers_on(element: Element) -> Iterator[tuple[tuple[str, str], int]]:
             yield (f"a[href*='{sign}']", pattern), number
 
 
+def _following(marks: list[Element]) -> list[Element]:
+    following = [after for mark in marks if (after := mark.getnext()) is not None]
+    return following if len(following) == len(marks) else []
+
+
 def _blocks_around(marks: list[Element]) -> Iterator[list[Element]]:
-    """What follows an empty anchor, then each level above it, as long as no block holds two."""
-    following = [after for mark in marks if not text_of(mark) and (after := mark.getnext()) is not None]
-    if len(following) == len(marks):
-        yield following
+    """Each level above them, as long as no block holds two."""
     for level in islice(zip(*(mark.iterancestors() for mark in marks), strict=False), _HIGHEST_BLOCK):
         if len(set(level)) < len(level) or any(block.tag in ("body", "html") for block in level):
             return
@@ -72,7 +76,7 @@ def _blocks_around(marks: list[Element]) -> Iterator[list[Element]]:
 
 def _shared_selector(blocks: list[Element]) -> str:
     tags = {tag_of(block) for block in blocks}
-    if len(tags) > 1:
+    if len(tags) != 1:
         return ""
     shared = [name for name in classes_of(blocks[0]) if all(name in classes_of(block) for block in blocks)]
     if shared:

@@ -63,7 +63,7 @@ def carry(
     config: Config, ledger: Ledger, content: bytes, topic: int | None = None, clock: Callable[[], float] = time.time
 ) -> Carried:
     """The caller holds the ledger's lock. The dice are committed before any reply is given."""
-    topic, page = _read(config, content, topic)
+    topic, page, is_guessed = _read(config, content, topic)
     profile = load_profile(config.forum.engine, config.forum.profile)
     with closing(HtmlForum(config.forum.url, profile, "", "")) as markup:  # it only renders
         house, bot = config.house(), _bot_on(page, config)
@@ -82,17 +82,21 @@ def carry(
             replies = _offer(context, topic) if page.is_last and not is_frozen else ()
     if is_frozen:
         raise PageRefused(Remark("frozen", topic=topic), config.language)
+    remarks += [Remark("guessed_theme")] if is_guessed else []
     next_step = "next_page" if not page.is_last else ("nothing", "paste", "paste_several")[min(len(replies), 2)]
     return Carried(
         topic, page.view.title, page.view.url, replies, (*remarks, Remark(next_step, (page.number or 1) + 1))
     )
 
 
-def _read(config: Config, content: bytes, given: int | None) -> tuple[int, SavedPage]:
+def _read(config: Config, content: bytes, given: int | None) -> tuple[int, SavedPage, bool]:
+    """Also whether the theme had to be guessed."""
+
     def refusal(key: str, name: str = "", topic: int = 0) -> PageRefused:
         return PageRefused(Remark(key, name=name, topic=topic), config.language)
 
-    page = Page(parse_saved(content, config.forum.url), load_profile(config.forum.engine, config.forum.profile))
+    profile = load_profile(config.forum.engine, config.forum.profile)
+    page = Page(parse_saved(content, config.forum.url), profile)
     with suppress(Unreadable):  # it is met again below, and reported
         page = readable(page) if engine_of(page.document) in (None, config.forum.engine) else page
     if not page.post_ids:
@@ -116,7 +120,7 @@ def _read(config: Config, content: bytes, given: int | None) -> tuple[int, Saved
         raise refusal("newest_first")
     if saved.number is None:
         raise refusal("no_page_number")
-    return topic, saved
+    return topic, saved, page.profile is not profile
 
 
 def _posts(page: SavedPage) -> list[Post]:

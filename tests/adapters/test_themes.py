@@ -3,6 +3,7 @@ import pytest
 from adapters.forum import Reason, Unreadable
 from adapters.listing import read_listing
 from adapters.theme import fitted, learn
+from tests.adapters import dressed_themes as dressed
 from tests.adapters.pages import THEMES, page_of, post_in, posts_on, summarise
 
 FIELDS = (
@@ -61,6 +62,21 @@ def test_a_single_post_is_enough(theme):
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_theme_that_fits_needs_nothing(theme):
     assert learn(page_of(post_in(theme, 1, "Un récit") + post_in(theme, 2, "Un autre", "Jo", 8))) == {}
+
+
+@pytest.mark.parametrize("theme", dressed.THEMES)
+def test_a_fights_page_teaches_the_whole_of_a_dressed_theme(theme):
+    """A guest whose name has no box of its own may be left nameless, but is never taken for a member."""
+    overrides = learn(dressed.page_in(theme, dressed.PAGES["a fight"]))
+    for posts in (dressed.PAGES | ({} if theme == "subsilver" else dressed.DAMAGED)).values():
+        read = summarise(fitted(dressed.page_in(theme, posts), overrides))
+        assert [(post, name or dressed.GONE, *rest) for post, name, *rest in read] == dressed.expected(posts)
+
+
+def test_a_phpbb_name_is_found_whether_or_not_the_page_that_taught_it_had_a_coloured_one():
+    overrides = learn(dressed.page_in("character cards", dressed.PAGES["short posts"]))
+    posts = dressed.PAGES["a fight"]
+    assert summarise(fitted(dressed.page_in("character cards", posts), overrides)) == dressed.expected(posts)
 
 
 def test_the_bots_own_words_settle_which_part_is_the_text():

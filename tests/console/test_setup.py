@@ -7,6 +7,8 @@ import pytest
 
 from forumbot.settings import config
 from tests.daemon.arena import BOT, PASSWORD, arena_with, opening
+from tests.daemon.test_commands import restyled
+from tests.daemon.test_moderation import rewrite_topic_pages
 
 LOG_IN = "Se connecter et continuer"
 
@@ -109,6 +111,24 @@ def test_a_forum_set_up_by_the_relay_can_move_to_the_daemon(empty, arena):
     arena.declare_round(topic)
     empty.poll()
     assert len(arena.bot_posts(topic)) == 1
+
+
+def test_the_checks_save_the_theme_that_they_learn_and_the_running_bot_takes_it_up(console, arena):
+    arena.open("Un premier sujet, avec quelques mots.")
+    rewrite_topic_pages(arena, restyled)
+    topic = arena.open(opening())
+    console.poll()
+    assert arena.bot_posts(topic) == []
+    console.press(console.open("checks"), "Lancer la vérification")
+    assert "a appris à le lire" in console.checked().text
+    assert config.load(console.path).forum.profile["topic"]["body"]
+    assert "# sur demande" in console.path.read_text("utf-8")
+    console.poll()
+    assert len(arena.bot_posts(topic)) == 1
+    with console.ledger() as ledger:
+        assert ledger.health.problems() == []
+    console.press(console.open("checks"), "Relancer la vérification")
+    assert "a appris" not in console.checked().text
 
 
 def test_the_relay_learns_a_theme_that_hides_its_engine(empty):

@@ -4,6 +4,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from adapters.forum import Account
 from adapters.tree import own_text
 from forumbot.cli import main
 from forumbot.daemon import relay
@@ -11,11 +12,13 @@ from forumbot.daemon.pace import DAY, MINUTE
 from forumbot.messages import references
 from forumbot.practice import create_app
 from forumbot.settings.config import Config
+from tests.adapters import dressed_themes as dressed
 from tests.adapters.sites import BOT as MACHINA_BOT
 from tests.adapters.sites import running
 from tests.browser import open_page
 from tests.daemon.arena import BOT, arena_with, opening
 from tests.daemon.players import OPENING, next_move
+from tests.daemon.test_commands import restyled
 
 
 class Carrier:
@@ -84,6 +87,34 @@ def test_a_whole_fight_is_played_with_no_request(idle, carrier, account, pace):
     assert idle.events(topic, "flagged") == []
     assert {row["state"] for row in idle.ledger.db["outbox"].rows} == {"seen"}
     assert idle.ledger.db["rolls"].count_where("is_sealed")
+
+
+def test_a_theme_that_the_configuration_cannot_read_is_learnt_from_each_page(idle, carrier):
+    """Every page is learnt anew, whether it holds one post or many, and none may read a post differently."""
+    plain = carrier.page
+    carrier.page = lambda topic, number=None: restyled(plain(topic, number).decode()).encode()
+    topic = idle.open(OPENING.format(pace="strict", health=4))
+    for _ in range(100):
+        carrier.serve(topic, BOT)
+        if not (fight := idle.ledger.fights.latest(topic)).is_running:
+            break
+        idle.say(topic, *next_move(fight))
+    assert (fight.status, idle.events(topic, "flagged")) == ("closed", [])
+    written = {post.id: (post.author.id, own_text(post.body)) for post in idle.board.posts(topic)}
+    kept = [was for was in map(idle.ledger.posts.get, written) if was]
+    assert len(kept) == len(written) - len(idle.bot_posts(topic))
+    assert [was.id for was in kept if (was.author.id, own_text(was.body)) != written[was.id]] == []
+
+
+@pytest.mark.parametrize("theme", ["grimoire", "name below", "a sheet beside", "likes and awards"])
+def test_a_dressed_theme_is_read_on_the_fly(idle, theme):
+    posts = dressed.PAGES["a fight"]
+    assert keys(Carrier(idle).give(dressed.html_in(theme, posts))) == ["guessed_theme", "paste"]
+    for number, name, member, words in dressed.expected(posts):
+        was = idle.ledger.posts.get(number)
+        assert was.author == Account(name, member)
+        assert own_text(was.body) in (words, "")  # a text is kept only if it bears on play
+    assert idle.ledger.db["rolls"].count == 1
 
 
 def test_the_same_page_gives_the_same_reply_even_past_a_deadline(idle, carrier):

@@ -27,6 +27,7 @@ from forumbot.site.waits import Waiting, waiting
 from forumbot.systems import BUILT_IN, Systems, with_files
 from rules.system import System
 
+SHELVES = ("running", "stranded", "others")
 _RUNNING = ("open", "paused")
 
 
@@ -44,6 +45,11 @@ class Listed:
     whereabouts: Whereabouts
     left_at: float
     awaits_reply: bool = False  # the thread does not show the bot's last word yet
+
+    @property
+    def shelf(self) -> str:
+        """Where the list of fights shows it. One whose topic has left is not over: it resumes if that comes back."""
+        return "running" if self.is_running else "stranded" if self.status == self.whereabouts else "others"
 
     @property
     def is_running(self) -> bool:
@@ -118,7 +124,7 @@ class View:
                 state = is_public, bool(is_locked), whereabouts, left_at or opened_at
                 fight = Listed(key, topic, number, status, opened_at, title, url, *state)
                 found.append(self._while_late(fight) if topic in late else fight)
-        return {fight.key: fight for fight in sorted(found, key=lambda fight: not fight.is_running)}
+        return {fight.key: fight for fight in sorted(found, key=lambda fight: SHELVES.index(fight.shelf))}
 
     def settings(self, key: str) -> Settings:
         return self._snapshot(key).settings

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from forumbot.daemon.problems import Problems
 from tests.site.forum import DUEL, PUBLIC, words_of
 
 HOUR = 3600
@@ -48,6 +49,14 @@ def test_a_leave_shows_until_it_ends(forum):
         assert "10 minutes hors pauses" in said
     forum.now += 48 * HOUR
     assert "Absence" not in listing(forum)
+
+
+def test_a_fight_whose_topic_is_gone_is_not_listed_as_finished(forum):
+    forum.duel()
+    forum.ledger.topics.save(replace(forum.ledger.topics.get(PUBLIC), whereabouts="gone", left_at=forum.now))
+    Problems(forum.ledger, lambda: forum.now).report("unreadable", PUBLIC, "HTTP 404")
+    said = words_of(forum.moderator().get("/fr/index.html"))
+    assert ("Interrompus" in said, "Terminés" in said, "a été supprimé" in said) == (True, False, True)
 
 
 @pytest.mark.parametrize(("whereabouts", "badge"), [("moved", "Sujet déplacé"), ("gone", "Sujet disparu")])

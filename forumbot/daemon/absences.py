@@ -6,7 +6,7 @@ from adapters.forum import Reason, TopicView, Unreadable
 from forumbot.daemon.context import PollContext
 from forumbot.ledger.topics import Topic
 
-MOST_LOOKED_UP = 5  # posts, at a request each
+MOST_LOOKED_UP = 5  # posts, at a request each; if one is found elsewhere, the rest are taken to have gone with it
 
 
 def gone(context: PollContext, topic: Topic, view: TopicView) -> list[int]:
@@ -52,4 +52,5 @@ def split_off(context: PollContext, topic: Topic, missing: list[int], locate: Ca
         return set(missing)  # a whole passage, the bot's answer included, wherever it went
     found = {post for post in missing if ledger.sightings(topic.id).is_elsewhere(post)}
     at_stake = [was.id for was in known if was.led_to_roll and was.id not in found]
-    return found | {post for post in at_stake[:MOST_LOOKED_UP] if locate(post) not in (None, topic.id)}
+    located = {post for post in at_stake[:MOST_LOOKED_UP] if locate(post) not in (None, topic.id)}
+    return found | located | set(at_stake[MOST_LOOKED_UP:] if located else ())

@@ -108,7 +108,7 @@ def _changed(context: PollContext, summary: TopicSummary, section: Section) -> T
     last_read = context.ledger.sightings(topic.id).cursor
     is_read = summary.last_post == last_read or (not last_read and 0 < (summary.last_post or 0) <= (topic.horizon or 0))
     if topic.marker != _marker(summary) and (not is_read or (topic.is_locked and not summary.is_locked)):
-        if not topic.has_news:
+        if not topic.has_news and not topic.is_unlisted:  # or the last listing could not have shown its posts
             topic.floor, topic.floor_at = section.mark, section.mark_at
         topic.has_news, topic.not_before = True, 0
     topic.marker, topic.listed_post = _marker(summary), summary.last_post

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from werkzeug import Request, Response
 
+from forumbot.daemon.absences import MOST_LOOKED_UP
 from forumbot.daemon.pace import DAY, HOUR, MINUTE
 from forumbot.daemon.releasing import release
 from forumbot.ledger import Ledger
@@ -228,6 +229,31 @@ def test_two_new_members_posts_that_are_approved_together_are_no_merge(arena):
         arena.board.show(post)
     arena.poll(after=3 * MINUTE)
     assert len(arena.rolls(topic)) == 2
+
+
+def test_what_is_written_during_a_move_that_ends_before_the_bot_has_looked_is_news(arena, aside):
+    topic = arena.fight()
+    arena.board.move(topic, aside)
+    arena.say(topic, "MJ", "!jet 1d6")
+    arena.declare_round(topic)
+    arena.open("Bavardage")
+    arena.app = lambda environ, respond: (
+        Response("", 500) if environ["PATH_INFO"].startswith(f"/t{topic}") else arena.faults
+    )(environ, respond)
+    arena.poll()
+    arena.app = arena.faults
+    arena.board.move(topic, arena.section)
+    arena.poll(after=HOUR)
+    assert len(arena.rolls(topic)) == 3
+
+
+def test_a_split_of_more_posts_than_are_looked_up_blames_nobody(arena, aside):
+    topic = arena.fight()
+    rolls = [arena.say(topic, "Marc", "!jet 1d6") for _ in range(MOST_LOOKED_UP + 2)]
+    arena.poll()
+    arena.board.split(rolls, aside, "Hors sujet")
+    arena.poll(after=HOUR, times=3)
+    assert (arena.ledger.posts.get(rolls[-1]).is_deleted, flags(arena, topic)) == (True, [])
 
 
 def test_a_fight_that_is_merged_into_another_topic_is_not_played_again(arena):

@@ -1,6 +1,34 @@
+import gc
 import logging
+import ssl
+from functools import cache
 
 import pytest
+
+from forumbot.ledger import database
+from forumbot.web import serving
+
+
+def pytest_collection_finish():
+    """Or each full collection walks through every module and every test's parameters."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_starts():
+    """Thousands of tests start a ledger, a client or a server: some 30, 50 and 100 ms each time, unaided."""
+    blank = database.in_memory().conn.serialize()
+
+    def copy_of_blank():
+        db = database._connect(":memory:")
+        db.conn.deserialize(blank)
+        return db
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "in_memory", copy_of_blank)
+        patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))  # it reads every certificate
+        patch.setattr(serving, "STOP_SECONDS", 0.01)
+        yield
 
 
 class _Faults(logging.Handler):

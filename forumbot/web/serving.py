@@ -9,6 +9,8 @@ from cheroot.wsgi import Server
 
 from forumbot.errors import UserError
 
+STOP_SECONDS = 0.1  # how long a server takes to notice that it must stop
+
 _LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -16,7 +18,7 @@ _LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 def serve(app: WSGIApplication, host: str = "127.0.0.1", port: int = 0) -> Iterator[str]:
     """Yields the base URL, with no final slash. Port 0 takes any free port."""
     server = Server((host, port), app, request_queue_size=64, shutdown_timeout=1)
-    server.expiration_interval = 0.1  # also how long the server takes to notice that it must stop
+    server.expiration_interval = STOP_SECONDS
     try:
         server.prepare()
     except (OSError, OverflowError) as error:

@@ -1,5 +1,4 @@
-import ssl
-from functools import cache, partial
+from functools import partial
 
 import pytest
 
@@ -9,8 +8,6 @@ from forumbot.settings import config
 from forumbot.site.console.pages import builder, joining, system
 from tests.console.driver import console_on
 from tests.daemon.arena import arena_with
-
-shared_context = cache(ssl.create_default_context)
 
 
 @pytest.fixture(autouse=True)
@@ -34,12 +31,6 @@ def no_spacing(monkeypatch):
 def short_simulations(monkeypatch):
     monkeypatch.setattr(builder, "RUNS", 50)
     monkeypatch.setattr(system, "RUNS", 2)
-
-
-@pytest.fixture(autouse=True)
-def certificates_read_once(monkeypatch):
-    """Each new client would read them all, though no forum here has HTTPS."""
-    monkeypatch.setattr(ssl, "create_default_context", shared_context)
 
 
 @pytest.fixture

@@ -93,7 +93,7 @@ def test_a_theme_that_the_configuration_cannot_read_is_learnt_from_each_page(idl
     """Every page is learnt anew, whether it holds one post or many, and none may read a post differently."""
     plain = carrier.page
     carrier.page = lambda topic, number=None: restyled(plain(topic, number).decode()).encode()
-    topic = idle.open(OPENING.format(pace="strict", health=4))
+    topic = idle.open(OPENING.format(pace="rapide", health=3))
     for _ in range(100):
         carrier.serve(topic, BOT)
         if not (fight := idle.ledger.fights.latest(topic)).is_running:

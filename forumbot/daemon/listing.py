@@ -120,7 +120,8 @@ def _may_be_back(topic: Topic, summary: TopicSummary, section: Section) -> Topic
     """Its own page will tell, since a listing can keep a link to a topic that has left."""
     if topic.marker == _marker(summary) and (topic.whereabouts, topic.section) != ("moved", section.id):
         return None
-    return replace(topic, marker=_marker(summary), has_news=True, is_unlisted=False, not_before=0, floor=0, floor_at=0)
+    listed = replace(topic, marker=_marker(summary), listed_post=summary.last_post, has_news=True, is_unlisted=False)
+    return replace(listed, not_before=0, floor=0, floor_at=0)
 
 
 def _marker(summary: TopicSummary) -> str:

@@ -247,6 +247,21 @@ def test_what_is_written_during_a_move_that_ends_before_the_bot_has_looked_is_ne
     assert len(arena.rolls(topic)) == 3
 
 
+def test_a_page_that_stops_short_when_its_topic_comes_back_loses_no_post(arena, aside):
+    topic = arena.fight()
+    arena.board.move(topic, aside)
+    arena.poll()
+    arena.declare_round(topic)
+    arena.board.move(topic, arena.section)
+    lost = f'<div class="post post--{ids(arena, topic)[-2]}'
+    rewrite_topic_pages(arena, lambda page: page.partition(lost)[0] + "</div></main></body></html>")
+    arena.poll(times=2)
+    arena.app = arena.faults
+    arena.chat(topic, 1)
+    arena.poll(after=HOUR)
+    assert (len(arena.rolls(topic)), arena.problems()) == (2, [])
+
+
 def test_a_split_of_more_posts_than_are_looked_up_blames_nobody(arena, aside):
     topic = arena.fight()
     rolls = [arena.say(topic, "Marc", "!jet 1d6") for _ in range(MOST_LOOKED_UP + 2)]

@@ -153,7 +153,7 @@ def test_a_post_of_very_many_lines_keeps_its_commands_and_its_last_blocks():
     parts = split(parse("!jet\nHRP : avant\n\n" + "a\n" * 3000 + "\nAction : je pare"), "fr")
     assert [command.word for command in parts.commands] == ["jet"]
     assert [passage.text for passage in parts.passages if passage.is_hrp] == ["avant", "je pare"]
-    assert sum(passage.text.count("a") for passage in parts.passages if not passage.is_hrp) == 3000
+    assert 900 < sum(passage.text.count("a") for passage in parts.passages if not passage.is_hrp) < 1000
 
 
 def test_a_block_of_very_many_lines_stays_whole():

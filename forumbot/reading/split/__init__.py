@@ -23,7 +23,7 @@ MAX_HEADING_WORDS = 6
 MAX_SHEET_LINE = MAX_ACTION_LINE = 400
 BARE_BLOCK, ACTION_BLOCK = -1, -2  # HRP that nothing marks, and action lines
 MAX_STYLED_LINES = 60
-MAX_LINES = 2000  # from a post's end; those before them give their commands, and are not cut up further
+MAX_LINES = 1000  # from a post's end; those before them give only their commands and their HRP
 QUOTATION_MARKS = {"«": "»", "“": "”", '"': '"'}
 
 _COMMAND = re.compile(r"\s*+(?:[-*•] ?)?[!！]( ?)([^\W\d_]+)(.*)", re.DOTALL)
@@ -96,7 +96,7 @@ def split(body: Node, language: Language, markers: Sequence[str] = ()) -> Parts:
     last = _with_bare_ending(_with_action_lines(lines[cut:], patterns), patterns)
     passages = [
         replace(passage, styled=tuple(line for line in styled if line in passage.text))
-        for passage in (*_in_bulk(lines[:cut]), *_passages(last))
+        for passage in (*_hrp_in_bulk(lines[:cut]), *_passages(last))
     ]
     return Parts(tuple(commands), tuple(passages))
 
@@ -255,10 +255,9 @@ def _with_bare_ending(lines: list[_Line], patterns: _Patterns) -> list[_Line]:
     return lines
 
 
-def _in_bulk(lines: list[_Line]) -> Iterator[Passage]:
-    for is_hrp in (False, True):
-        if text := "\n".join([line.text for line in lines if line.text and bool(line.block) == is_hrp]):
-            yield Passage(text, is_hrp)
+def _hrp_in_bulk(lines: list[_Line]) -> list[Passage]:
+    text = "\n".join([line.text for line in lines if line.block and line.text])
+    return [Passage(text, True)] if text else []
 
 
 def _passages(lines: list[_Line]) -> list[Passage]:

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench weights
 
 demo: .venv/installed
 	$(BIN)/forumbot demo
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench $(ONLY)
+
+weights: .venv/installed-dev
+	$(BIN)/python -m tests.reading.fitting
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

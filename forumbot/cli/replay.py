@@ -45,7 +45,7 @@ def command(paths: tuple[Path, ...], as_json: bool, explain: bool) -> None:
 
 def _show_candidate(console: Console, found: Explanation) -> None:
     targets = ", ".join(f"{name} {odds:.0%}" for name, odds in sorted(found.targets.items(), key=lambda one: -one[1]))
-    factors = "".join(f" × {name} {weight:g}" for name, weight in found.factors.items())
+    factors = "".join(f", {name} {weight:+g}" for name, weight in found.factors.items())
     heading = Text(
         f"  {found.score:.2f}  {found.fighter}: {found.action}" + (f" → {targets}" if targets else ""), "bold"
     )

@@ -4,8 +4,12 @@ import json
 from collections import Counter
 from dataclasses import replace
 
+from adapters.bbcode import parse
 from forumbot.reading.context import Context
-from forumbot.reading.moves import Declaration, Description
+from forumbot.reading.moves import Declaration
+from forumbot.reading.prose.intentions.descriptions import read_descriptions
+from forumbot.reading.prose.words.post import tagged
+from forumbot.reading.split import split
 from rules.registry import SYSTEMS
 from rules.scene import Fighter, Scene, Weapon
 from tests.reading.table import HOSTILE, read
@@ -30,7 +34,8 @@ def setting(row):
         fighters[name].weapons = (Weapon(weapon.partition(",")[0], {"ranged": True} if "," in weapon else {}),)
     npcs = tuple(name for name, fighter in fighters.items() if not fighter.is_player)
     gm = Context(row["lang"], SYSTEMS["ethificat"], "MJ", True, Scene(fighters), own=npcs, awaited=(*fighters,))
-    taught = {move.fighter: move.words for move in read(row.get("scene", ""), gm) if isinstance(move, Description)}
+    scene = tagged(split(parse(row.get("scene", "")), gm.language), gm)
+    taught = {one.fighter: one.words for one in read_descriptions(scene)}
     fought = tuple(map(tuple, row.get("fought", ())))
     for winner, loser in fought:
         fighters[winner].opponent, fighters[loser].opponent = loser, winner

@@ -10,9 +10,10 @@ from adapters.bbcode import parse
 from forumbot.cli.replay import command as replay
 from forumbot.languages import LANGUAGES, load
 from forumbot.model.question import Doubt
-from forumbot.reading import prose
 from forumbot.reading.moves import Declaration, Description
+from forumbot.reading.prose.intentions.candidates import Candidates
 from forumbot.reading.prose.intentions.patterns import PATTERNS
+from forumbot.reading.prose.words.post import tagged
 from forumbot.reading.split import split
 from tests.reading.table import context, read
 from tests.thread import GUILLAUME, Game
@@ -30,8 +31,8 @@ def declared(text, setting=None):
 @pytest.mark.parametrize("name", [pattern.name for pattern in PATTERNS])
 def test_each_pattern_finds_its_examples(language, name):
     for example in load(language, "prose_story")["examples"][name]:
-        found = prose.explain(split(parse(example), language), context(language=language))
-        assert name in [candidate.pattern for candidate in found], example
+        found = Candidates(tagged(split(parse(example), language), context(language=language)))
+        assert name in [pattern.name for candidate in found.all for pattern in candidate.patterns], example
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_a_sheet_gives_a_description_and_a_gender():
 
 def test_an_npc_whose_action_is_unread_is_asked_about():
     moves = read("Le Voyou 1 attaque Marc.\n\nRoche farfouille dans sa redingote.", context("gm"))
-    assert Doubt("no_attempt", ROCHE) in moves
+    assert [move.fighter for move in moves if isinstance(move, Doubt)] == [ROCHE]
 
 
 def test_replay_explains(tmp_path):
@@ -128,4 +129,4 @@ def test_replay_explains(tmp_path):
     )
     assert "Guillaume: attack → Roche 100%" in CliRunner().invoke(replay, [str(script), "--explain"]).output
     output = json.loads(CliRunner().invoke(replay, [str(script), "--explain", "--json"]).output)
-    assert [one["pattern"] for one in output["posts"][1]["candidates"]] == ["wounding_verb", "parry_or_cover"]
+    assert [one["pattern"] for one in output["posts"][1]["candidates"]] == ["wounding_verb", "parry"]

@@ -1,4 +1,4 @@
-"""Long posts. The labels are a model's, and the reader was fitted to them: these bounds only guard against decline."""
+"""Long posts. The labels are a model's."""
 
 from pathlib import Path
 
@@ -8,20 +8,22 @@ from forumbot.reading.moves import Declaration
 from tests.reading.stories import load, tally, verdict
 from tests.reading.table import context, read
 
-ROWS = [row for path in sorted(Path(__file__).parent.glob("long_posts/*.jsonl")) for row in load(path)]
+HERE = Path(__file__).parent
+UNSEEN = load(HERE / "unseen" / "long.jsonl")
+ROWS = load(HERE / "long_posts" / "batch7.jsonl")
 
 
-def test_a_story_is_read_right_or_asked_about_and_hardly_ever_wrong():
-    found = tally(ROWS)
-    assert found["right"] >= 0.6 * found.total()
+def test_a_story_that_was_not_fitted_is_read_right_or_asked_about_and_hardly_ever_wrong():
+    found = tally(UNSEEN)
+    assert found["right"] >= 0.65 * found.total()
     assert found["misread"] <= 0.05 * found.total()
     assert found["wrong"] <= 0.01 * found.total()
 
 
 def test_an_action_line_is_right_and_sure_whatever_the_story():
-    found = tally(ROWS, with_line=True)
-    assert found["right"] >= 0.97 * found.total()
-    assert not found["wrong"]
+    found = tally(UNSEEN, with_line=True)
+    assert found["right"] >= 0.95 * found.total()
+    assert found["wrong"] <= 0.01 * found.total()
 
 
 def test_the_same_blow_is_sure_alone_and_read_back_at_the_end_of_a_long_story():

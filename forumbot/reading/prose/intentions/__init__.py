@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import Declaration, Faulty
-from forumbot.reading.prose.intentions.candidates import Collector
-from forumbot.reading.prose.intentions.certainty import move_of
-from forumbot.reading.prose.intentions.scoring import readings, score, weighed
+from forumbot.reading.prose.intentions.candidates import Candidates
+from forumbot.reading.prose.intentions.certainty import Verdict
+from forumbot.reading.prose.intentions.scoring import attempts, weightiest
 from forumbot.reading.prose.intentions.whole_turn import with_all_parts
 from forumbot.reading.prose.words.post import Post
+
+SHOWN = 0.01  # the least chance worth explaining
 
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """A candidate, as `replay --explain` shows it. Its score is its pattern's strength times its factors."""
+    """A candidate, as `replay --explain` shows it. Its score is its chance, and its factors its weightiest cues."""
 
     fighter: str
     action: str
@@ -27,35 +29,22 @@ class Explanation:
 
 def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt | Faulty]]:
     """Each comes with the place of its passage."""
-    context, found = post.context, Collector(post)
-    by_actor = weighed(found.candidates, found.story, context)
-    asked: set[tuple[str, ...]] = set()
-    for actor, candidates in by_actor.items():
-        ranked = readings(candidates)
-        best, read = ranked[0].candidates[0], move_of(post, ranked, found.story)
-        move = read and with_all_parts(post, candidates, read, is_alone=len(by_actor) == 1)
-        if best.rivals and isinstance(move, Declaration):
-            names = tuple(name for name in context.own if name in (actor, *best.rivals))
-            move = (
-                None if names in asked else Doubt("which_fighter", None, names, draft=move.intention, quote=move.quote)
-            )
-            asked.add(names)
-        if move and (not isinstance(move, Doubt) or context.expects_intention):
-            yield best.sentence.passage, move
-    # Or else an NPC that does something unread would carry on with its last attack.
-    for actor, sentence in found.busy.items() if context.is_gm and context.expects_intention else ():
-        if actor in context.awaited and actor not in by_actor and sentence.passage > found.story[0].passage:
-            yield sentence.passage, Doubt("no_attempt", actor)
+    found = Candidates(post)
+    by_actor = attempts(found)
+    for ranked in by_actor.values():
+        first = Verdict(found, ranked).move()
+        move = first and with_all_parts(found, ranked, first, is_alone=len(by_actor) == 1)
+        if move and (not isinstance(move, Doubt) or post.context.expects_intention):
+            yield ranked[0].sentence.passage, move
+    line = next((place for place, text in enumerate(post.texts) if text.is_line), None)
+    if line is not None and post.context.expects_intention and not (by_actor or post.context.is_gm):
+        yield from ((line, Doubt("no_attempt", name)) for name in post.characters[:1] if name in post.context.awaited)
 
 
 def explain_intentions(post: Post) -> Iterator[Explanation]:
-    found = Collector(post)
-    for candidates in weighed(found.candidates, found.story, post.context).values():
-        for one in sorted(candidates, key=score, reverse=True):
-            words = one.words or one.sentence.quote
-            odds, factors = (
-                {name: round(value, 2) for name, value in of.items()} for of in (one.aim.odds, one.factors)
-            )
-            yield Explanation(
-                one.actor, one.pattern.action, odds, one.pattern.name, round(score(one), 3), factors, words
-            )
+    for ranked in attempts(Candidates(post)).values():
+        for one in (one for one in ranked if one.chance >= SHOWN):
+            odds = {name: round(chance, 2) for name, chance in one.targets.items() if name and chance >= SHOWN}
+            words = one.sentence.excerpt(one.clause.start, one.clause.end)
+            pattern = one.pattern or "no_pattern"
+            yield Explanation(one.actor, one.action, odds, pattern, round(one.chance, 3), weightiest(one), words)

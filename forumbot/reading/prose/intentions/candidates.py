@@ -1,314 +1,183 @@
-"""Goes through a post, and lists each action that a pattern finds there for one of the author's fighters."""
+"""Lists the clauses in which one of the author's fighters may attempt something, each with its cues."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum
-from itertools import pairwise, takewhile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from forumbot.reading.prose.intentions.cast import Cast
-from forumbot.reading.prose.intentions.clauses import Clause, Role, clauses
-from forumbot.reading.prose.intentions.memory import Memory, evenly
-from forumbot.reading.prose.intentions.patterns import HOSTILE, Pattern, matching
-from forumbot.reading.prose.intentions.phrases import phrases
-from forumbot.reading.prose.intentions.subjects import Subjects
-from forumbot.reading.prose.intentions.targets import Aim, Targets
-from forumbot.reading.prose.words.post import Post, Text
+from forumbot.reading.prose.intentions.clauses import Clause, Role
+from forumbot.reading.prose.intentions.mentions import Choice, Mentions, word_class
+from forumbot.reading.prose.intentions.patterns import Pattern, matching, outweighed, shape
+from forumbot.reading.prose.intentions.phrases import THINGS
+from forumbot.reading.prose.intentions.story import Sentence, Story, Voice
+from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, is_question, sentences
-from rules.scene import ATTACK, DEFEND, FLEE, HEAL, OTHER, PASS, PROTECT, YIELD
+from forumbot.reading.prose.words.tokens import EDGE, holds, is_question
 
-Voice = Enum("Voice", "STORY HRP LINE")
+MAX_CLAUSES = 150
+UNREAD_REACH = 4  # sentences from the end of a post, within which a clause that fits no pattern is still weighed
+NEAR, ENDING = 150, 450  # characters, dialogue included
 
-MAX_TOKENS = 2000  # of a longer post, only the last sentences are read for intentions
-MAX_CANDIDATES = 400
-MAX_ALTERNATIVES = 8
-MAX_QUOTE = 155
-ENDING_TOKENS, ENDING_SENTENCES = 90, 5
-LONG_SPEECH = 130  # characters
-LONG_STORY = 45  # tokens
-CLAUSE = 0.12  # sentences: of two mentions in one sentence, the later is a little fresher
-
-NOT_MEANT = (Tag.EARLIER, Tag.ELSEWHEN, Tag.FRAME, Tag.UNREAL, Tag.JOKING, Tag.ABLE)  # in HRP
-POINTING = (
-    Tag.SIGN,
-    Tag.FILLER,
-    Tag.AIM,
-    Tag.TOWARD,
-    Tag.TO,
-    Tag.OF,
-    Tag.CHANGE,
-    Tag.CLEFT,
-    Tag.POINTING,
-    Tag.STRESSED,
-)
-
-# These come from the shape of a whole sentence.
-POINTER = Pattern("target_pointed_out", ATTACK, 0.9, is_vague=True)
-STILLNESS = Pattern("not_stirring", PASS, 0.5)
-PLEA = Pattern("speaking_at_length", OTHER, 0.46)
-ANYTHING = Pattern("anything_else_in_line", OTHER, 0.15)
+_NOT_MEANT = (Tag.EARLIER, Tag.ELSEWHEN, Tag.FRAME, Tag.UNREAL, Tag.JOKING, Tag.ABLE)  # in HRP
+_DECLARING = (Role.MAIN, Role.GOAL)
+_MEANT = (Tag.AGAIN, Tag.TRY, Tag.PURPOSE, Tag.GOAL)
+_BEARINGS = frozenset({"at_someone", "at_foe", "on_thing", "alone", "reflexive", "role:goal", "mood:try"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sentence:
-    text: Text
-    tokens: list[Token]
-    voice: Voice
-    passage: int
-    number: int  # among the sentences of the same voice
-
-    @property
-    def overrides(self) -> bool:
-        """It is an action line, or HRP such as `finalement je frappe Roche`."""
-        return self.voice is Voice.LINE or (self.voice is Voice.HRP and holds(self.tokens, Tag.CHANGE))
-
-    @property
-    def quote(self) -> str:
-        return " ".join(self.text.text[self.tokens[0].start : self.tokens[-1].end].split()).strip('*.»”" ')
-
-
-@dataclass(slots=True, eq=False)
 class Candidate:
-    actor: str
-    pattern: Pattern
-    aim: Aim
-    clause: Clause
     sentence: Sentence
-    place: int = 0  # among all the candidates
-    is_blow: bool = True
-    chance: float = 1  # that the subject is this fighter
-    rivals: tuple[str, ...] = ()  # the author's other fighters that the subject may as well be
-    clauses: Sequence[Clause] = ()  # all those of its sentence
-    lacks_gun: bool = False
-    factors: dict[str, float] = field(default_factory=dict)  # the scorer's
-
-    @property
-    def words(self) -> str:
-        """Those of its clause, as they were written."""
-        tokens = self.clause.tokens
-        return (
-            " ".join(self.sentence.text.text[tokens[0].start : max(one.end for one in tokens)].split())
-            if tokens
-            else ""
-        )
-
-    @property
-    def quote(self) -> str:
-        """Its sentence; of a long one, the part that starts at its clause or ends the sentence."""
-        whole = self.sentence.quote
-        start = min(max(whole.find(self.words), 0), len(whole) - MAX_QUOTE)
-        if start > 0:
-            whole = "…" + whole[start - 1 :].partition(" ")[2]
-        return whole if len(whole) <= MAX_QUOTE + 1 else whole[:MAX_QUOTE].rpartition(" ")[0] + "…"
+    clause: Clause
+    patterns: list[Pattern]
+    subjects: Choice | tuple[str, ...]  # who may be acting; or who is, by name
 
 
-class Collector:
+class Candidates:
     def __init__(self, post: Post) -> None:
-        told = _sentences(post)
-        self.story = [sentence for sentence in told if sentence.voice is Voice.STORY]
-        self.candidates: list[Candidate] = []
-        self.busy: dict[str, Sentence] = {}  # the author's fighters that the story shows doing something
-        self._post, self._context, self._cast = post, post.context, Cast(post.context, post.vocabulary)
-        words = [token for sentence in self.story for token in sentence.tokens]
-        self._memory = Memory(post.context, self._cast, friendly_fire=0.03 if len(words) > LONG_STORY else 0.15)
-        self._subjects = Subjects(post.context, self._cast, self._memory, words)
-        self._targets = Targets(post.context, self._memory, self._subjects)
-        opening = set() if post.context.is_gm or len(self._subjects.own) > 1 else _opening(self.story)
-        for previous, sentence in pairwise([None, *told] if self._subjects.own else []):
-            if sentence and sentence in opening:
-                self._memory.time += 1
-                self._targets.skim(sentence.tokens)
-            elif sentence and len(self.candidates) < MAX_CANDIDATES:
-                self._read(sentence, starts_paragraph=previous is None or previous.passage != sentence.passage)
-        self._note_plea()
+        self.story = story = Story(post)
+        self.mentions, self._context = Mentions(story), post.context
+        told = [(one, clause) for one in story.sentences if self._is_meant(one) for clause in one.clauses]
+        self._shapes = {clause: self._shape(sentence, clause) for sentence, clause in told[-MAX_CLAUSES:]}
+        self._patterns = {clause: matching(cues) for clause, cues in self._shapes.items()}
+        self._shared: dict[Sentence, tuple[list[str], list[tuple[int, str]]]] = {}
+        serving = {clause for one in story.sentences for clause in self._outweighed(one)}
+        self.all = [
+            Candidate(sentence, clause, self._patterns[clause], subjects)
+            for sentence, clause in told[-MAX_CLAUSES:]
+            if clause not in serving
+            and self._may_declare(sentence, clause)
+            and (subjects := self.mentions.subjects(sentence, clause))
+        ]
 
-    def _note_plea(self) -> None:
-        """A story that ends on a long speech, with no blow, is an attempt to talk."""
-        ending = [text for text in self._post.texts if not text.is_hrp][-2:]
-        spoken = sum(len(text.text) - sum(len(token.raw) + 1 for token in text.words) for text in ending)
-        is_calm = not any(one.pattern.strength > 0.3 and one.sentence in self.story[-4:] for one in self.candidates)
-        if spoken > LONG_SPEECH and is_calm and self.story and not self._context.is_gm:
-            for actor in self._post.characters[:1]:
-                self.candidates.append(Candidate(actor, PLEA, Aim(), Clause(), self.story[-1], is_blow=False))
+    def of(self, actor: str) -> list[Candidate]:
+        """An action line leaves the story nothing to declare. `Cible : Roche` is an attack only by itself."""
+        found = [one for one in self.all if actor in one.subjects and not self._is_owed(one, actor)]
+        if any(one.patterns and not one.sentence.points_at for one in found):
+            found = [one for one in found if not one.sentence.points_at]
+        theirs = [one for one in found if isinstance(one.subjects, tuple) or not self._context.is_gm]
+        is_stated = any(one.sentence.overrides for one in theirs)
+        return [one for one in found if one.sentence.overrides or not is_stated]
 
-    def _read(self, sentence: Sentence, *, starts_paragraph: bool) -> None:
-        self._memory.time += 2 if starts_paragraph and self._context.is_gm else 1
-        self._subjects.next_sentence(starts_paragraph=starts_paragraph)
-        if starts_paragraph and (titled := [name for token in sentence.text.title for name in token.names]):
-            self._subjects.head(titled)
-        tokens = [self._cast.identify(token) for token in phrases(sentence.tokens, self._post.vocabulary)]
-        self._subjects.hail(tokens)
-        is_void = is_question(tokens) or holds(tokens, Tag.THOUGHT) or self._is_not_meant(sentence)
-        if not is_void and self._points(sentence, tokens):
-            return
-        parts = clauses(tokens)
-        self._targets.look_ahead(tokens)
-        for clause in parts:
-            if sentence.voice is Voice.LINE:
-                clause.moods -= {Tag.INFINITIVE}
-            odds = self._subjects.of(clause, is_hrp=sentence.voice is not Voice.STORY)
-            if not is_void and (
-                actors := {name: chance for name, chance in odds.items() if name in self._subjects.own}
-            ):
-                self._propose(clause, parts, sentence, actors)
-            self._memory.time += CLAUSE
-            self._subjects.note(clause, odds)
-            self._targets.note(clause, odds)
-        self._leave_open(sentence, tokens)
+    def setting(self, actor: str) -> list[str]:
+        """The cues that hold for all of a fighter's candidates."""
+        context, story = self._context, self.story
+        cues = [f"gun {story.cast.has_gun(actor)}", f"gm {context.is_gm}", f"short {story.is_short}"]
+        text = "" if context.is_gm else " ".join(text.text for text in story.post.texts if not text.is_hrp)[-ENDING:]
+        found = story.post.vocabulary.evoked(text)
+        last = (action for place, action in found if place > len(text) - NEAR)
+        return [*cues, *_counted("ending", (action for _, action in found)), *_counted("last words", last)]
 
-    def _is_not_meant(self, sentence: Sentence) -> bool:
+    def cues(self, one: Candidate, actor: str) -> list[str]:
+        return [*self._form(one), *self._company(one), *self._standing(one, actor)]
+
+    def _is_owed(self, one: Candidate, actor: str) -> bool:
+        """A winner who owes a narration opens with it, unless the sentence aims at something or at somebody else."""
+        if actor not in self._context.narrating or one.sentence not in self.story.told[: self.story.is_whole]:
+            return False
+        opponent = self._context.scene.fighters[actor].opponent
+        is_elsewhere = opponent and one.clause.noun.names and opponent not in one.clause.noun.names
+        return not (is_elsewhere or holds(one.sentence.tokens, *_MEANT)) and not self._context.is_gm
+
+    def _is_meant(self, sentence: Sentence) -> bool:
         """After a narration, `au prochain tour` is the very round to declare for."""
         is_upcoming = bool(self._context.narrating) and holds(sentence.tokens, Tag.UPCOMING)
-        return sentence.voice is Voice.HRP and holds(sentence.tokens, *NOT_MEANT) and not is_upcoming
+        is_idle = sentence.voice is Voice.HRP and holds(sentence.tokens, *_NOT_MEANT) and not is_upcoming
+        return not (is_idle or is_question(sentence.tokens) or holds(sentence.tokens, Tag.THOUGHT))
 
-    def _propose(self, clause: Clause, parts: list[Clause], sentence: Sentence, actors: dict[str, float]) -> None:
-        last = self.candidates[-1] if self.candidates else None
-        is_another = last is not None and last.actor not in actors
-        patterns = self._patterns(clause, is_line=sentence.voice is Voice.LINE)
-        is_ditto = is_another and clause.has(Tag.DITTO) and not clause.target
-        is_gapped = is_another and not (patterns or clause.verb) and clause.target  # `…, le second voyou à Marc`
-        if last and (is_ditto or (is_gapped and last.sentence is sentence)):
-            patterns = [last.pattern]
-        elif sentence.voice is Voice.LINE and not (
-            patterns or clause.is_lone_noun or clause.moods & {Tag.PAST, Tag.NEGATION}
-        ):
-            patterns = [ANYTHING]
-        for actor, chance in actors.items():
-            rivals = (
-                tuple(name for name in actors if name != actor and chance < 1.5 * actors[name] < 1.4)
-                if chance < 1
-                else ()
+    def _outweighed(self, sentence: Sentence) -> list[Clause]:
+        if sentence.voice is Voice.STORY and not self.story.is_short:
+            return []
+        told = {clause: self._patterns.get(clause, []) for clause in sentence.clauses}
+        return outweighed(told, has_manoeuvres=self._context.system.has_manoeuvres)
+
+    def _may_declare(self, sentence: Sentence, clause: Clause) -> bool:
+        """What was, what might be, and what the scenery does declare nothing."""
+        subject, is_past = clause.subject or EDGE, Tag.PAST in clause.moods and holds(sentence.tokens, Tag.BYGONE)
+        is_scenery = subject.tags & {*THINGS} == {Tag.THING} and not (subject.has(Tag.SOMEONE) or clause.target)
+        if is_past or (sentence.voice is Voice.STORY and (is_scenery or clause.moods & {Tag.BYGONE, Tag.WISHED})):
+            return False
+        if sentence.voice is Voice.HRP:
+            return self._is_plain_statement(sentence, clause)
+        if sentence.voice is Voice.LINE:  # but `Attaque : 17 pour toucher` gives a result
+            return clause.has(Tag.NAME) or not (
+                holds(sentence.tokens, Tag.FIGURE) and holds(sentence.tokens[:3], Tag.COLON)
             )
-            for pattern in patterns:
-                is_blow = pattern.action in HOSTILE or self._takes(pattern.action) == "opponent"
-                aim = last.aim if last and is_ditto else self._aim(pattern, clause, actor, is_blow)
-                lacks_gun = self._cast.lacks_gun(actor)
-                found = (len(self.candidates), is_blow, min(chance * (1 + len(rivals)), 1), rivals, parts, lacks_gun)
-                self.candidates.append(Candidate(actor, pattern, aim, clause, sentence, *found))
-            if (
-                chance == 1
-                and clause.role is Role.MAIN
-                and sentence.voice is Voice.STORY
-                and not (clause.is_lone_noun or clause.moods)
-            ):
-                self.busy[actor] = sentence
+        is_late = self._context.is_gm or sentence.number > self.story.sentences[-1].number - UNREAD_REACH
+        return bool(self._patterns[clause]) or (is_late and clause.role in _DECLARING and not clause.is_lone_noun)
 
-    def _patterns(self, clause: Clause, *, is_line: bool) -> list[Pattern]:
-        if Tag.NEGATION in clause.moods:
-            return [STILLNESS] if clause.does(Tag.STIR) or (clause.does(Tag.PASS) and clause.does(Tag.NOTHING)) else []
-        keys = {key for token in clause.tokens if token.has(Tag.SPECIAL) for key in token.values("action")}
-        own = [
-            Pattern("system_action", key, 1.2 if self._takes(key) in ("opponent", "named") else 0.9)
-            for key in sorted(keys)
-            if not clause.does(Tag.DODGE, Tag.PERCEIVE)
-        ]
-        return [*own, *(one for one in matching(clause, is_line=is_line) if not own or one.action in HOSTILE)]
+    def _is_plain_statement(self, sentence: Sentence, clause: Clause) -> bool:
+        """Most HRP is chatter: only a plain statement about now counts, and a GM's must name its NPC."""
+        is_now = clause.moods <= {Tag.TRY, Tag.NEGATION, Tag.GERUND} and clause.role in _DECLARING
+        if not (is_now and self._patterns[clause]) or clause.has(Tag.CHAT) or holds(sentence.tokens, Tag.YOUR):
+            return False
+        if self._context.is_gm and clause.subject:
+            return clause.subject.has(Tag.NAME)
+        is_loose = holds(sentence.tokens, Tag.FIGURE) or any(token.is_unknown for token in clause.tokens)
+        is_said = clause.subject is not None and (clause.verb is not None or len(sentence.clauses) == 1)
+        return clause.has(Tag.NAME, Tag.SAME_TARGET) or (is_said and not is_loose)
 
-    def _takes(self, action: str) -> str:
-        system = self._context.system
-        return system.action(system.action_for(action)).target
+    def _shape(self, sentence: Sentence, clause: Clause) -> set[str]:
+        """One of the game system's own actions weighs what the plainest verb of its kind does."""
+        cues = shape(clause)
+        if clause.has(Tag.SAME_TARGET) or (sentence.points_at and holds(sentence.tokens, Tag.COLON, Tag.AIM)):
+            cues.add("pointer")
+        if key := clause.special:
+            is_blow = self._context.system.action(key).target == "opponent"
+            cues |= {"does:wound", "at_someone"} if is_blow else {"does:deed"}
+        return cues
 
-    def _aim(self, pattern: Pattern, clause: Clause, actor: str, is_blow: bool) -> Aim:
-        if pattern.action in (HEAL, PROTECT):
-            is_own = clause.has(Tag.REFLEXIVE, Tag.ME, Tag.MY) and not clause.has(Tag.INDIRECT, Tag.OBJECT)
-            is_own &= pattern.action == HEAL and not any(one.noun.has(Tag.SOMEONE) for one in clause.complements)
-            return Aim({actor: 1}) if is_own else self._targets.friend(clause, actor)
-        is_named = (
-            pattern.action not in (DEFEND, FLEE, YIELD, PASS) and clause.target and clause.target.noun.has(Tag.NAME)
-        )
-        aim = self._targets.foe(clause, actor) if is_blow or is_named else Aim()
-        return aim if is_blow or aim.is_named else Aim()
+    def _form(self, one: Candidate) -> Iterator[str]:
+        """What the clause itself shows, and where it stands."""
+        sentence, shown, told = one.sentence, self._shapes[one.clause], self.story.told
+        names = [*(its.name for its in one.patterns), *{f"proposes {its.action}" for its in one.patterns}]
+        voice = self.story.register(sentence)
+        yield from (*shown, *names, voice)
+        yield f"by {word_class(one.clause.subject or EDGE)} gm {self._context.is_gm}"
+        verbs = [cue for cue in shown if cue.startswith("does:")]
+        yield from (f"{word} {cue}" for word in (*verbs, *names) for cue in shown & _BEARINGS)
+        form = shown if voice == "short" or sentence.voice is not Voice.STORY else (one.clause.role, *one.clause.moods)
+        yield from (f"{voice}/{cue}" for cue in (*(names or ["no pattern"]), *form))
+        if sentence.voice is Voice.STORY:
+            yield f"{voice} sentences after {min(told[-1].number - sentence.number, 8)}"
+            yield f"{voice} paragraphs after {min(told[-1].passage - sentence.passage, 4)}"
+            yield f"ends paragraph {sentence.end >= sentence.text.story[-1].start}"
 
-    def _leave_open(self, sentence: Sentence, tokens: Tokens) -> None:
-        """`… sinon Roche`, `ou Marc s'il approche`: the target depends on what has yet to happen."""
-        is_either = any(one.has(Tag.OR) and holds(tokens[at + 1 : at + 4], Tag.NAME) for at, one in enumerate(tokens))
-        if not (is_either or holds(tokens, Tag.OTHERWISE) or sum(Tag.IF in token.tags for token in tokens) > 1):
+    def _company(self, one: Candidate) -> list[str]:
+        """What the rest of its sentence shows, and what the words around it evoke."""
+        sentence, clause = one.sentence, one.clause
+        if sentence not in self._shared:
+            found = self.story.post.vocabulary.evoked(sentence.text.text[sentence.start : sentence.end + NEAR])
+            evoked = [(sentence.start + place, action) for place, action in found]
+            cues = [f"sentence {tag}" for tag in frozenset().union(*(other.tags for other in sentence.clauses))]
+            cues += _counted("sentence", (action for place, action in evoked if place < sentence.end))
+            cues += _counted("sequel", (action for place, action in evoked if place >= sentence.end))
+            self._shared[sentence] = cues, evoked
+        (shared, evoked), place, end = self._shared[sentence], sentence.clauses.index(clause), clause.end
+        cues = _counted("clause", (action for at, action in evoked if clause.start <= at < end))
+        for at, other in enumerate(sentence.clauses):
+            where = "goal" if other.role is Role.GOAL else "after" if at > place else "before"
+            cues += [f"{where} {its.name}" for its in self._patterns.get(other, ()) if at != place]
+        return [*shared, *cues, f"clauses after {min(len(sentence.clauses) - place - 1, 3)}"]
+
+    def _standing(self, one: Candidate, actor: str) -> Iterator[str]:
+        """A post opens on how the last exchange went: the winner's blow there is that one, told again."""
+        context, told, sentence = self._context, self.story.told, one.sentence
+        struck, opponent = one.clause.noun.names, context.scene.fighters[actor].opponent
+        for side in {self.mentions.side(actor, name) for name in struck}:
+            yield from (f"{name} at {side}" for name in ("any", *(its.name for its in one.patterns)))
+        if sentence.voice is not Voice.STORY:
             return
-        first = sentence.number - tokens[0].has(Tag.OTHERWISE)
-        blows = [
-            one
-            for one in self.candidates[-MAX_ALTERNATIVES:]
-            if one.is_blow and one.sentence.voice is sentence.voice and one.sentence.number >= first
-        ]
-        named = [
-            name for token in tokens if token.has(Tag.NAME) for name in token.names if name not in self._context.own
-        ]
-        names = dict.fromkeys([*(name for one in blows if len(one.aim.odds) == 1 for name in one.aim.odds), *named])
-        for one in blows if len(names) > 1 and len({one.actor for one in blows}) == 1 else ():
-            one.aim = Aim(evenly(names))
-
-    def _points(self, sentence: Sentence, tokens: Tokens) -> bool:
-        """Takes `Cible : Roche`, `Voyou 1 -> Marc` or `(( sur le voyou 2 ))`, which have no verb."""
-        head, own = sentence.tokens[:4], set(self._context.own)
-        if (
-            sentence.voice is Voice.STORY
-            and not holds(head, Tag.TARGET_LABEL, Tag.OPEN, Tag.COLON)
-            and not holds(tokens, Tag.EQUALS)
-        ):
-            return False
-        tokens = [tokens[0], *takewhile(lambda token: not token.has(Tag.NEGATION, Tag.OPEN, Tag.PURPOSE), tokens[1:])]
-        people = [token for token in tokens if token.has(Tag.NAME)]
-        is_label = holds(head[:3], Tag.TARGET_LABEL) or (head[0].has(Tag.AIM) and at(head, 1).has(Tag.COLON))
-        is_labelled = is_label and (holds(head, Tag.COLON, Tag.EQUALS) or len(tokens) <= 3)
-        is_arrow = holds(tokens, Tag.EQUALS) and not holds(tokens, Tag.VERB, Tag.FIGURE)
-        idle = (Tag.NAME, Tag.AND, Tag.OR, *POINTING, *([Tag.CHAT] if sentence.overrides else []))
-        is_bare = all(token.has(*idle) for token in tokens) and (
-            sentence.voice is not Voice.STORY or tokens[0].has(Tag.OPEN)
-        )
-        if not (is_labelled or is_arrow or is_bare) or not (people or holds(head, Tag.SAME_TARGET)):
-            return False
-        pairs = [
-            (one.names, other)
-            for one, other in pairwise(people)
-            if own.issuperset(one.names) and not one.has(Tag.UNSURE)
-        ]
-        voice = Voice.LINE if is_labelled or pairs else sentence.voice
-        if not pairs:
-            is_aimed = is_labelled or holds(tokens, Tag.AIM, Tag.TOWARD, Tag.POINTING, Tag.EQUALS) or self.candidates
-            if (
-                not is_aimed
-                or (people and own.issuperset(people[0].names))
-                or (self._context.is_gm and not is_labelled)
-            ):
-                return False
-            pairs = [((self.candidates[-1].actor,) if self.candidates else self._post.characters[:1], at(people, 0))]
-        for actors, target in pairs:
-            for actor in actors:
-                self._point(
-                    actor, Aim(evenly(target.names), is_named=len(target.names) == 1), replace(sentence, voice=voice)
-                )
-            self._subjects.head(actors)
-        return True
-
-    def _point(self, actor: str, aim: Aim, sentence: Sentence) -> None:
-        """It gives its target to what was told with none; by itself it is an attack."""
-        unaimed = [one for one in self.candidates[-MAX_ALTERNATIVES:] if one.actor == actor and not one.aim.is_named]
-        for one in unaimed:
-            one.aim = aim if one.is_blow or one.pattern.action in (HEAL, PROTECT) else one.aim
-        if not any(one.sentence.voice is Voice.LINE and one.pattern.strength > 0.5 for one in unaimed):
-            self.candidates.append(Candidate(actor, POINTER, aim, Clause(), sentence, len(self.candidates)))
+        if context.is_gm:
+            yield f"spoken of again {min(self.mentions.later_topics(one.clause, actor), 2)}"
+        exchange = next((pair for pair in context.last_exchanges if actor in pair), ())
+        has_won = actor in context.narrating or (actor in exchange[:1] and not self.story.is_short)
+        fate = "won" if has_won else "lost" if exchange else "fresh"
+        fate += f" {self.story.place(sentence)}"
+        is_meant = holds(sentence.tokens, *_MEANT)
+        yield f"{fate} gm {context.is_gm}"
+        yield f"{fate} last {sentence.passage == told[-1].passage}"
+        yield f"{fate} short {self.story.is_short} meant {is_meant}"
+        yield from [f"{fate} at opponent {opponent in struck}"] * bool(struck and opponent)
 
 
-def _opening(story: list[Sentence]) -> set[Sentence]:
-    """So far from the end of a post, a player's sentence could not win: only its names are noted."""
-    start, read = len(story), 0
-    while start and (read < ENDING_TOKENS or len(story) - start < ENDING_SENTENCES):
-        start -= 1
-        read += len(story[start].tokens)
-    return set(story[:start])
-
-
-def _sentences(post: Post) -> list[Sentence]:
-    found: list[Sentence] = []
-    counts = dict.fromkeys(Voice, 0)
-    for place, text in enumerate(post.texts):
-        voice = Voice.LINE if text.is_line else Voice.HRP if text.is_hrp else Voice.STORY
-        for tokens in sentences(text.story):
-            if not all(Tag.SIGN in token.tags for token in tokens):
-                found.append(Sentence(text, tokens, voice, place, counts[voice]))
-                counts[voice] += 1
-    start, room = len(found), MAX_TOKENS
-    while start and room > 0:
-        start -= 1
-        room -= len(found[start].tokens)
-    return found[start:]
+def _counted(where: str, actions: Iterable[str]) -> list[str]:
+    found = list(actions)
+    return [f"{where} evokes {action} {count}" for action in set(found) for count in range(min(found.count(action), 4))]

@@ -1,112 +1,117 @@
 """Knows the fighters by what the thread has said of them: `le colosse`, `la rousse`, `le pillard à la batte`."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from heapq import nlargest
 
 from forumbot.reading.context import Context
 from forumbot.reading.prose.intentions.phrases import PEOPLE, PREPOSITIONS, THINGS
 from forumbot.reading.prose.words.lexicon import Vocabulary
 from forumbot.reading.prose.words.tags import Tag
-from forumbot.reading.prose.words.tokens import Token, words_of
+from forumbot.reading.prose.words.tokens import Token, Tokens, words_of
 from rules.scene import Weapon, as_texts
 
 ELLIPSIS = "… "  # starts a description that only tells what a fighter was doing, and where
-STEM = 5  # letters
+STEM, MAX_TRAIL = 5, 5  # letters; tokens
 
 # What a word of a description is worth: what the fighter is, what they wear or hold, and what was near them.
 EPITHET, MARK, SETTING = 1.0, 0.6, 0.4
-ALIKE = 0.7  # a word of the same stem
-COMMON = 0.3  # `homme` and `grand` fit many
-AKIN = 0.55  # a word of like meaning
+ALIKE, AKIN, COMMON = 0.7, 0.55, 0.3  # a word of the same stem; of like meaning; that fits many, as `grand` does
 CLOSE = 0.85  # of the best fit, to stay in the running
 
 _words = lru_cache(maxsize=256)(words_of)
-_PARTS = frozenset({Tag.BODY, Tag.DISTINCTIVE})
+_TRAILS = (Tag.TO, Tag.OF, Tag.WHILE, Tag.RELATIVE, Tag.GERUND, Tag.BESIDE, Tag.LOOKS, Tag.ADJECTIVE, Tag.PERSON)
 _GENDERS = frozenset({Tag.MASCULINE, Tag.FEMININE})
 _ENDS_EPITHET = frozenset({*PREPOSITIONS, Tag.WHILE, Tag.RELATIVE, Tag.SUBORDINATE})
-_GRAMMAR = _ENDS_EPITHET | {Tag.DETERMINER, Tag.AND, Tag.IS, Tag.HAS, Tag.HAD, Tag.NEGATION, Tag.REFLEXIVE, Tag.NUMBER}
+_GRAMMAR = _ENDS_EPITHET | {Tag.DETERMINER, Tag.AND, Tag.IS, Tag.HAS, Tag.HAD, Tag.NEGATION, Tag.NUMBER, Tag.FILLER}
 
 
 class Cast:
     def __init__(self, context: Context, vocabulary: Vocabulary) -> None:
         self._vocabulary, self._fighters = vocabulary, context.scene.fighters
         self._index: dict[str, dict[str, float]] = defaultdict(dict)
-        self._genders: dict[str, str] = {}
-        self._weapons = {
-            word: Tag.RANGED if is_ranged(weapon, vocabulary) else Tag.WEAPON
-            for fighter in self._fighters.values()
-            for weapon in fighter.weapons
-            for word in _words(weapon.name)[:1]
-        }
+        self._fits: dict[str, dict[str, float]] = {}
+        self._weapons: dict[str, Tag] = {}
+        self.genders: dict[str, str] = {}  # empty if nothing tells
         for name, fighter in self._fighters.items():
             told = (*as_texts(fighter.features.get("description")), *context.descriptions.get(name, ()))
-            weapons = tuple(weapon.name for weapon in fighter.weapons)
-            keys, gender = _portrait(vocabulary, fighter.group or name, told, weapons)
-            self._genders[name] = str(fighter.features.get("gender", gender))
-            for key, worth in keys.items():
+            keys, gender = _portrait(vocabulary, fighter.group or name, told, (*(one.name for one in fighter.weapons),))
+            self.genders[name] = str(fighter.features.get("gender", gender))
+            for key, worth in keys.items() if not fighter.out else ():
                 self._index[key][name] = worth
+            for weapon in fighter.weapons:
+                kind = Tag.RANGED if _is_ranged(weapon, vocabulary) else Tag.WEAPON
+                self._weapons |= dict.fromkeys(_words(weapon.name)[:1], kind)
 
-    def gender(self, name: str) -> str:
-        """Empty if nothing tells."""
-        return self._genders[name]
+    def has_gun(self, name: str) -> bool | None:
+        """By the first weapon on the sheet, if any."""
+        return next((_is_ranged(one, self._vocabulary) for one in self._fighters[name].weapons), None)
 
-    def lacks_gun(self, name: str) -> bool:
-        weapons = self._fighters[name].weapons
-        return bool(weapons) and not any(is_ranged(weapon, self._vocabulary) for weapon in weapons)
+    def identified(self, phrases: Tokens) -> list[Token]:
+        """Tags each noun phrase that stands for somebody, and gives it the fighters that it fits best."""
+        return [self._identify(one, phrases[place + 1 : place + 1 + MAX_TRAIL]) for place, one in enumerate(phrases)]
 
-    def identify(self, phrase: Token) -> Token:
-        """Tags a noun phrase that stands for somebody, and gives it the fighters that it fits best."""
-        if phrase.is_unknown and (owners := self._index.get(phrase.word.rstrip("sxe"))):
-            return phrase.tagged((), _best(owners, MARK))  # `le tas de chrome`
-        if not phrase.has(Tag.NOUN) or phrase.has(Tag.LISTED):
-            return phrase.tagged(phrase.tags | {Tag.SOMEONE}) if phrase.names or phrase.has(Tag.LATTER) else phrase
-        if phrase.names:
-            fits = self._fits(phrase, phrase.names) if phrase.has(Tag.UNSURE) else {}
-            shared = min(fits.get(name, 0) for name in phrase.names)
-            names = _best({name: fit - shared for name, fit in fits.items()}, COMMON * COMMON) or phrase.names
-            tags = phrase.tags if len(names) == len(phrase.names) else phrase.tags - {Tag.UNSURE} | {Tag.DESCRIBED}
-            return phrase.tagged(tags | {Tag.SOMEONE} | ({Tag.UNSURE} if len(names) > 1 and fits else set()), names)
-        if not phrase.has(*PEOPLE, Tag.WEAPON, Tag.RANGED, Tag.FIST) and phrase.has(Tag.MY, Tag.HIS, Tag.DEFINITE):
-            kinds = {self._weapons[word] for word in phrase.word.split() if word in self._weapons}
-            phrase = phrase.tagged(phrase.tags - {Tag.THING} | kinds) if kinds else phrase  # a sheet names it
-        is_person = phrase.has(*PEOPLE, Tag.LOOKS) or (phrase.has(Tag.OTHER) and " " not in phrase.word)
-        if phrase.has(*THINGS) and not phrase.has(*PEOPLE):
-            is_telling = (
-                (phrase.has(Tag.DISTINCTIVE, Tag.TELLING) or not phrase.has(Tag.BODY))
-                and not phrase.has(Tag.MY, Tag.BLOW, Tag.HARMLESS, Tag.FIST)
-                and (phrase.has(Tag.TELLING) or not phrase.has(Tag.THING))
-            )
-            return phrase.tagged(phrase.tags, _best(self._fits(phrase, self._fighters, trail=False), MARK) * is_telling)
-        fits = {} if phrase.has(Tag.INDEFINITE) and is_person else self._fits(phrase, self._fighters, trail=is_person)
-        names = _best(fits, COMMON * (ALIKE if phrase.has(Tag.LOOKS) else 1.03) if is_person else SETTING * ALIKE)
-        is_known = bool(names) and not phrase.has(Tag.INDEFINITE, Tag.MY, Tag.HIS) and max(fits.values()) >= MARK * AKIN
-        someone = (
-            {Tag.SOMEONE} if is_person or is_known else {Tag.FAINT} if max(fits.values(), default=0) < MARK else set()
+    def _identify(self, phrase: Token, following: Tokens) -> Token:
+        if phrase.has(Tag.UNSURE) and not phrase.has(Tag.LISTED, Tag.NUMBERED):  # `le voyou à la batte`
+            fits = self.fits([*phrase.word.split()[:-1], *_trail(following)])
+            name, second = nlargest(2, (*phrase.names, ""), lambda name: fits[name])
+            if fits[name] - fits[second] > COMMON * COMMON:
+                doubts = {Tag.UNSURE, *[Tag.NAME] * (fits[name] - fits[second] < COMMON)}
+                return phrase.tagged(phrase.tags - doubts | {Tag.SOMEONE, Tag.DESCRIBED}, (name,))
+        if phrase.names or phrase.has(Tag.LATTER):
+            return phrase.tagged(phrase.tags | {Tag.SOMEONE})
+        if not phrase.has(Tag.NOUN):
+            return phrase
+        words = phrase.word.split()
+        if not phrase.has(*PEOPLE):
+            if not phrase.has(Tag.WEAPON, Tag.RANGED) and (kinds := {*filter(None, map(self._weapons.get, words))}):
+                return phrase.tagged(phrase.tags - {Tag.THING} | kinds)  # a sheet names it
+            if phrase.has(*THINGS):
+                return phrase
+        is_person = phrase.has(*PEOPLE, Tag.LOOKS) or (phrase.has(Tag.OTHER) and len(words) == 1)
+        fits = (
+            {}
+            if phrase.has(Tag.INDEFINITE) and not is_person
+            else self.fits([*words, *_trail(following if is_person or phrase.has(Tag.DEFINITE) else ())])
         )
-        return phrase.tagged(phrase.tags | someone | ({Tag.DESCRIBED} if names else set()), names)
+        best = max(fits.values(), default=0)
+        least = COMMON * 1.03 if is_person else EPITHET if phrase.has(Tag.MY, Tag.HIS) else MARK * AKIN
+        if phrase.has(Tag.ANYBODY) and gender_of(phrase) == Tag.FEMININE and best < least:
+            fits = {name: least for name, gender in self.genders.items() if gender == Tag.FEMININE}  # `la femme`
+        if names := tuple(name for name, fit in fits.items() if fit >= max(best * CLOSE, least)):
+            return phrase.tagged(phrase.tags | {Tag.SOMEONE, Tag.DESCRIBED}, names)
+        return phrase.tagged(phrase.tags | {Tag.SOMEONE}) if is_person else phrase
 
-    def _fits(self, phrase: Token, among: Iterable[str], *, trail: bool = True) -> dict[str, float]:
-        fits: dict[str, float] = defaultdict(float)
-        words = [(word, 1.0) for word in phrase.word.split()] + [
-            (word, 0.8) for word in phrase.trail if trail and self._vocabulary.story.of(word) & _PARTS != {Tag.BODY}
-        ]
-        for word, weight in words:
-            best: dict[str, float] = {}
-            for key, likeness in _keys(self._vocabulary, word):
-                for name, worth in self._index.get(key, {}).items():
-                    best[name] = max(best.get(name, 0), worth * likeness)
-            for name, fit in best.items():
-                fits[name] += fit * weight
-        gender = gender_of(phrase) if phrase.has(Tag.ANYBODY, Tag.LOOKS) else ""
-        return {
-            name: fits[name] * (0.3 if gender and self._genders[name] not in ("", gender) else 1)
-            for name in among
-            if name in fits and not self._fighters[name].out
-        }
+    def fits(self, words: Iterable[str]) -> dict[str, float]:
+        """How much these words recall each fighter's description."""
+        found: dict[str, float] = defaultdict(float)
+        for word in words:
+            if word not in self._fits:
+                keyed = (
+                    (name, worth * like)
+                    for key, like in _keys(self._vocabulary, word)
+                    for name, worth in self._index.get(key, {}).items()
+                )
+                self._fits[word] = dict(sorted(keyed, key=lambda fit: fit[1]))  # the best of each fighter's comes last
+            for name, fit in self._fits[word].items():
+                found[name] += fit
+        return found
 
 
-def is_ranged(weapon: Weapon, vocabulary: Vocabulary) -> bool:
+def _trail(following: Tokens) -> Iterator[str]:
+    """The next words, if they may tell which one is meant: `à la batte`, `qui garde la passerelle`."""
+    if following and (following[0].is_unknown or following[0].has(*_TRAILS)) and not following[0].has(Tag.HAS):
+        for token in following:
+            is_own_verb = token.has(Tag.VERB) and following[0].has(Tag.RELATIVE, Tag.GERUND)
+            if token.names or (
+                token.has(Tag.SIGN, Tag.AND, Tag.VERB, Tag.MY, Tag.HIS, Tag.PURPOSE) and not is_own_verb
+            ):
+                break
+            yield from token.word.split()
+
+
+def _is_ranged(weapon: Weapon, vocabulary: Vocabulary) -> bool:
     has_a_range = not weapon.properties.keys().isdisjoint({"ranged", "range", "aim"})
     return has_a_range or any(Tag.RANGED in vocabulary.story.of(word) for word in _words(weapon.name))
 
@@ -116,35 +121,18 @@ def gender_of(token: Token) -> str:
     return next(iter(genders)) if len(genders) == 1 else ""
 
 
-def _best(fits: dict[str, float], least: float) -> tuple[str, ...]:
-    best = max(fits.values(), default=0)
-    return tuple(name for name, fit in fits.items() if fit >= max(best * CLOSE, least - 1e-9))
-
-
 @lru_cache(maxsize=4096)
 def _keys(vocabulary: Vocabulary, word: str) -> tuple[tuple[str, float], ...]:
     """The keys under which a word is filed and looked up, each with its likeness to the word."""
     tags = vocabulary.story.of(word)
     alike = vocabulary.likeness.get(word) or vocabulary.likeness.get(word[:-1], ())
-    if root := next(
-        (
-            word.removesuffix(end)
-            for end in vocabulary.spelling.suffixes
-            if word.endswith(end) and Tag.BODY in vocabulary.story.of(word.removesuffix(end))
-        ),
-        "",
-    ):
-        return ((root.rstrip("sxe"), 1), (word.rstrip("sxe"), 1), *((key, AKIN) for key in alike))  # `jawless`, `barbu`
-    if (len(word) < 3 or tags & _GRAMMAR or tags & {Tag.FILLER, Tag.ORDINAL, Tag.OTHER}) and not alike:
+    if (len(word) < 3 or tags & _GRAMMAR or tags & {Tag.ORDINAL, Tag.OTHER}) and not alike:
         return ()
-    weight = COMMON if tags & {Tag.ANYBODY, Tag.LOOKS} and not (alike and Tag.LOOKS in tags) else 1
-    weight *= 0.6 if Tag.LOOKS in tags and alike else 1
-    stems = [f"{word[:STEM]}-"] if len(word) >= STEM and not tags & {Tag.THING, Tag.ANYBODY} else []
-    return (
-        (word.rstrip("sxe"), weight),
-        *((key, weight * ALIKE) for key in stems),
-        *((key, weight * AKIN) for key in alike),
-    )
+    weight = MARK if Tag.LOOKS in tags and alike else COMMON if tags & {Tag.ANYBODY, Tag.LOOKS} else 1
+    stems = [(f"{word[:STEM]}-", weight * ALIKE)] if len(word) >= STEM and not tags & {Tag.THING, Tag.ANYBODY} else []
+    roots = [word.removesuffix(end) for end in vocabulary.spelling.suffixes if word.endswith(end)]
+    stems += [(root.rstrip("sxe"), weight) for root in roots[:1] if len(root) >= 3]
+    return ((word.rstrip("sxe"), weight), *stems, *((key, weight * AKIN) for key in alike))
 
 
 @lru_cache(maxsize=1024)
@@ -161,15 +149,11 @@ def _portrait(
             if Tag.INSTEAD in tags:
                 break  # `sans casque`
             worth = min(worth, MARK) if tags & _ENDS_EPITHET else worth
-            if (
-                Tag.VERB in tags
-                and not tags & {*PEOPLE, *THINGS}
-                and worth == SETTING
-                and not tags & {Tag.RUSH, Tag.APPROACH}
-            ):
-                continue
             if worth == EPITHET and place < 2 and not tags & {Tag.HIS, Tag.MY}:
                 genders += tags & _GENDERS
-            for key, _ in _keys(vocabulary, word) if text is not name or tags & {*PEOPLE, Tag.LOOKS} else ():
+            is_deed = Tag.VERB in tags and not tags & {*PEOPLE, *THINGS} and worth == SETTING
+            for key, _ in (
+                () if is_deed or (text is name and not tags & {*PEOPLE, Tag.LOOKS}) else _keys(vocabulary, word)
+            ):
                 keys[key] = max(keys.get(key, 0), worth)
     return keys, genders[0] if genders else ""

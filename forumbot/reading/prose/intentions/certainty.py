@@ -1,188 +1,198 @@
 """Turns a fighter's best readings into a move: taken as sure, read back as likely, or asked about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from forumbot.model.question import Doubt
 from forumbot.reading.moves import Declaration
-from forumbot.reading.prose.intentions.candidates import Sentence, Voice
+from forumbot.reading.prose.intentions.candidates import Candidate, Candidates
 from forumbot.reading.prose.intentions.clauses import Role
-from forumbot.reading.prose.intentions.details import intentions_of
-from forumbot.reading.prose.intentions.scoring import Reading, is_short, merit
-from forumbot.reading.prose.words.post import Post
+from forumbot.reading.prose.intentions.details import intention_of
+from forumbot.reading.prose.intentions.patterns import HOSTILE
+from forumbot.reading.prose.intentions.phrases import ARMS
+from forumbot.reading.prose.intentions.scoring import Attempt, Reading, readings
+from forumbot.reading.prose.intentions.story import Voice
 from forumbot.reading.prose.words.tags import Tag
-from rules.scene import ATTACK, HEAL, PROTECT, Intention
+from forumbot.reading.prose.words.tokens import EDGE, holds, words_of
+from rules.scene import ATTACK, Intention
 
+# The least chance of a reading, for each thing that is done with it. docs/reading.md gives what they cost.
+OFFERED, LIKELY_IF_BRIEF, LIKELY, LIKELY_FOR_NPC = 0.08, 0.45, 0.66, 0.78
+SURE_IF_BRIEF, SURE = 0.6, 0.9
+CLEAR_IF_BRIEF, CLEAR, PLAIN = 0.6, 0.8, 0.85  # the share of one target, among those of the same kind of action
+ONE_KIND = 0.6  # the share of one kind of blow, among those at the same target
+AS_LIKELY = 2 / 3  # of the likeliest subject's chance
 MAX_OFFERED = 4
-OFFERED = 1 / 8  # of the best score
 MAX_SURE = 4  # sentences: a longer story is always read back
-UNRIVALLED = 0.7  # the least odds of the one being fought, when a long story does not point them out
-UNASKED = 0.8  # the least merit, when the bot awaits no intention from this fighter
 
 
-@dataclass(frozen=True, slots=True)
-class Bar:
-    """The least that a reading needs."""
+class Verdict:
+    def __init__(self, found: Candidates, ranked: Sequence[Attempt]) -> None:
+        self._found, self._story, self._context = found, found.story, found.story.post.context
+        self._readings = readings(ranked)
+        self._top = top = self._readings[0]
+        self._best = best = top.best
+        self._quote = best.sentence.quote(best.clause)
+        self._settled = found.mentions.settled(best.sentence, best.clause)
+        self._enemies = [enemy.name for enemy in self._context.scene.enemies(best.actor)]
+        self._is_stated = best.sentence.voice is not Voice.STORY
+        self._is_brief = self._is_stated or found.story.is_short
+        self._is_at_friend = top.action in HOSTILE and top.target not in (None, *self._enemies)
+        # The chance of any attempt; of this kind of action; and of that, at this target.
+        self._any = sum(one.chance for one in ranked)
+        self._kind = sum(one.chance for one in self._readings if one.kind == top.kind)
+        self._same = sum(one.chance for one in self._readings if (one.kind, one.target) == (top.kind, top.target))
 
-    merit: float
-    score: float
-    margin: float  # its score over the next reading's
-    odds: float  # of a target that is neither named, nor described, nor the one being fought
-
-
-LIKELY_IF_SHORT, SURE_IF_SHORT = Bar(0.27, 0.13, 1.45, 0), Bar(0.36, 0, 1.8, 0.75)
-LIKELY, SURE = Bar(0.45, 0.3, 1.6, 0.8), Bar(0.75, 0.6, 5, 2)
-IN_LINE = Bar(0, 0, 1.45, 0)
-
-
-def move_of(post: Post, ranked: Sequence[Reading], story: Sequence[Sentence]) -> Declaration | Doubt | None:
-    context, top = post.context, ranked[0]
-    best = top.candidates[0]
-    intention, *kin = intentions_of(post, top)
-    rivals = [one for one in ranked[1:] if not (one.action == top.action and one.target in intention.targets)]
-    close = [
-        one for one in rivals[: MAX_OFFERED - 1] if one.score > top.score * OFFERED and _is_worth_offering(one, top)
-    ]
-    others = (*kin, *(intentions_of(post, one)[0] for one in close))[: MAX_OFFERED - 1]
-    is_stated = best.sentence.voice is not Voice.STORY
-    is_awaited = context.expects_intention and best.actor in context.awaited
-    if not (is_stated or is_awaited or _is_new(post, top, story)):
-        return None
-    is_brief = is_stated or is_short(story)
-    bar = IN_LINE if best.sentence.voice is Voice.LINE else LIKELY_IF_SHORT if is_brief else LIKELY
-    if _merit(top) < bar.merit or top.score < bar.score:
-        if not is_awaited or (context.is_gm and best.factors.keys() & {"recap", "npc"}):
+    def move(self) -> Declaration | Doubt | None:
+        context, top, best = self._context, self._top, self._best
+        is_awaited = context.expects_intention and best.actor in context.awaited
+        if not (self._is_stated or is_awaited or self._is_new()):
             return None
-        is_worth_offering = _merit(top) > 0.1 and (intention.targets or top.action != ATTACK)
-        return (
-            Doubt("which_action", best.actor, readings=(intention, *others), quote=best.quote)
-            if is_worth_offering
-            else Doubt("no_attempt", best.actor)
+        is_plain = best.sentence.voice is Voice.LINE or (self._is_brief and best.pattern and not self._is_at_friend)
+        least = LIKELY_IF_BRIEF if is_plain else LIKELY_FOR_NPC if context.is_gm else LIKELY
+        if (
+            not (is_plain or best.pattern)
+            and self._is_brief
+            and top.kind == ATTACK
+            and not best.clause.noun.has(Tag.NAME)
+        ):
+            least = 1  # a few words that show no blow and name nobody
+        is_anothers = max(best.subjects.get(name, 0) for name in context.own) * AS_LIKELY > best.subjects[best.actor]
+        if self._kind < least or is_anothers:
+            return self._which_action() if is_awaited or best.sentence.overrides else None
+        intention = intention_of(self._story, top)
+        if len(peers := self._peers()) > 1:
+            return Doubt("which_fighter", None, peers, draft=intention, quote=self._quote)
+        if self._points_at_nobody():
+            return self._declared(replace(intention, targets=()), self._kind)
+        if len(intention.targets) < 2 and not self._is_target_clear():
+            return self._which_target(replace(intention, targets=()))
+        chance = self._kind if len(intention.targets) > 1 else self._same if self._is_brief else top.chance
+        return self._declared(intention, chance) if chance >= least else self._which_action()
+
+    def _declared(self, intention: Intention, chance: float) -> Declaration:
+        actor = self._best.actor
+        if self._is_sure(intention, chance):
+            return Declaration(actor, intention, "sure", self._quote, (), self._is_stated)
+        others = self._offers(self._readings[1:MAX_OFFERED] if intention.targets or not self._top.is_aimed else ())
+        return Declaration(actor, intention, "likely", self._quote, others, self._is_stated)
+
+    def _offers(self, among: Sequence[Reading]) -> tuple[Intention, ...]:
+        worthy = [one for one in among if one.chance > OFFERED and one.is_whole]
+        return tuple(intention_of(self._story, one) for one in worthy[:MAX_OFFERED])
+
+    def _which_action(self) -> Doubt | None:
+        """An NPC that is shown doing something unread would otherwise carry on with its last attack."""
+        actor, first = self._best.actor, self._story.sentences[0]
+        deeds = [one for one in self._found.all if one.subjects == (actor,) and one.sentence.passage > first.passage]
+        is_busy = any(one.clause.role is Role.MAIN and not one.clause.moods for one in deeds)
+        is_meant = self._best.sentence.overrides or self._any > LIKELY
+        if not (is_meant or (is_busy if self._context.is_gm else not self._is_stated)):
+            return None
+        if offers := self._offers(self._readings):
+            return Doubt("which_action", actor, readings=offers, quote=self._quote)
+        return Doubt("no_attempt", actor)
+
+    def _which_target(self, draft: Intention) -> Doubt:
+        top = self._top
+        close = {one.target for one in self._readings if one.kind == top.kind and one.chance > top.chance * OFFERED}
+        if top.action in HOSTILE and (self._best.stranger or len(close - {None}) < 2):
+            close |= {*self._enemies}
+        names = tuple(name for name in self._context.scene.fighters if name in close)  # Voyou 2 is then often number 2
+        offers = tuple(replace(draft, targets=(name,)) for name in names)
+        return Doubt("which_target", self._best.actor, names, None, draft, offers, self._best.stranger, self._quote)
+
+    def _is_new(self) -> bool:
+        """With no intention awaited, a story mostly tells what is settled: it takes a plain attempt to declare."""
+        best, context = self._best, self._context
+        if not best.pattern or context.expects_intention or not (context.narrating or context.is_gm):
+            return bool(best.pattern)
+        is_meant = Tag.TRY in best.clause.moods or any(clause.role is Role.GOAL for clause in best.sentence.clauses)
+        is_later = self._story.place(best.sentence) == "later"
+        return is_later and (is_meant or best.clause.does(Tag.RUSH, Tag.VAGUE))
+
+    def _peers(self) -> tuple[str, ...]:
+        """The author's fighters that `je`, or `le voyou`, may as well be."""
+        best, subject = self._best, self._best.clause.subject or EDGE
+        if subject.has(Tag.SEVERAL) or (self._context.is_gm and not subject.has(Tag.UNSURE)):
+            return ()
+        awaited = (name for name in self._context.own if name in self._context.awaited or name == best.actor)
+        return tuple(name for name in awaited if best.subjects.get(name, 0) > best.subjects[best.actor] * AS_LIKELY)
+
+    def _points_at_nobody(self) -> bool:
+        """`Je frappe.` The procedure then looks at who there is to fight."""
+        noun = self._best.clause.noun
+        is_described = noun.has(Tag.NOUN) and not noun.has(Tag.FOE, Tag.BODY)
+        things = (
+            one for clause in self._best.sentence.clauses for one in clause.complements if one.noun.has(Tag.THING)
         )
-    if not _clears(post, top, rivals, bar) or _is_torn(post, top, rivals, story):
-        return _doubt(post, top, rivals, (intention, *others))
-    is_open_to_doubt = not is_stated and (bool(kin) or (not is_brief and len(story) > MAX_SURE))
-    is_sure = not is_open_to_doubt and _is_sure(post, top, rivals, is_brief)
-    return Declaration(
-        best.actor,
-        intention,
-        "sure" if is_sure else "likely",
-        best.quote,
-        () if is_sure else others,
-        is_stated,
-    )
+        is_described |= any(one.hangs_on(Tag.AIM) for one in things)  # `tire dans la serrure`
+        is_unnamed = not is_described and self._found.mentions.spoken_of <= {*self._context.own}
+        return self._top.action in HOSTILE and self._is_brief and is_unnamed
 
+    def _is_target_clear(self) -> bool:
+        """A target that is described, and not identified, is never the opponent for want of better."""
+        top, is_short = self._top, self._story.is_short
+        if not top.is_whole or self._same < self._kind * (CLEAR_IF_BRIEF if self._is_brief else CLEAR):
+            return False
+        if top.action not in HOSTILE or self._settled:
+            return True
+        if not is_short:
+            is_assumed = top.target not in self._found.mentions.spoken_of and len(self._enemies) > 1
+            return not (self._best.stranger and self._best.clause.noun.has(Tag.SOMEONE) and is_assumed)
+        is_torn = any(one.sentence.voice is not self._best.sentence.voice for one in self._other_blows())
+        return not is_torn and not (self._best.stranger and len(self._enemies) > 1)
 
-def _is_worth_offering(rival: Reading, top: Reading) -> bool:
-    best = rival.candidates[0]
-    strikes_the_patient = top.action in (HEAL, PROTECT) and best.is_blow and "side" in best.factors
-    return merit(best) > 0.1 and best.chance > 0.3 and not strikes_the_patient
+    def _other_blows(self) -> list[Candidate]:
+        """The fighter's plain blows at somebody else, by name. A narration is expected to hold one."""
+        own = [] if self._context.narrating else self._found.of(self._best.actor)
+        told = [one for one in own if one.clause.role is Role.MAIN and one.clause.moods <= {Tag.TRY}]
+        blows = [
+            one for one in told if any(its.action in HOSTILE for its in one.patterns) and one.clause.noun.has(Tag.NAME)
+        ]
+        others = [one for one in blows if self._top.target not in one.clause.noun.names]
+        return [one for one in others if one.clause.does(Tag.WOUND) or one.clause.noun.names[0] in self._enemies]
 
+    def _is_sure(self, intention: Intention, chance: float) -> bool:
+        top, best, story, is_line = self._top, self._best, self._story, self._best.sentence.text.is_line
+        names = [one for one in best.sentence.tokens if one.has(Tag.NAME) and (is_line or not one.has(Tag.DESCRIBED))]
+        is_named = (top.target,) in (self._settled, *(one.names for one in names)) or len(intention.targets) != 1
+        is_told = is_named or self._enemies == [top.target]
+        if self._is_at_friend and intention.targets:
+            return is_line and is_named and bool(best.pattern)
+        if not is_told and (self._same < self._kind * PLAIN or best.stranger):
+            return False
+        if is_line:
+            return bool(best.pattern) or is_named
+        if not self._is_literal() or (
+            top.kind == ATTACK and len(self._enemies) > 1 and not intention.targets and self._hails()
+        ):
+            return False
+        if not self._is_brief:
+            return story.is_whole and len(story.told) <= MAX_SURE and top.kind == ATTACK and is_told and chance >= SURE
+        is_one_of_a_pair = any(holds(one.tokens, Tag.SEVERAL) for one in story.told)
+        is_described = best.clause.noun.has(Tag.DESCRIBED, Tag.OTHER) and not best.clause.noun.has(Tag.UNSURE)
+        is_one_kind = top.chance >= self._same * ONE_KIND
+        return chance >= SURE_IF_BRIEF and is_one_kind and (is_told or not (is_described or is_one_of_a_pair))
 
-def _merit(reading: Reading) -> float:
-    return max(merit(one) for one in reading.candidates if one.sentence is reading.candidates[0].sentence)
+    def _hails(self) -> bool:
+        """A name in dialogue may be whom `je le frappe` means."""
+        words = {word for text in self._story.post.texts for word in words_of(text.text)}
+        return any(words.intersection(words_of(name)) for name in self._enemies)
 
-
-def _clears(post: Post, top: Reading, rivals: Sequence[Reading], bar: Bar) -> bool:
-    """A target that is described, and not identified, is nobody for certain."""
-    best, scene = top.candidates[0], post.context.scene
-    if rivals and top.score < rivals[0].score * bar.margin:
-        return False
-    if not best.is_blow or top.target is None or _is_told(post, top):
-        return True
-    if bar is LIKELY and scene.fighters[top.target].side == scene.fighters[best.actor].side:
-        return False  # a friend who is not named is more likely the one being rescued
-    is_described = any(one.aim.is_described and not one.aim.unknown for one in top.candidates[:3])
-    if best.aim.unknown and not is_described and len(best.aim.odds) > 1:
-        return False
-    is_usual = top.target == scene.fighters[best.actor].opponent and (bar is not LIKELY or top.odds >= UNRIVALLED)
-    is_known = (is_described or is_usual) and bar.odds <= 1
-    return is_known or top.odds >= bar.odds or (bar is LIKELY and _is_named_nearby(top))
-
-
-def _is_told(post: Post, top: Reading) -> bool:
-    """Its target is named, or the only one possible."""
-    best = top.candidates[0]
-    is_only = [enemy.name for enemy in post.context.scene.enemies(best.actor)] in ([top.target], [None])
-    is_alone = top.target is None and len(post.context.scene.enemies(best.actor)) == 1
-    is_near = [one for one in top.candidates if one.sentence is best.sentence or one.sentence.voice is not Voice.STORY]
-    return is_only or is_alone or any(one.aim.is_named for one in is_near)
-
-
-def _is_sure(post: Post, top: Reading, rivals: Sequence[Reading], is_brief: bool) -> bool:
-    best, fighters = top.candidates[0], post.context.scene.fighters
-    is_told = _is_told(post, top) or (not best.is_blow and top.target is None)
-    if best.sentence.voice is Voice.LINE:
-        is_odd = (
-            "side" in best.factors
-            and top.target is not None
-            and not (best.is_blow and best.clause.does(Tag.WOUND, Tag.MANOEUVRE, Tag.SHOOT, Tag.PULL))
+    def _is_literal(self) -> bool:
+        """A pattern finds the action in a clause that tells it now, of somebody, and that nothing else contradicts."""
+        best, clause = self._best, self._best.clause
+        subject = clause.subject or EDGE
+        goals = [one for one in best.sentence.clauses if one.opens_with(Tag.GOAL, Tag.PURPOSE) and one is not clause]
+        is_for_what = any(not one.does(Tag.WOUND, Tag.MANOEUVRE) for one in goals)  # `pour qu'il dérape`
+        return not (
+            best.pattern in ("", "closing_in")
+            or (best.pattern in ("thing_sent", "hand_on_a_body") and (is_for_what or Tag.PAST in clause.moods))
+            or clause.role not in (Role.MAIN, Role.GOAL)
+            or clause.has(Tag.HARMLESS)  # `lui décoche un regard`
+            or (subject.has(Tag.NOUN) and not subject.has(Tag.SOMEONE, Tag.BODY, *ARMS))  # `une idée le frappa`
+            or (self._context.is_gm and Tag.PAST in clause.moods)
+            or sum(one.noun.has(Tag.NAME) and one.is_aimed_at for one in clause.complements) > 1
+            or (self._other_blows() and not best.sentence.overrides)
         )
-        return not is_odd and (is_told or top.odds > (0.7 if best.aim.is_described else 0.85))
-    if best.is_blow and top.target and fighters[top.target].side == fighters[best.actor].side:
-        return False
-    bar = SURE_IF_SHORT if is_brief else SURE
-    if _merit(top) < bar.merit or top.score < bar.score or not _clears(post, top, rivals, bar):
-        return False
-    if is_brief:
-        return (
-            (is_told or not (best.aim.is_described or best.aim.is_shared))
-            and not (best.clause.does(Tag.MILD) and best.clause.has(Tag.INDIRECT) and not best.clause.has(Tag.BODY))
-            and (best.is_blow or best.pattern.strength >= 0.5)
-        )
-    is_one_kind = (
-        len({one.pattern.action for one in top.candidates if not one.pattern.is_vague and merit(one) > 0.3}) <= 1
-    )
-    return (
-        best.is_blow
-        and is_told
-        and is_one_kind
-        and not best.clause.does(Tag.MILD)
-        and best.chance > 0.9
-        and (best.aim.is_named or not best.pattern.is_vague or _is_named_nearby(top))
-    )
-
-
-def _is_named_nearby(top: Reading) -> bool:
-    return any(one.aim.is_named for one in top.candidates[:3])
-
-
-def _is_new(post: Post, top: Reading, story: Sequence[Sentence]) -> bool:
-    """With no intention awaited, a story mostly tells what is settled: it takes a plain attempt to declare."""
-    best, context = top.candidates[0], post.context
-    if _merit(top) < UNASKED * (0.5 if is_short(story) and best.aim.is_named else 1):
-        return False
-    if context.expects_intention or not (context.narrating or context.is_gm):
-        return True
-    is_meant = Tag.TRY in best.clause.moods or any(clause.role is Role.GOAL for clause in best.clauses)
-    return (is_meant or best.clause.does(Tag.RUSH, Tag.VAGUE)) and best.sentence.passage > story[0].passage
-
-
-def _is_torn(post: Post, top: Reading, rivals: Sequence[Reading], story: Sequence[Sentence]) -> bool:
-    """A short story and its HRP name different targets, and neither corrects the other."""
-    best = top.candidates[0]
-    if not is_short(story) or post.context.narrating or best.sentence.overrides:
-        return False
-    others = [one.candidates[0] for one in rivals if one.action == top.action and one.score > LIKELY_IF_SHORT.merit]
-    return any(other.aim.is_named and other.sentence.voice is not best.sentence.voice for other in others)
-
-
-def _doubt(post: Post, top: Reading, rivals: Sequence[Reading], offered: tuple[Intention, ...]) -> Doubt:
-    best, scene = top.candidates[0], post.context.scene
-    doubt = Doubt("which_action", best.actor, readings=offered, quote=best.quote)
-    if top.target is None or any(one.action != top.action and one.score * LIKELY.margin > top.score for one in rivals):
-        return doubt
-    close = {one.target for one in (top, *rivals) if one.action == top.action and one.score > top.score * OFFERED}
-    if best.is_blow and (best.aim.unknown or len(close) == 1):
-        close |= {enemy.name for enemy in scene.enemies(best.actor)}
-    names = tuple(name for name in scene.fighters if name in close)  # so that Voyou 2 is more often number 2
-    draft = replace(offered[0], targets=())
-    readings = tuple(replace(draft, targets=(name,)) for name in names)
-    return replace(
-        doubt,
-        reason="which_target",
-        candidates=names,
-        draft=draft,
-        readings=readings,
-        description=next(filter(None, (one.aim.unknown for one in top.candidates[:3])), ""),
-    )

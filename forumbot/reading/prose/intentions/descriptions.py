@@ -84,7 +84,8 @@ class _Learner:
             token = self._counted(sentence, place)
             is_pause = token.has(Tag.PAUSE, Tag.STOP, Tag.MEANWHILE)
             if is_pause or (token.names and holds(piece, Tag.NAME)):
-                start = len(piece) if is_pause else skip(piece, len(piece) - 1, -1, Tag.DETERMINER, Tag.AND) + 1
+                joints = [at for at, one in enumerate(piece) if one.has(Tag.AND, Tag.BESIDE) and at > len(piece) - 5]
+                start = len(piece) if is_pause or not joints else joints[-1]
                 yield from filter(None, [piece[:start]])
                 piece = piece[start:]
             piece += [] if is_pause else [token]
@@ -99,13 +100,19 @@ class _Learner:
             return token
         leads = at(sentence, place - 1 - before.has(Tag.DEFINITE, Tag.NUMERO)).has(Tag.SIGN, Tag.AND, Tag.MEANWHILE)
         is_figure = token.has(Tag.NUMBER) and (before.has(Tag.DEFINITE, Tag.NUMERO) or token.has(Tag.ANYBODY))
-        is_listed = token.has(Tag.INDEFINITE) and self._is_listing and before.has(Tag.AND if self._rank else Tag.PAUSE)
+        is_listed = (
+            self._is_listing
+            and before.has(Tag.AND, Tag.PAUSE)
+            and token.has(Tag.INDEFINITE, Tag.ANYBODY)
+            and not following.has(*THINGS)
+        )
         is_then = token.has(Tag.AND) and before.has(Tag.PAUSE) and self._rank == 1 and following.has(Tag.DEFINITE)
         if token.has(Tag.RANK):
             self._rank = self._group.index(token.names[0]) + 1 if token.names[0] in self._group else 0
+            self._is_listing = False
             return token
         if leads and (token.has(Tag.ORDINAL) or is_figure):
-            self._rank = token.number
+            self._rank, self._is_listing = token.number, False
         elif is_listed or is_then or (leads and token.has(Tag.OTHER) and self._rank):
             self._rank += 1
         else:

@@ -121,7 +121,7 @@ def _named(post: Post, story: Tokens, tokens: Tokens) -> list[Token]:
     if holds(tokens, Tag.FIGURE, Tag.ORDINAL, Tag.RANK) or holds(story, Tag.NEGATION):
         return []
     cast = Cast(post.context, post.vocabulary)
-    described = map(cast.identify, phrases(story, post.vocabulary))
+    described = cast.identified(phrases(story, post.vocabulary))
     return [token for token in described if token.has(Tag.SOMEONE) and len(token.names) == 1]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from forumbot.languages import Language, SystemWords, load, system_words
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import NO_TAGS, Token, Tokens, at, joined, words_of
+from forumbot.reading.split.flatten import plain
 from rules.scene import ATTACK, DEFEND, FLEE, HEAL, MANOEUVRE, OTHER, PASS, PROTECT, SHOOT, YIELD
 from rules.system import System
 
@@ -34,7 +35,14 @@ MIN_ABBREVIATION = 2
 MIN_RESPELLED = 5  # letters
 
 _REPEATABLE = frozenset({Tag.WOUND, Tag.MANOEUVRE, Tag.PULL})
+_START, _SIGN = re.compile(r"\b(?=(\w..))"), re.compile(r"\W")
 _REPEATED = re.compile(r"(\w)(?=\1)")
+
+
+@lru_cache(maxsize=4096)
+def _shared(tags: frozenset[str]) -> frozenset[str]:
+    """Tens of thousands of phrases have a few hundred sets of tags between them."""
+    return tags
 
 
 @dataclass(slots=True)
@@ -48,7 +56,7 @@ class Lexicon:
         node = self
         for word in phrase:
             node = node.branches.get(word) or node.branches.setdefault(word, Lexicon())
-        node.tags = node.tags.union(tags)
+        node.tags = _shared(node.tags.union(tags))
 
     def add_all(self, phrases: Iterable[str], *tags: str) -> None:
         for phrase in phrases:
@@ -132,6 +140,18 @@ class Vocabulary:
     spelling: Spelling
     verbs_by_sound: dict[str, str]
     likeness: dict[str, tuple[str, ...]]  # a word, and the lines of `[likeness]` that hold it
+    evocations: dict[str, list[tuple[str, str]]]  # by their first letters: the beginnings of words, with their action
+
+    def evoked(self, text: str) -> list[tuple[int, str]]:
+        """Where the text leans toward an action, and toward which."""
+        text = _spaced(text) + " "
+        found = (
+            (start.start(), action)
+            for start in _START.finditer(text)
+            for words, action in self.evocations.get(start[1], ())
+            if text.startswith(words, start.start())
+        )
+        return list(dict.fromkeys(found))
 
     def respelled(self, tokens: Tokens) -> list[Token]:
         """`attrappe` and `recogne` are verbs all the same. Adverbs are dropped, as they would cut phrases in two."""
@@ -192,7 +212,15 @@ def vocabulary(language: Language, system: System) -> Vocabulary:
     likeness = _add_likenesses(story, told["likeness"]["lines"].splitlines())
     verbs = sorted((word for word, node in story.branches.items() if Tag.VERB in node.tags), key=len, reverse=True)
     sounds = {spelling.sound(word): word for word in verbs}
-    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator, spelling, sounds, likeness)
+    evocations: dict[str, list[tuple[str, str]]] = {}
+    for action, listed in told["evokes"].items():
+        for words in map(_spaced, _listed(listed)):
+            evocations.setdefault(words[:3], []).append((words, action))
+    return Vocabulary(story, rolls, *_arguments(own, conjugator), conjugator, spelling, sounds, likeness, evocations)
+
+
+def _spaced(text: str) -> str:
+    return _SIGN.sub(" ", plain(text))
 
 
 def _add_traits(rolls: Lexicon, own: SystemWords) -> None:

@@ -23,7 +23,7 @@ _words = lru_cache(maxsize=1024)(words_of)
 
 class Roster:
     def __init__(self, context: Context, vocabulary: Vocabulary) -> None:
-        self._fighters, self._vocabulary = context.scene.fighters, vocabulary
+        self._fighters, self._vocabulary, self._is_gm = context.scene.fighters, vocabulary, context.is_gm
         self._index = Lexicon()
         self._groups: dict[str, list[str]] = defaultdict(list)
         self._guesses: dict[tuple[str, bool, bool], frozenset[str]] = {}
@@ -104,7 +104,7 @@ class Roster:
         tags = self._vocabulary.story.of(token.word)
         if Tag.NUMBER in tags or Tag.ORDINAL in tags:
             return self._vocabulary.story.tag([token])[0]
-        return token.tagged(token.tags | tags if token.tags else tags) if tags else token
+        return Token(token.word, token.raw, token.start, token.end, token.tags | tags, token.number) if tags else token
 
     def _mention(self, words: Tokens, start: int, uses_capitals: bool) -> tuple[int, Token] | None:
         word = words[start]
@@ -142,8 +142,9 @@ class Roster:
             return True  # `le petit` need not be Petit Tom
         if uses_capitals and word.has(Tag.VERB, Tag.WEAPON, Tag.BODY) and not before.has(Tag.DETERMINER):
             return True
+        is_npc = not self._fighters[names[0]].is_player  # a GM brings one in as `un troll`, or `son cocher`
         is_noun = (key.has("title") and not before.has(Tag.INDEFINITE)) or (
-            key.values("whole") and not self._fighters[names[0]].is_player
+            is_npc and (self._is_gm or key.values("whole"))
         )
         return before.has(Tag.DETERMINER) and not is_noun and key.word in (_words(names[0]))
 
@@ -190,7 +191,17 @@ class Roster:
             return None
         is_adverb = word.number == 1 and not at(words, place - 2).has(Tag.AIM, Tag.SIGN, Tag.AND)
         if is_adverb or not following.has(
-            Tag.SIGN, Tag.PURPOSE, Tag.FINITE, Tag.REFLEXIVE, Tag.CLITIC, Tag.AIM, Tag.AND, Tag.NAME
+            Tag.SIGN,
+            Tag.PURPOSE,
+            Tag.FINITE,
+            Tag.HAS,
+            Tag.HAD,
+            Tag.IS,
+            Tag.REFLEXIVE,
+            Tag.CLITIC,
+            Tag.AIM,
+            Tag.AND,
+            Tag.NAME,
         ):
             return None
         members = [name for name in next(iter(self._groups.values())) if _number_of(name) == word.number]

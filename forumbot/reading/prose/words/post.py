@@ -17,6 +17,7 @@ from rules.dice import Dice
 
 MAX_ARGUMENTS = 20
 MAX_TITLE = 100
+ENDING = 500  # characters
 MAX_REMARK = 30  # tokens: a longer paragraph of a player's story, with no figure, says nothing of dice
 MAX_STORY, MAX_HRP, MAX_PASSAGES = 16_000, 6_000, 200  # what is read of one post, from its end; in characters
 
@@ -39,6 +40,7 @@ class Post:
     vocabulary: Vocabulary
     texts: tuple[Text, ...]
     is_cut: bool  # some of its HRP was left unread
+    opening: int  # how many of the first texts have no words, being too far from the end to matter
 
     @property
     def characters(self) -> tuple[str, ...]:
@@ -88,11 +90,23 @@ def tagged(parts: Parts, context: Context) -> Post:
         return Text(passage.text, passage.is_hrp, passage.is_line, found, story, rolls, title, arguments)
 
     passages = _within_limits(parts.passages)
-    texts = tuple(map(text_of, passages, stories(passages, speakers, words.story)))
+    opening = 0 if context.is_gm or len(context.own) > 1 else _opening(passages)
+    typed = [""] * opening + stories(passages[opening:], speakers, words.story)
+    texts = tuple(map(text_of, passages, typed))
     is_cut = sum(len(one.text) for one in passages if one.is_hrp) < sum(
         len(one.text) for one in parts.passages if one.is_hrp
     )
-    return Post(context, words, texts, is_cut)
+    return Post(context, words, texts, is_cut, opening)
+
+
+def _opening(passages: Sequence[Passage]) -> int:
+    """How many passages of a player's post come too early to tell its attempt, and can hold no die and no HRP."""
+    left = sum(len(one.text) for one in passages if not one.is_hrp)
+    for place, one in enumerate(passages):
+        left -= len(one.text)
+        if left < ENDING or one.is_hrp or any(map(str.isdigit, one.text)):
+            return place
+    return 0
 
 
 def _within_limits(passages: Sequence[Passage]) -> list[Passage]:

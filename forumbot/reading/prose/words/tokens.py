@@ -68,13 +68,10 @@ class Token:
     names: tuple[str, ...] = ()  # the fighters that it stands for
     dice: Dice | None = None
     trial: Trial | None = None  # for a roll that says more than its dice
-    trail: tuple[str, ...] = ()  # of a noun phrase: the next words, which may tell who is meant
 
     def tagged(self, tags: Iterable[str], names: tuple[str, ...] | None = None) -> "Token":
         kept = self.names if names is None else names
-        return Token(
-            self.word, self.raw, self.start, self.end, frozenset(tags), self.number, kept, None, None, self.trail
-        )
+        return Token(self.word, self.raw, self.start, self.end, frozenset(tags), self.number, kept)
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)

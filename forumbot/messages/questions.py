@@ -8,6 +8,7 @@ from forumbot.messages.phrasing import Voice, echoed
 from forumbot.messages.styles import joined, span
 from forumbot.model.events import Asked
 from forumbot.model.question import Doubt
+from rules.scene import HEAL, PROTECT
 from rules.table import Check
 
 MAX_QUOTE = 160
@@ -20,6 +21,8 @@ def asked(voice: Voice, event: Asked) -> Node:
     key = "which_action" if doubt.reason == "no_attempt" and doubt.readings else str(doubt.reason)
     if key in ("which_target", "which_fighter", "which_action") and not doubt.candidates and not doubt.readings:
         key += "_open"
+    if doubt.draft and doubt.draft.action in (HEAL, PROTECT):
+        key = key.replace("which_target", "which_friend")
     is_own = doubt.fighter in (None, event.author.name)
     is_numbered = bool(doubt.readings) and key != "which_fighter"
     question = voice.say(

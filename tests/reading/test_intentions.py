@@ -16,7 +16,7 @@ from forumbot.reading.prose.intentions.patterns import PATTERNS
 from forumbot.reading.prose.words.post import tagged
 from forumbot.reading.split import split
 from tests.reading.table import context, read
-from tests.thread import GUILLAUME, Game
+from tests.thread import GUILLAUME, MARC, THUG, Game
 
 ROCHE = "Capitaine Roche"
 RAMBLE = "La pluie tombait sur le quai. Guillaume pensa à sa mère, et aux dettes qu'il lui laissait. Il renifla. "
@@ -130,3 +130,31 @@ def test_replay_explains(tmp_path):
     assert "Guillaume: attack → Roche 100%" in CliRunner().invoke(replay, [str(script), "--explain"]).output
     output = json.loads(CliRunner().invoke(replay, [str(script), "--explain", "--json"]).output)
     assert [one["pattern"] for one in output["posts"][1]["candidates"]] == ["wounding_verb", "parry"]
+
+
+def test_an_unclear_patient_is_asked_about_as_one_and_a_stray_reply_changes_nothing():
+    game = Game(f"!combat\n{GUILLAUME}{MARC}{THUG}!pj Aude : Force 2, Santé 8")
+    question = "de qui s’occupe votre personnage ? (1) Marc · (2) Aude."
+    assert question in game.post("Guillaume", "Je lui noue un bandage autour de la plaie.")
+    assert question in game.post("Guillaume", "oui")
+    assert "Guillaume soigne Aude" in game.post("Guillaume", "2")
+
+
+def test_a_gms_closing_list_is_his_action_lines():
+    post = "Le Voyou 1 lorgne Marc, et Roche ajuste ses gants.\n\nVoyou 1 : s'enfuit\nRoche : frappe Guillaume"
+    assert sorted(declared(post, context("gm")), key=str) == [("attack", "Guillaume", "sure"), ("flee", None, "sure")]
+    assert declared("Le vent tombe.\n\nVoyou 1 : touché, 3 dégâts", context("gm")) == []
+
+
+@pytest.mark.parametrize("line", ["j'attaque personne", "plaquage de Roche ou pas ?"])
+def test_a_line_that_is_not_understood_gets_a_question(line):
+    (doubt,) = read(f"Action : {line}", context())
+    assert (doubt.fighter, doubt.is_line) == ("Guillaume", True)
+
+
+def test_thanking_a_friend_does_not_point_at_him():
+    assert declared("Il frappe Roche.\n[HRP]merci Marc[/HRP]") == [("attack", ROCHE, "sure")]
+
+
+def test_a_blow_after_hailing_somebody_is_not_sure_to_be_at_the_opponent():
+    assert declared("« En garde, Roche ! » Et je lui allonge un coup de poing.") == [("attack", None, "likely")]

@@ -77,7 +77,7 @@ class Likelihood:
                 self.subject_of.append(subjects[one][actor] if one in subjects else -1)
                 self.right_action.append([action in want.get("action", HOSTILE * bool(want)) for action in ACTIONS])
                 is_aimed = "target" in want or "ask" in want
-                choice = found.mentions.targets(one.sentence, one.clause, actor) if is_aimed else {None: []}
+                choice = found.mentions.targets(one.sentence, one.aiming, actor) if is_aimed else {None: []}
                 row = self.actions.add(decision, found.cues(one, actor))
                 for name, cues in choice.items():
                     self.targets.add(row, cues)

@@ -29,6 +29,12 @@ class Candidate:
     patterns: list[Pattern]
     subjects: Choice | tuple[str, ...]  # who may be acting; or who is, by name
 
+    @property
+    def aiming(self) -> Clause:
+        """The clause that gives its target: in `frappe Roche pour le sonner`, the first."""
+        target = self.clause.target
+        return next((one for one in self.sentence.clauses if target and one.target is target), self.clause)
+
 
 class Candidates:
     def __init__(self, post: Post) -> None:

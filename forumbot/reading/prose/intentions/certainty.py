@@ -8,7 +8,7 @@ from forumbot.reading.moves import Declaration
 from forumbot.reading.prose.intentions.candidates import Candidate, Candidates
 from forumbot.reading.prose.intentions.clauses import Role
 from forumbot.reading.prose.intentions.details import intention_of
-from forumbot.reading.prose.intentions.patterns import HOSTILE
+from forumbot.reading.prose.intentions.patterns import CARING, HOSTILE
 from forumbot.reading.prose.intentions.phrases import ARMS
 from forumbot.reading.prose.intentions.scoring import Attempt, Reading, readings
 from forumbot.reading.prose.intentions.story import Voice
@@ -46,17 +46,11 @@ class Verdict:
     def move(self) -> Declaration | Doubt | None:
         context, top, best = self._context, self._top, self._best
         is_awaited = context.expects_intention and best.actor in context.awaited
-        if not (self._is_stated or is_awaited or self._is_new()):
+        is_empty = self._story.is_short and not (self._is_stated or best.pattern or best.clause.noun.has(Tag.NAME))
+        if (is_empty and not context.is_gm) or not (self._is_stated or is_awaited or self._is_new()):
             return None
         is_plain = best.sentence.voice is Voice.LINE or (self._is_brief and best.pattern and not self._is_at_friend)
         least = LIKELY_IF_BRIEF if is_plain else LIKELY_FOR_NPC if context.is_gm else LIKELY
-        if (
-            not (is_plain or best.pattern)
-            and self._is_brief
-            and top.kind == ATTACK
-            and not best.clause.noun.has(Tag.NAME)
-        ):
-            least = 1  # a few words that show no blow and name nobody
         is_anothers = max(best.subjects.get(name, 0) for name in context.own) * AS_LIKELY > best.subjects[best.actor]
         if self._kind < least or is_anothers:
             return self._which_action() if is_awaited or best.sentence.overrides else None
@@ -98,6 +92,8 @@ class Verdict:
         close = {one.target for one in self._readings if one.kind == top.kind and one.chance > top.chance * OFFERED}
         if top.action in HOSTILE and (self._best.stranger or len(close - {None}) < 2):
             close |= {*self._enemies}
+        if top.action in CARING:
+            close = close.difference(self._enemies) or close
         names = tuple(name for name in self._context.scene.fighters if name in close)  # Voyou 2 is then often number 2
         offers = tuple(replace(draft, targets=(name,)) for name in names)
         return Doubt("which_target", self._best.actor, names, None, draft, offers, self._best.stranger, self._quote)

@@ -99,7 +99,10 @@ class Mentions:
         self._add_echoes(history, target=[noun], clause=clause.tokens, sentence=sentence.tokens, before=before)
         enemies = [enemy.name for enemy in self._context.scene.enemies(actor)]
         choice: Choice = {None: [f"unclear {word}", f"unclear {word} {min(len(noun.names), 2)}"]}
+        is_for_another = clause.has(Tag.INDIRECT) and not clause.has(Tag.REFLEXIVE)  # `lui noue un bandage`
         for name in _pool(noun.names, history, [actor], enemies, friends):
+            if name == actor and is_for_another:
+                continue
             side = self.side(actor, name)
             cues = [side, *self._fit(noun, name), *history.get(name, ["unheard"]), *self._bonds(actor, name)]
             cues += [f"{side} {link}" for one in clause.complements if name in one.noun.names for link in links(one)]

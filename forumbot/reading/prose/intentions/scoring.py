@@ -128,13 +128,13 @@ def _attempts(found: Candidates, actor: str, subjects: Mapping[Candidate, Odds])
     }
     whole = 1 + sum(shares.values())
     kept = [key for key in nlargest(MAX_ATTEMPTS, shares, shares.__getitem__) if shares[key] > whole * NEGLIGIBLE]
-    aimed = {one for one, action in kept if action in (*HOSTILE, *CARING)}
-    choices = {one: found.mentions.targets(one.sentence, one.clause, actor) for one in aimed}
+    aimed = {one.aiming: one.sentence for one, action in kept if action in (*HOSTILE, *CARING)}
+    choices = {clause: found.mentions.targets(sentence, clause, actor) for clause, sentence in aimed.items()}
     scores = {one: {name: total("target", its) for name, its in choice.items()} for one, choice in choices.items()}
     return [
         Attempt(
             actor, one.sentence, one.clause, action, _pattern(one, action), shares[one, action] / whole,
-            subjects[one], _targets(scores.get(one, {}), action, actor), cues[one],
+            subjects[one], _targets(scores.get(one.aiming, {}), action, actor), cues[one],
         )
         for one, action in kept
     ]  # fmt: skip

@@ -129,7 +129,9 @@ def test_replay_explains(tmp_path):
     )
     assert "Guillaume: attack → Roche 100%" in CliRunner().invoke(replay, [str(script), "--explain"]).output
     output = json.loads(CliRunner().invoke(replay, [str(script), "--explain", "--json"]).output)
-    assert [one["pattern"] for one in output["posts"][1]["candidates"]] == ["wounding_verb", "parry"]
+    best = output["posts"][1]["candidates"][0]
+    assert (best["pattern"], best["words"]) == ("wounding_verb", "cogne Roche")
+    assert best["factors"]["proposes attack"] > 0
 
 
 def test_an_unclear_patient_is_asked_about_as_one_and_a_stray_reply_changes_nothing():

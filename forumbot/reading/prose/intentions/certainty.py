@@ -177,18 +177,20 @@ class Verdict:
         return any(words.intersection(words_of(name)) for name in self._enemies)
 
     def _is_literal(self) -> bool:
-        """A pattern finds the action in a clause that tells it now, of somebody, and that nothing else contradicts."""
+        """The clause tells the action now, of somebody, in so many words, and nothing else contradicts it."""
         best, clause = self._best, self._best.clause
         subject = clause.subject or EDGE
-        goals = [one for one in best.sentence.clauses if one.opens_with(Tag.GOAL, Tag.PURPOSE) and one is not clause]
-        is_for_what = any(not one.does(Tag.WOUND, Tag.MANOEUVRE) for one in goals)  # `pour qu'il dérape`
+        goals = [one for one in best.sentence.clauses if one.opens_with(Tag.GOAL, Tag.PURPOSE) and one.has_own_subject]
+        is_loose = best.pattern in ("", "thing_sent", "hand_on_a_body")
+        struck = {one.noun.names for one in clause.complements if one.noun.has(Tag.NAME) and one.is_aimed_at}
         return not (
-            best.pattern in ("", "closing_in")
-            or (best.pattern in ("thing_sent", "hand_on_a_body") and (is_for_what or Tag.PAST in clause.moods))
-            or clause.role not in (Role.MAIN, Role.GOAL)
+            best.pattern == "closing_in"
+            or (not best.pattern and not (clause.noun.has(Tag.NAME) and self._same > SURE))
+            or (is_loose and (goals or Tag.PAST in clause.moods))  # `vide l'huile sous ses pieds pour qu'il dérape`
+            or (clause.role not in (Role.MAIN, Role.GOAL) and not subject.has(Tag.NAME))
             or clause.has(Tag.HARMLESS)  # `lui décoche un regard`
             or (subject.has(Tag.NOUN) and not subject.has(Tag.SOMEONE, Tag.BODY, *ARMS))  # `une idée le frappa`
             or (self._context.is_gm and Tag.PAST in clause.moods)
-            or sum(one.noun.has(Tag.NAME) and one.is_aimed_at for one in clause.complements) > 1
+            or sum(names[0] in self._enemies for names in struck) > 1
             or (self._other_blows() and not best.sentence.overrides)
         )

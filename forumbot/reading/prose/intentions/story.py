@@ -1,8 +1,9 @@
 """A post as sentences and clauses, each in the voice of the story, of HRP or of an action line."""
 
+from bisect import bisect
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from forumbot.reading.prose.intentions.cast import Cast
 from forumbot.reading.prose.intentions.clauses import Clause, clauses
@@ -12,14 +13,11 @@ from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import Token, Tokens, at, holds, sentences
 
 MAX_TOKENS, MAX_SENTENCES = 2000, 150  # of a longer post, only the end is read for intentions
-ENDING = 100  # tokens, for the story of a single character: reading further back made no reading better
 MAX_QUOTE = 155
 MAX_LISTED = 10  # tokens
 SHORT, FEW_WORDS = 2, 24  # a short story has no more sentences, or no more words
 
 _POINTING = (Tag.SIGN, Tag.FILLER, Tag.AIM, Tag.TOWARD, Tag.TO, Tag.OF, Tag.CHANGE, Tag.CLEFT, Tag.POINTING, Tag.OR)
-
-_Found = tuple[int, Text, list[Token]]  # a sentence, with its passage and the place of that
 
 
 class Voice(StrEnum):
@@ -72,10 +70,11 @@ class Story:
             for tokens in sentences(text.story)
             if not all(token.has(Tag.SIGN) for token in tokens)
         ]
-        kept = _ending(found, MAX_TOKENS if post.context.is_gm or len(post.context.own) > 1 else ENDING)
+        left = [*accumulate(len(tokens) for _, _, tokens in reversed(found[-MAX_SENTENCES:]))]
+        kept = found[len(found) - bisect(left, MAX_TOKENS) :]
         self.sentences = [self._parsed(number, *one) for number, one in enumerate(kept)]
         self.told = [sentence for sentence in self.sentences if sentence.voice is Voice.STORY]
-        self.is_whole = len(kept) == len(found) and not post.opening
+        self.is_whole = len(kept) == len(found) and post.is_whole
         words = sum(len(tokens) for _, text, tokens in kept if not text.is_hrp)
         self.is_short = self.is_whole and (len(self.told) <= SHORT or words <= FEW_WORDS)
         self._repeat_dittos()
@@ -120,14 +119,3 @@ class Story:
                 if last and clause.has(Tag.DITTO) and not clause.target:
                     sentence.clauses[place] = replace(last, subject=clause.subject, tokens=clause.tokens)
                 last = clause if clause.verb and clause.target else last
-
-
-def _ending(found: list[_Found], room: int) -> list[_Found]:
-    """As much of the story's end as there is room for, and never less than a short story. HRP has its own room."""
-    kept, left, told = [], {True: MAX_TOKENS, False: room}, 0
-    for passage, text, tokens in reversed(found[-MAX_SENTENCES:]):
-        left[text.is_hrp] -= len(tokens)
-        told += not text.is_hrp
-        if left[text.is_hrp] >= 0 or (told <= SHORT and not text.is_hrp):
-            kept.append((passage, text, tokens))
-    return kept[::-1]

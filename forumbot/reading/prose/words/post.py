@@ -1,5 +1,6 @@
 """A post's passages, with their words tagged once for all the readers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,9 +18,11 @@ from rules.dice import Dice
 
 MAX_ARGUMENTS = 20
 MAX_TITLE = 100
-ENDING = 500  # characters
+ENDING = 90  # words, dialogue aside: reading further back made no reading better
 MAX_REMARK = 30  # tokens: a longer paragraph of a player's story, with no figure, says nothing of dice
 MAX_STORY, MAX_HRP, MAX_PASSAGES = 16_000, 6_000, 200  # what is read of one post, from its end; in characters
+
+_FIGURE, _SENTENCE = re.compile(r"\d"), re.compile(r"[^.!?…]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,7 @@ class Post:
     vocabulary: Vocabulary
     texts: tuple[Text, ...]
     is_cut: bool  # some of its HRP was left unread
-    opening: int  # how many of the first texts have no words, being too far from the end to matter
+    is_whole: bool  # or else the opening of its story has been left out
 
     @property
     def characters(self) -> tuple[str, ...]:
@@ -90,23 +93,27 @@ def tagged(parts: Parts, context: Context) -> Post:
         return Text(passage.text, passage.is_hrp, passage.is_line, found, story, rolls, title, arguments)
 
     passages = _within_limits(parts.passages)
-    opening = 0 if context.is_gm or len(context.own) > 1 else _opening(passages)
-    typed = [""] * opening + stories(passages[opening:], speakers, words.story)
+    told = stories(passages, speakers, words.story)
+    typed = told if context.is_gm or len(context.own) > 1 else _without_opening(passages, told)
     texts = tuple(map(text_of, passages, typed))
     is_cut = sum(len(one.text) for one in passages if one.is_hrp) < sum(
         len(one.text) for one in parts.passages if one.is_hrp
     )
-    return Post(context, words, texts, is_cut, opening)
+    return Post(context, words, texts, is_cut, typed == told)
 
 
-def _opening(passages: Sequence[Passage]) -> int:
-    """How many passages of a player's post come too early to tell its attempt, and can hold no die and no HRP."""
-    left = sum(len(one.text) for one in passages if not one.is_hrp)
-    for place, one in enumerate(passages):
-        left -= len(one.text)
-        if left < ENDING or one.is_hrp or any(map(str.isdigit, one.text)):
-            return place
-    return 0
+def _without_opening(passages: Sequence[Passage], told: list[str]) -> list[str]:
+    """Blanks the sentences of a player's story that come too early to tell its attempt, unless they may hold a die."""
+    kept, room = list(told), ENDING
+    for place in reversed(range(len(told))):
+        text = told[place]
+        if not (passages[place].is_hrp or _FIGURE.search(text)):
+            for sentence in reversed([*_SENTENCE.finditer(text)]):
+                has_enough, room = room < ENDING / 2, room - len(sentence[0].split())
+                if room < 0 and has_enough:
+                    kept[place] = text[sentence.end() :].rjust(len(text))
+                    break
+    return kept
 
 
 def _within_limits(passages: Sequence[Passage]) -> list[Passage]:

@@ -18,7 +18,8 @@ NO_TAGS: frozenset[str] = frozenset()
 # Without their accents, these would be other words.
 _ACCENTED = {"dé": "dé", "dés": "dés", "où": "où", "là": "là"}
 _TOKEN = re.compile(
-    r"""(?P<term>(?<![\w\#])(?:\d{1,3}\ ?d\ (?=\d)|\d{0,3}d)
+    r"""(?!\ )(?:  # at a space, of which blanked dialogue has hundreds, nothing else is tried
+        (?P<term>(?<![\w\#])(?:\d{1,3}\ ?d\ (?=\d)|\d{0,3}d)
             (?:\d{1,4}|%|k\b|(?<=\dd)f\b|(?=\+\d)|(?<=\dd)(?=\ ?[+-]|\ |$))
             (?:!(?=[k+>-]))?(?:(?:k[hl]?|g)\d{0,3})?(?:>=?\d{1,4})?(?![^\W_]))
       | (?P<clock>(?<![\w+-])[0-2]\d:[0-5]\d(?::[0-5]\d)?(?!\d))
@@ -28,7 +29,7 @@ _TOKEN = re.compile(
       | (?P<arrow>[-=]{1,3}>|[→⇒➜➔=])
       | (?P<stop>[.!?…]+)
       | (?P<smiley>(?<!\S)[:;]-?[()dp](?!\S))
-      | (?P<sign>[\n,;:()\[\]+/%—&|🎲]|(?<![^\W\d])-|-(?![^\W\d]))""",
+      | (?P<sign>[\n,;:()\[\]+/%—&|🎲]|(?<![^\W\d])-|-(?![^\W\d])))""",
     re.VERBOSE,
 )
 _SIGNS = {

@@ -139,6 +139,7 @@ def test_an_unclear_patient_is_asked_about_as_one_and_a_stray_reply_changes_noth
     question = "de qui s’occupe votre personnage ? (1) Marc · (2) Aude."
     assert question in game.post("Guillaume", "Je lui noue un bandage autour de la plaie.")
     assert question in game.post("Guillaume", "oui")
+    assert question in game.post("Guillaume", "la dame, évidemment, c'est elle qui saigne")
     assert "Guillaume soigne Aude" in game.post("Guillaume", "2")
 
 
@@ -152,6 +153,11 @@ def test_a_gms_closing_list_is_his_action_lines():
 def test_a_line_that_is_not_understood_gets_a_question(line):
     (doubt,) = read(f"Action : {line}", context())
     assert (doubt.fighter, doubt.is_line) == ("Guillaume", True)
+
+
+def test_an_attempt_in_text_speak_that_passes_for_hrp_gets_a_question():
+    moves = read("jvé sur le voyou 1 é jlui pét le nez, dsl pa le tps", context())
+    assert [move.fighter for move in moves if isinstance(move, Doubt | Declaration)] == ["Guillaume"]
 
 
 def test_thanking_a_friend_does_not_point_at_him():

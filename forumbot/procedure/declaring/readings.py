@@ -79,6 +79,9 @@ def _ask_again(update: Update, name: str, asked: Doubt, account: Account) -> Non
         update.decline("only_offered", name)
         questions.ask(update, open_, to=account)  # no new reading is offered to someone who has seen their die
         return
+    if open_ and open_.reason != "read_back" and open_.readings and asked.reason == "no_attempt":
+        questions.ask(update, open_, to=account)  # a muddled answer must not lose what was on offer
+        return
     if open_ and open_.reason == "read_back" and not asked.readings and not asked.draft:
         asked = replace(asked, reason="which_action", readings=open_.readings)
     if intentions.pending(update, name):

@@ -8,8 +8,11 @@ from forumbot.reading.moves import Declaration, Faulty
 from forumbot.reading.prose.intentions.candidates import Candidates
 from forumbot.reading.prose.intentions.certainty import Verdict
 from forumbot.reading.prose.intentions.scoring import attempts, weightiest
+from forumbot.reading.prose.intentions.story import Sentence
 from forumbot.reading.prose.intentions.whole_turn import with_all_parts
 from forumbot.reading.prose.words.post import Post
+from forumbot.reading.prose.words.tags import Tag
+from forumbot.reading.prose.words.tokens import holds
 
 SHOWN = 0.01  # the least chance worth explaining
 
@@ -36,9 +39,19 @@ def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt | Fau
         move = first and with_all_parts(found, ranked, first, is_alone=len(by_actor) == 1)
         if move and (not isinstance(move, Doubt) or post.context.expects_intention):
             yield ranked[0].sentence.passage, move
-    line = next((place for place, text in enumerate(post.texts) if text.is_line), None)
-    if line is not None and post.context.expects_intention and not (by_actor or post.context.is_gm):
-        yield from ((line, Doubt("no_attempt", name)) for name in post.characters[:1] if name in post.context.awaited)
+    context = post.context
+    meant = next((one for one in found.story.sentences if _seems_meant(one, found)), None)
+    if meant and context.expects_intention and not (by_actor or context.is_gm):
+        awaited = [name for name in post.characters[:1] if name in context.awaited]
+        yield from ((meant.passage, Doubt("no_attempt", name)) for name in awaited)
+
+
+def _seems_meant(sentence: Sentence, found: Candidates) -> bool:
+    """It is an action line; or the post has no story, and this says `je` and names an NPC and a part of the body."""
+    fighters, tokens = found.story.post.context.scene.fighters, sentence.tokens
+    names_an_npc = any(not fighters[name].is_player for token in tokens for name in token.names)
+    is_told = names_an_npc and holds(tokens, Tag.FIRST) and holds(tokens, Tag.BODY)
+    return sentence.text.is_line or (is_told and not found.story.told)
 
 
 def explain_intentions(post: Post) -> Iterator[Explanation]:

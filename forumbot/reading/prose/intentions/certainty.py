@@ -17,7 +17,7 @@ from forumbot.reading.prose.words.tokens import EDGE, holds, words_of
 from rules.scene import ATTACK, Intention
 
 # The least chance of a reading, for each thing that is done with it. docs/reading.md gives what they cost.
-OFFERED, LIKELY_IF_BRIEF, LIKELY, LIKELY_FOR_NPC = 0.08, 0.45, 0.66, 0.78
+OFFERED, LIKELY_IF_BRIEF, LIKELY, LIKELY_FOR_NPC = 0.08, 0.45, 0.72, 0.8
 SURE_IF_BRIEF, SURE = 0.6, 0.9
 CLEAR_IF_BRIEF, CLEAR, PLAIN = 0.6, 0.8, 0.85  # the share of one target, among those of the same kind of action
 ONE_KIND = 0.6  # the share of one kind of blow, among those at the same target

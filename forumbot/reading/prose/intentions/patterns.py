@@ -24,7 +24,11 @@ _TABLE = (
     ("readying_a_shot", SHOOT, "does:ready !reflexive"),
     ("wounding_verb", ATTACK, "does:wound !on_thing !on_self !has:harmless"),
     ("blow_dealt", ATTACK, f"deals:blow {_FORCE} !has:harmless"),
-    ("weapon_driven", ATTACK, "deals:weapon|deals:fist|has:teeth at_foe|has:indirect|at_unknown !does:perceive"),
+    (
+        "weapon_driven",
+        ATTACK,
+        "deals:weapon|deals:fist|has:teeth at_foe|has:indirect|at_unknown|to:someone !does:perceive",
+    ),
     ("spell_sent", ATTACK, "deals:spell at_someone|at_foe|at_unknown"),
     ("onslaught", ATTACK, "does:rush has:onto|aim:someone|aim:pronoun|aim:body|aim:unknown"),
     ("thing_sent", ATTACK, "does:wield at_foe !reflexive !has:remedy !has:injury !has:harmless"),

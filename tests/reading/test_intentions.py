@@ -160,6 +160,13 @@ def test_an_attempt_in_text_speak_that_passes_for_hrp_gets_a_question():
     assert [move.fighter for move in moves if isinstance(move, Doubt | Declaration)] == ["Guillaume"]
 
 
+def test_a_muddled_change_of_target_is_answered():
+    game = Game(f"!combat\n{GUILLAUME}{MARC}{THUG}!pnj Roche : Force 2, Santé 8")
+    game.post("Guillaume", "Je frappe le voyou.")
+    assert "n’en ai rien fait" in game.post("Guillaume", "[hrp]c'était pas clair lol, pas lui hein, l'autre, Roche[/hrp]")
+    assert game.fight.scene.intentions["Guillaume"].targets == ("Voyou",)
+
+
 def test_thanking_a_friend_does_not_point_at_him():
     assert declared("Il frappe Roche.\n[HRP]merci Marc[/HRP]") == [("attack", ROCHE, "sure")]
 

@@ -27,6 +27,8 @@ def read_asides(post: Post, placed: Sequence[tuple[int, Move]]) -> Iterator[tupl
             yield place, adjustment
         if any(isinstance(move, RollReport) for move in here) and _adds_damage(text):
             yield place, Unread(reason="hrp_damage")
+        if not (here or adjustment or post.context.read_backs) and _turns_to_another(post, text):
+            yield place, Unread(text.text[:MAX_QUOTE])
         for sentence in sentences(text.rolls):
             if holds(sentence, Tag.WHOSE_TURN) or (is_question(sentence) and holds(sentence, Tag.MY_TURN)):
                 yield place, WhoseTurn()
@@ -70,6 +72,17 @@ def _adjustment(post: Post, text: Text, here: Sequence[Move], moves: Sequence[Mo
         and not post.vocabulary.story.of(at(text.words, place - 1).word) & {Tag.AIM, Tag.TOWARD}
     ]
     return Adjustment(next(iter(named), None), {argument.key: argument.value for argument in text.arguments})
+
+
+def _turns_to_another(post: Post, text: Text) -> bool:
+    """`pas le bouvier, l'autre, Garrigue`, from a player whose intention is in: it must not pass for taken."""
+    scene = post.context.scene
+    aiming = [name for name in post.characters if name in scene.intentions and scene.intentions[name].target]
+    others = {
+        enemy.name for name in aiming for enemy in scene.enemies(name) if enemy.name != scene.intention(name).target
+    }
+    is_change = holds(text.story, Tag.CHANGE) or (holds(text.story, Tag.NEGATION) and holds(text.story, Tag.OTHER))
+    return is_change and any(others.intersection(token.names) for token in text.story)
 
 
 def _adds_damage(text: Text) -> bool:

@@ -163,7 +163,7 @@ def test_an_attempt_in_text_speak_that_passes_for_hrp_gets_a_question():
 def test_a_muddled_change_of_target_is_answered():
     game = Game(f"!combat\n{GUILLAUME}{MARC}{THUG}!pnj Roche : Force 2, Santé 8")
     game.post("Guillaume", "Je frappe le voyou.")
-    assert "n’en ai rien fait" in game.post("Guillaume", "[hrp]c'était pas clair lol, pas lui hein, l'autre, Roche[/hrp]")
+    assert "n’en ai rien fait" in game.post("Guillaume", "[hrp]pas clair lol, pas lui hein, l'autre, Roche[/hrp]")
     assert game.fight.scene.intentions["Guillaume"].targets == ("Voyou",)
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
+from forumbot.reading.prose.intentions.cues import Cues
 from forumbot.reading.prose.intentions.patterns import CARING, HOSTILE
 from forumbot.reading.prose.intentions.scoring import ACTIONS, OWNERSHIP, may_bear_on
 
@@ -64,10 +65,11 @@ class Likelihood:
 
     def _add(self, lesson):
         found, subjects = lesson.candidates(), {}
+        signs = Cues(found)
         for actor, want in lesson.expect.items():
             if not (candidates := found.of(actor)):
                 continue
-            decision = self.settings.add(len(self.weight), found.setting(actor))
+            decision = self.settings.add(len(self.weight), signs.setting(actor))
             self.weight.append(lesson.weight)
             self.nothing.append(UNCLEAR_IS_NOTHING if "ask" in want else not want)
             for one in candidates:
@@ -78,7 +80,7 @@ class Likelihood:
                 self.right_action.append([action in want.get("action", HOSTILE * bool(want)) for action in ACTIONS])
                 is_aimed = "target" in want or "ask" in want
                 choice = found.mentions.targets(one.sentence, one.aiming, actor) if is_aimed else {None: []}
-                row = self.actions.add(decision, found.cues(one, actor))
+                row = self.actions.add(decision, signs.of(one, actor))
                 for name, cues in choice.items():
                     self.targets.add(row, cues)
                     self.right_target.append([name in want.get("target", [None] if None in choice else choice)])

@@ -69,7 +69,7 @@ class Mentions:
 
     def subjects(self, sentence: Sentence, clause: Clause) -> Choice | tuple[str, ...]:
         """Who may be doing this; or, if they are named, those of the author's fighters who are."""
-        noun, own = clause.subject or EDGE, self._context.own
+        noun, own = clause.subject or EDGE, tuple(name for name in self._context.own if name in self._fighters)
         if noun.has(Tag.SEVERAL) or (noun.has(Tag.NAME) and len(noun.names) == 1):
             return tuple(name for name in noun.names if name in own)
         if noun.has(Tag.FIRST) and not self._context.is_gm:

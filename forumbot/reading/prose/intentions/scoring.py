@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from forumbot.reading.prose.intentions.candidates import Candidate, Candidates
 from forumbot.reading.prose.intentions.clauses import Clause
+from forumbot.reading.prose.intentions.cues import Cues
 from forumbot.reading.prose.intentions.patterns import CARING, HOSTILE
 from forumbot.reading.prose.intentions.story import Sentence
 from forumbot.reading.prose.words.tags import Tag
@@ -119,8 +120,9 @@ def each_alone(found: Candidates, actor: str) -> list[Reading]:
 
 def _attempts(found: Candidates, actor: str, subjects: Mapping[Candidate, Odds]) -> list[Attempt]:
     own = {one: odds[actor] ** OWNERSHIP for one, odds in subjects.items()}
-    cues = {one: found.cues(one, actor) for one, chance in own.items() if chance > NEGLIGIBLE**OWNERSHIP}
-    setting = total("action", found.setting(actor) if cues else ())
+    signs = Cues(found)
+    cues = {one: signs.of(one, actor) for one, chance in own.items() if chance > NEGLIGIBLE**OWNERSHIP}
+    setting = total("action", signs.setting(actor) if cues else ())
     shares = {
         (one, action): own[one] * exp(min(score + common, MAX_SCORE))
         for one in cues

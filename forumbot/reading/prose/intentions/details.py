@@ -5,6 +5,7 @@ from itertools import takewhile
 from forumbot.languages import load
 from forumbot.reading.prose.intentions.clauses import Role
 from forumbot.reading.prose.intentions.patterns import HOSTILE
+from forumbot.reading.prose.intentions.phrases import ARMS
 from forumbot.reading.prose.intentions.scoring import Attempt, Reading
 from forumbot.reading.prose.intentions.story import Sentence, Story, Voice
 from forumbot.reading.prose.words.arguments import Argument, arguments_in, plain_clauses
@@ -42,9 +43,12 @@ def intention_of(story: Story, reading: Reading) -> Intention:
 
 def _action(system: System, reading: Reading) -> Action:
     """One of the system's own, if the clause names it; or if its sentence does, and it is of the same kind."""
-    named = [system.action(one.special) for one in reading.best.sentence.clauses if one.special]
+    clause = reading.best.clause
+    is_own_blow = clause.role is Role.MAIN and clause.has(*ARMS)  # `lance un kunaï, puis la frappe du poing`
+    others = [one for one in reading.best.sentence.clauses if one.is_lone_noun or not is_own_blow]
+    named = [system.action(one.special) for one in others if one.special]
     alike = (one.key for one in named if (one.target == "opponent") == (reading.action in HOSTILE))
-    return system.action(reading.best.clause.special or next(alike, system.action_for(reading.action)))
+    return system.action(clause.special or next(alike, system.action_for(reading.action)))
 
 
 def _targets(reading: Reading, *, takes_several: bool) -> tuple[str, ...]:

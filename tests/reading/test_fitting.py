@@ -28,7 +28,6 @@ def shipped(likelihood):
 
 def test_the_loss_is_that_of_the_scorers_chances(monkeypatch):
     monkeypatch.setattr(scoring, "NEGLIGIBLE", 0)
-    monkeypatch.setattr(scoring, "MAX_ATTEMPTS", 1000)
     text = "Roche ricane. Guillaume se tourne vers le Voyou 1, et il lui envoie son poing."
     lesson = Lesson(text, context(), {"Guillaume": {"action": ["attack"], "target": ["Voyou 1"]}})
     readings = scoring.readings(scoring.attempts(lesson.candidates())["Guillaume"])

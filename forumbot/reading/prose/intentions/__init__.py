@@ -14,7 +14,7 @@ from forumbot.reading.prose.words.post import Post
 from forumbot.reading.prose.words.tags import Tag
 from forumbot.reading.prose.words.tokens import holds
 
-SHOWN = 0.01  # the least chance worth explaining
+SHOWN = 0.01  # the least chance of a target worth explaining
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,9 @@ def read_intentions(post: Post) -> Iterator[tuple[int, Declaration | Doubt | Fau
         if move and (not isinstance(move, Doubt) or post.context.expects_intention):
             yield ranked[0].sentence.passage, move
     context = post.context
-    meant = next((one for one in found.story.sentences if _seems_meant(one, found)), None)
-    if meant and context.expects_intention and not (by_actor or context.is_gm):
+    if by_actor or context.is_gm or not context.expects_intention:
+        return
+    if meant := next((one for one in found.story.sentences if _seems_meant(one, found)), None):
         awaited = [name for name in post.characters[:1] if name in context.awaited]
         yield from ((meant.passage, Doubt("no_attempt", name)) for name in awaited)
 
@@ -56,7 +57,7 @@ def _seems_meant(sentence: Sentence, found: Candidates) -> bool:
 
 def explain_intentions(post: Post) -> Iterator[Explanation]:
     for ranked in attempts(Candidates(post)).values():
-        for one in (one for one in ranked if one.chance >= SHOWN):
+        for one in ranked:
             odds = {name: round(chance, 2) for name, chance in one.targets.items() if name and chance >= SHOWN}
             words = one.sentence.excerpt(one.clause.start, one.clause.end)
             pattern = one.pattern or "no_pattern"

@@ -30,7 +30,7 @@ def intention_of(story: Story, reading: Reading) -> Intention:
     weapons = post.context.scene.fighters[best.actor].weapons if reading.action in (*HOSTILE, DEFEND, PROTECT) else ()
     typed = [word for text in asides if weapons for part in plain_clauses(text.words, post.vocabulary) for word in part]
     weapon = _weapon(post, weapons, words + typed)
-    found = _told_arguments(post, best, related, is_bare_handed=weapon is None)
+    found = _told_arguments(post, best, related, words, is_bare_handed=weapon is None)
     found += [argument for text in asides for argument in text.arguments]
     if best.sentence.text.is_hrp and not asides:
         found += arguments_in(_words(best.sentence), post.vocabulary.typed_arguments, post.vocabulary, system)
@@ -66,10 +66,11 @@ def _words(sentence: Sentence) -> list[Token]:
     return [word for word in sentence.text.words if start <= word.start < end]
 
 
-def _told_arguments(post: Post, best: Attempt, related: list[Sentence], *, is_bare_handed: bool) -> list[Argument]:
+def _told_arguments(
+    post: Post, best: Attempt, related: list[Sentence], words: list[Token], *, is_bare_handed: bool
+) -> list[Argument]:
     """`la ceinture` is no hold, and a punch says what `à mains nues` says."""
     bodies = {token.end for sentence in related for token in sentence.tokens if token.has(Tag.BODY)}
-    words = [word for sentence in related for word in _words(sentence)]
     words = [word for word in words if word.end not in bodies or Tag.VERB not in post.vocabulary.story.of(word.word)]
     complements = (one for clause in best.sentence.clauses for one in clause.complements)
     means = [one.noun for one in complements if not one.hangs_on(Tag.AIM, Tag.TOWARD)]

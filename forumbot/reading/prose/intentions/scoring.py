@@ -18,11 +18,12 @@ from forumbot.reading.prose.intentions.story import Sentence
 from forumbot.reading.prose.words.tags import Tag
 from rules.scene import ATTACK, DEFEND, FLEE, HEAL, OTHER, PASS, YIELD
 
-ACTIONS = (*HOSTILE, *CARING, DEFEND, FLEE, YIELD, PASS, OTHER)
+AIMED = (*HOSTILE, *CARING)
+ACTIONS = (*AIMED, DEFEND, FLEE, YIELD, PASS, OTHER)
 GROUPS = {"any": ACTIONS, "blow": HOSTILE, "care": CARING, **{action: (action,) for action in ACTIONS}}
 OWNERSHIP = 2  # the power of a subject's chance: a plain blow must not make up for being somebody else's
 NEGLIGIBLE = 0.02
-MAX_ATTEMPTS, MAX_PARTS, MAX_SHOWN, MAX_SCORE = 30, 8, 5, 50
+MAX_PARTS, MAX_SHOWN, MAX_SCORE = 8, 5, 50
 
 _NOTHING = (0.0,) * len(ACTIONS)
 _ANYONES = (Tag.FOE, Tag.ANYBODY, Tag.BODY, Tag.OTHER, Tag.MATE)
@@ -66,7 +67,7 @@ class Reading:
 
     @property
     def is_aimed(self) -> bool:
-        return self.action in (*HOSTILE, *CARING)
+        return self.action in AIMED
 
     @property
     def is_whole(self) -> bool:
@@ -103,24 +104,24 @@ def who_acts(one: Candidate) -> Odds:
 def attempts(found: Candidates) -> dict[str, list[Attempt]]:
     """By fighter, the likeliest first. What their chances lack of 1 is the chance that nothing is attempted."""
     subjects = {one: who_acts(one) for one in found.all}
-    context = found.story.post.context
+    context, signs = found.story.post.context, Cues(found)
     actors = [name for name in context.own if name in context.scene.fighters and not context.scene.fighters[name].out]
     return {
         actor: ranked
         for actor in actors
-        if (ranked := _attempts(found, actor, {one: subjects[one] for one in found.of(actor)}))
+        if (ranked := _attempts(found, signs, actor, {one: subjects[one] for one in found.of(actor)}))
     }
 
 
 def each_alone(found: Candidates, actor: str) -> list[Reading]:
     """What each of a fighter's clauses would mean, if it were the only one."""
     own = [one for one in found.of(actor) if one.patterns and who_acts(one)[actor] > 1 / 2][-MAX_PARTS:]
-    return [readings(ranked)[0] for one in own if (ranked := _attempts(found, actor, {one: {actor: 1}}))]
-
-
-def _attempts(found: Candidates, actor: str, subjects: Mapping[Candidate, Odds]) -> list[Attempt]:
-    own = {one: odds[actor] ** OWNERSHIP for one, odds in subjects.items()}
     signs = Cues(found)
+    return [readings(ranked)[0] for one in own if (ranked := _attempts(found, signs, actor, {one: {actor: 1}}))]
+
+
+def _attempts(found: Candidates, signs: Cues, actor: str, subjects: Mapping[Candidate, Odds]) -> list[Attempt]:
+    own = {one: odds[actor] ** OWNERSHIP for one, odds in subjects.items()}
     cues = {one: signs.of(one, actor) for one, chance in own.items() if chance > NEGLIGIBLE**OWNERSHIP}
     setting = total("action", signs.setting(actor) if cues else ())
     shares = {
@@ -129,8 +130,8 @@ def _attempts(found: Candidates, actor: str, subjects: Mapping[Candidate, Odds])
         for action, score, common in zip(ACTIONS, total("action", cues[one]), setting, strict=True)
     }
     whole = 1 + sum(shares.values())
-    kept = [key for key in nlargest(MAX_ATTEMPTS, shares, shares.__getitem__) if shares[key] > whole * NEGLIGIBLE]
-    aimed = {one.aiming: one.sentence for one, action in kept if action in (*HOSTILE, *CARING)}
+    kept = sorted((key for key in shares if shares[key] > whole * NEGLIGIBLE), key=lambda key: -shares[key])
+    aimed = {one.aiming: one.sentence for one, action in kept if action in AIMED}
     choices = {clause: found.mentions.targets(sentence, clause, actor) for clause, sentence in aimed.items()}
     scores = {one: {name: total("target", its) for name, its in choice.items()} for one, choice in choices.items()}
     return [
@@ -172,7 +173,7 @@ def may_bear_on(action: str, actor: str, target: str | None) -> bool:
 
 
 def _targets(scores: Mapping[str | None, Sequence[float]], action: str, actor: str) -> Odds:
-    if action not in (*HOSTILE, *CARING):
+    if action not in AIMED:
         return {None: 1}
     column = ACTIONS.index(action)
     return chances({name: row[column] for name, row in scores.items() if may_bear_on(action, actor, name)})

@@ -33,10 +33,10 @@ def asked(voice: Voice, event: Asked) -> Node:
         number=doubt.number or 0,
         due=sums.formula(voice, Check("", "", event.due or voice.system.usual_dice)),
     )
-    if doubt.description:
-        question = voice.say("questions.who_is", description=doubt.description, question=question)
     if event.is_again:
         question = voice.say("questions.again", question=question)
+    elif doubt.description:
+        question = voice.say("questions.who_is", description=doubt.description, question=question)
     return voice.say("questions.to", account=event.author.name, question=question)
 
 

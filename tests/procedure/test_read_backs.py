@@ -169,3 +169,13 @@ def test_hitting_nobody_is_no_attack_even_with_no_ne(text):
     game.wait(13)
     assert game.health("Voyou") == 8
     assert not any("Guillaume attaque" in said for said in game.said)
+
+
+def test_a_stranger_is_quoted_as_written_and_only_once():
+    game = brawl()
+    assert "qui est « l'apothicaire »" in game.post("Guillaume", "Guillaume frappe l'apothicaire.").replace("\xa0", " ")
+    again = game.post("Guillaume", "[HRP]Bonne question, tiens.[/HRP]")
+    assert "pas trouvé de réponse" in again
+    assert "qui est" not in again
+    game.post("Guillaume", "2")
+    assert game.fight.seats["Voyou 2"].descriptions == ("l'apothicaire",)

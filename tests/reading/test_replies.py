@@ -1,5 +1,7 @@
 """Answers to the bot's numbered questions, and HRP that is meant for it."""
 
+from dataclasses import replace
+
 import pytest
 
 from forumbot.model.question import Doubt
@@ -29,6 +31,20 @@ def test_a_number_a_name_or_a_description_answers(text):
 def test_a_muddle_that_names_one_candidate_is_read_back():
     text = "bah le colosse, je l'ai dit non ? enfin Roche quoi, pas Marc"
     assert answered(text, WHO) == [("Guillaume", BLOWS[2], "likely")]
+
+
+def test_a_muddle_answers_the_only_question_that_it_fits():
+    blow, text = replace(BLOWS[0], targets=("Marc",)), "ben oui c'est ça non ? enfin le gros sur Marc quoi"
+    deed = Doubt("which_action", ROCHE, readings=(blow,))
+    first, second = (Doubt("which_target", name, readings=(blow,)) for name in ("Voyou 1", "Voyou 2"))
+
+    def taken(text, *questions):
+        moves = read(f"[hrp]{text}[/hrp]", context("gm", questions=questions))
+        return [(move.fighter, move.certainty) for move in moves if isinstance(move, Declaration)]
+
+    assert taken(text, deed, second) == [("Voyou 2", "likely")]
+    assert taken(text, first, second) == []
+    assert taken(text.replace("le gros", "Roche"), deed, second) == [(ROCHE, "sure")]
 
 
 def test_a_number_that_is_also_a_fighters_own_is_only_likely():

@@ -51,7 +51,8 @@ class Attempt:
         """The words for its target, if they describe somebody that the thread does not know."""
         noun = self.clause.noun
         is_place = not noun.has(Tag.SOMEONE) and self.clause.has(Tag.OBJECT, Tag.INDIRECT)  # `le jette à la baille`
-        return noun.raw if noun.has(Tag.NOUN) and not (noun.names or noun.has(*_ANYONES) or is_place) else ""
+        is_unknown = noun.has(Tag.NOUN) and not (noun.names or noun.has(*_ANYONES) or is_place)
+        return self.sentence.excerpt(noun.start, noun.end) if is_unknown else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,8 +72,7 @@ def _choose(post: Post, text: Text, tokens: Tokens, questions: list[Doubt]) -> l
 
 def _muddled(post: Post, text: Text, questions: list[Doubt]) -> list[Move]:
     """`bah le moine, je l'ai dit non ? enfin Anselme quoi`: one fighter on offer is named, whatever else is said."""
-    question = questions[0]
-    if question.reason != "which_target" or len(text.story) > MAX_MUDDLE or _says_more(post, text.story):
+    if len(text.story) > MAX_MUDDLE or _says_more(post, text.story):
         return []
     named = {
         name
@@ -82,12 +81,15 @@ def _muddled(post: Post, text: Text, questions: list[Doubt]) -> list[Move]:
         if len(token.names) == 1 and not holds(sentence[max(place - 2, 0) : place], Tag.NEGATION, Tag.CHAT)
         for name in token.names
     }
-    readings = [reading for reading in _readings(post, question) if reading.target in named]
-    return (
-        [Declaration(question.fighter or "", readings[0], "likely", learned=question.description)]
-        if len(readings) == 1
-        else []
-    )
+    moves: list[Move] = [
+        Declaration(question.fighter or "", reading, "likely", learned=question.description)
+        for question in questions
+        if question.reason == "which_target"
+        for reading in _readings(post, question)
+        if reading.target in named
+    ]
+    is_about_another = named & {question.fighter for question in questions if question.reason != "which_target"}
+    return moves if len(moves) == 1 and not is_about_another else []
 
 
 def _request_start(text: Text) -> int:
